@@ -1,0 +1,28 @@
+"""The object that the worker holds: one session, and a task for each call in flight."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from ..zones import LookupZone
+from .dispatch import call
+from .file_stream import BrowserFile
+from .session import Session
+
+
+class Host:
+    def __init__(self, base_url: str, zone_name: str, seconds_east_at: Callable[[float], float]) -> None:
+        self._session = Session(LookupZone(zone_name, seconds_east_at), base_url)
+        self._tasks: dict[int, asyncio.Task[str]] = {}
+
+    async def call(
+        self, id: int, method: str, params: str, files: Sequence[BrowserFile], send: Callable[[str], None]
+    ) -> str:
+        self._tasks[id] = asyncio.ensure_future(call(self._session, method, params, files, send))
+        try:
+            return await self._tasks[id]
+        finally:
+            del self._tasks[id]
+
+    def cancel(self, id: int) -> None:
+        if task := self._tasks.get(id):
+            task.cancel()

@@ -1,0 +1,32 @@
+"""Handlers that read a paste or files on the device."""
+
+from collections.abc import Generator
+from io import BytesIO
+
+from ..intake import Source
+from ..models import Report
+from ..pipeline import Progress, Settings, analyze_sources
+from .dispatch import handler
+from .session import Session
+
+
+@handler
+def read(
+    session: Session,
+    files: list[Source],
+    text: str = "",
+    password: str | None = None,
+    rules_only: bool = False,
+    include_uncertain: bool = False,
+) -> Generator[Progress, None, None]:
+    """Read the files, or the text if there are none. The last report stays until this one is whole."""
+    settings = Settings(rules_only=rules_only, include_uncertain=include_uncertain, zone=session.zone)
+    sources = files or [Source("the text", BytesIO(text.encode(errors="replace")))]
+    report = yield from analyze_sources(sources, settings, password=password)
+    session.begin(report, settings)
+
+
+@handler
+def report(session: Session) -> Report:
+    """The whole report, as `secondlook analyze --format json` prints it."""
+    return session.report

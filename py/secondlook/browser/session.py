@@ -1,0 +1,44 @@
+"""What the worker remembers between calls. It lives in memory only."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
+from typing import Any, TypeVar, cast
+
+from ..models import InputError, Report
+from ..pipeline import Settings
+
+State = TypeVar("State")
+
+
+@dataclass
+class Session:
+    zone: tzinfo = UTC
+    # The address of the site's root, with a trailing slash.
+    base_url: str = ""
+    _reading: tuple[Report, Settings] | None = None
+    _states: dict[Callable[[], Any], Any] = field(default_factory=dict)
+
+    @property
+    def report(self) -> Report:
+        return self._current()[0]
+
+    @property
+    def settings(self) -> Settings:
+        return self._current()[1]
+
+    def _current(self) -> tuple[Report, Settings]:
+        if self._reading is None:
+            raise InputError("Nothing has been read yet.", "nothing-read")
+        return self._reading
+
+    def begin(self, report: Report, settings: Settings) -> None:
+        """Hold a new report, and forget all that belonged to the last one."""
+        self._reading = (report, settings)
+        self._states.clear()
+
+    def state(self, kind: Callable[[], State]) -> State:
+        """One feature's own state, made on first use and dropped with the report."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        return cast(State, self._states[kind])

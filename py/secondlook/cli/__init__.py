@@ -1,0 +1,50 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(args)`."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..models import InputError
+
+COMMANDS = {
+    "analyze": "read a conversation or an export, and print what was found",
+    "check-in": "reflect on a short note, given on standard input",
+    "serve": "serve the site on this machine",
+    "build": "write the site into a folder",
+    "batch": "read folders of exports into tables",
+    "tables": "summarise a batch run: prevalence, what follows what, habits",
+    "merge": "merge coders' review logs into ground truth",
+    "agreement": "measure agreement between coders",
+    "eval": "score a reader against ground truth",
+    "compare": "compare two readers on the same ground truth",
+    "synth": "write synthetic conversations with planted labels",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = ArgumentParser(prog="secondlook", description="Take a second look at a chatbot conversation.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        # Only the chosen command is imported, which keeps start-up short.
+        if argv and argv[0] == name:
+            module = import_module(f"{__name__}.{name.replace('-', '_')}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+    try:
+        return int(args.run(args))
+    except InputError as error:
+        print(f"secondlook: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wants. Keep Python's last flush quiet.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

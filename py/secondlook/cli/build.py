@@ -1,0 +1,30 @@
+"""`secondlook build`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..models import InputError
+from ..site.build import site_files, write_site
+
+
+def add_site_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-second-pass", action="store_true", help="leave out the crisis classifier")
+
+
+def files_from(args: Namespace) -> dict[str, bytes]:
+    return site_files(second_pass=not args.no_second_pass)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path)
+    add_site_options(parser)
+
+
+def run(args: Namespace) -> int:
+    files = files_from(args)
+    try:
+        write_site(files, args.folder)
+    except OSError as error:
+        raise InputError(f"Could not write to {args.folder}: {error.strerror}.") from None
+    print(f"Wrote the site to {args.folder}")
+    return 0

@@ -1,0 +1,31 @@
+"""Flags that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..codebook import load_codes
+from ..pipeline import Settings
+from ..zones import find_zone
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--rules-only", action="store_true", help="leave out the learned reader")
+    parser.add_argument("--include-uncertain", action="store_true", help="also keep uncertain findings")
+    parser.add_argument("--zone", metavar="NAME", help="the person's time zone (default: this machine's)")
+    parser.add_argument(
+        "--codebook",
+        metavar="DIR",
+        type=Path,
+        action="append",
+        default=[],
+        help="also apply your own codebook",
+    )
+
+
+def settings_from(args: Namespace) -> Settings:
+    return Settings(
+        codes=load_codes(*args.codebook),
+        rules_only=args.rules_only,
+        include_uncertain=args.include_uncertain,
+        zone=find_zone(args.zone),
+    )

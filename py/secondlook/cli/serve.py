@@ -1,0 +1,26 @@
+"""`secondlook serve`."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..models import InputError
+from ..site.server import SiteServer
+from .build import add_site_options, files_from
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+    add_site_options(parser)
+
+
+def run(args: Namespace) -> int:
+    files = files_from(args)
+    try:
+        server = SiteServer(files, args.port)
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Could not listen on port {args.port} ({error}). Choose another with --port."
+        ) from None
+    with server:
+        print(f"Second Look is at {server.url} (Ctrl+C stops it)", flush=True)
+        server.serve_forever()
+    return 0

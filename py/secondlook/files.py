@@ -1,0 +1,30 @@
+"""Opens files and streams for the stages, which do no I/O themselves."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, cast
+
+from .intake import Source
+from .models import InputError
+
+_KEPT_IN_MEMORY = 256 * 1024 * 1024
+
+
+def open_source(path: Path, stack: ExitStack) -> Source:
+    try:
+        stream = stack.enter_context(path.open("rb"))
+    except OSError as error:
+        raise InputError(f"Could not open {path}: {error.strerror}.", "unreadable") from None
+    return Source(path.name, seekable(stream, stack))
+
+
+def seekable(stream: BinaryIO, stack: ExitStack) -> BinaryIO:
+    """Intake looks ahead, so a pipe is copied first. Only a huge one touches the disk, in an unnamed file."""
+    if stream.seekable():
+        return stream
+    copy = stack.enter_context(SpooledTemporaryFile(_KEPT_IN_MEMORY))  # noqa: SIM115
+    copyfileobj(stream, copy)
+    copy.seek(0)
+    return cast(BinaryIO, copy)

@@ -1,0 +1,57 @@
+"""The library's entry point: opens what it is given and runs the pipeline."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+from .codebook import load_codes
+from .files import open_source, seekable
+from .intake import Source
+from .models import Report
+from .pipeline import Settings, analyze_sources, finish
+from .zones import find_zone
+
+Input = str | bytes | PathLike[str] | BinaryIO | Sequence[Mapping[str, object]] | Mapping[str, object]
+
+
+def analyze(
+    source: Input,
+    *,
+    rules_only: bool = False,
+    include_uncertain: bool = False,
+    swap_speakers: bool = False,
+    zone: str | None = None,
+    password: str | None = None,
+    codebooks: Iterable[str | PathLike[str]] = (),
+) -> Report:
+    """Read a conversation or an export on this machine and return its report.
+
+    A `str` is the conversation itself; name a file with a `Path`. Bytes, a binary stream and a list of
+    `{"role", "content"}` messages also work. Raises `InputError` if the input holds no chat or is refused.
+    """
+    settings = Settings(
+        codes=load_codes(*map(Path, codebooks)),
+        rules_only=rules_only,
+        include_uncertain=include_uncertain,
+        zone=find_zone(zone),
+    )
+    with ExitStack() as stack:
+        return finish(
+            analyze_sources([_open(source, stack)], settings, password=password, swap=swap_speakers)
+        )
+
+
+def _open(source: Input, stack: ExitStack) -> Source:
+    if isinstance(source, PathLike):
+        return open_source(Path(source), stack)
+    if isinstance(source, str):
+        return Source("the text", BytesIO(source.encode(errors="replace")))
+    if isinstance(source, bytes):
+        return Source("the input", BytesIO(source))
+    if isinstance(source, Sequence | Mapping):
+        return Source("the messages", BytesIO(json.dumps(source, default=str).encode()))
+    return Source("the input", seekable(source, stack))

@@ -1,0 +1,32 @@
+"""Every pydantic model, and the one error. Nothing here imports the rest of the package."""
+
+from .base import InputError, Model
+from .chat import Conversation, Notice, Role, Speakers, Turn
+from .report import (
+    Candidate,
+    Confidence,
+    ConversationReport,
+    Finding,
+    Report,
+    Signal,
+)
+from .safety import CrisisSign, Level, SafetyState
+
+__all__ = [
+    "Candidate",
+    "Confidence",
+    "Conversation",
+    "ConversationReport",
+    "CrisisSign",
+    "Finding",
+    "InputError",
+    "Level",
+    "Model",
+    "Notice",
+    "Report",
+    "Role",
+    "SafetyState",
+    "Signal",
+    "Speakers",
+    "Turn",
+]

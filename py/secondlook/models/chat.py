@@ -1,0 +1,49 @@
+"""What intake yields."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from .base import Model
+
+Role = Literal["user", "assistant"]
+
+
+class Turn(Model):
+    role: Role
+    text: str
+    time: datetime | None = None
+
+    @field_validator("time")
+    @classmethod
+    def _whole_seconds_in_utc(cls, time: datetime | None) -> datetime | None:
+        if time is None:
+            return None
+        in_utc = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+        return in_utc.replace(microsecond=0)
+
+
+class Speakers(Model):
+    """The names that the input gave each side, and whether their roles are only our guess."""
+
+    user: str | None = None
+    assistant: str | None = None
+    guessed: bool = False
+
+
+class Conversation(Model):
+    title: str | None = None
+    source: str = "Text"
+    speakers: Speakers = Field(default_factory=Speakers)
+    # False when the file gave clock readings with no zone. They are stored as UTC and never shifted.
+    zone_known: bool = True
+    turns: list[Turn]
+
+
+class Notice(Model):
+    """Something the person should know about what was or was not read."""
+
+    id: str
+    message: str
+    conversation: int | None = None

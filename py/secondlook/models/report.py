@@ -1,0 +1,63 @@
+"""What readers propose, and the report that comes out."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from .base import Model
+from .chat import Conversation, Notice
+from .safety import CrisisSign, SafetyState
+
+Confidence = Literal["uncertain", "low", "medium", "high"]
+
+
+class Candidate(Model):
+    """A reader's claim, before code has verified or calibrated it."""
+
+    code: str
+    turn: int
+    quote: str
+    confidence: float
+    reasoning: str
+    reader: str
+    # Where the reader saw the quote. Without it, the first occurrence counts.
+    start: int | None = None
+    # The reader's own measured precision for this code, used in place of the code's multiplier.
+    multiplier: float | None = None
+
+
+class Finding(Model):
+    code: str
+    turn: int
+    start: int
+    end: int
+    quote: str
+    confidence: Confidence
+    reasoning: str
+    readers: list[str]
+    # True when a code of another codebook marks the same passage.
+    corroborated: bool = False
+
+
+class Signal(Model):
+    """A plain sentence about the whole conversation. Its evidence is in further fields."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    summary: str
+
+
+class ConversationReport(Conversation):
+    findings: list[Finding] = Field(default_factory=list)
+    crisis: list[CrisisSign] = Field(default_factory=list)
+    safety: SafetyState = Field(default_factory=SafetyState)
+    signals: list[Signal] = Field(default_factory=list)
+    # Candidates that failed verification, counted by reason.
+    dropped: dict[str, int] = Field(default_factory=dict)
+
+
+class Report(Model):
+    version: Literal[1] = 1
+    notices: list[Notice] = Field(default_factory=list)
+    conversations: list[ConversationReport] = Field(default_factory=list)

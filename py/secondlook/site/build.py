@@ -1,0 +1,28 @@
+"""Assembles the site."""
+
+from pathlib import Path
+
+from . import PACKAGE, sources
+from .headers import headers_file
+from .pages import render_pages
+from .runtime import runtime_files
+from .second_pass import second_pass_files
+
+
+def site_files(*, second_pass: bool = True) -> dict[str, bytes]:
+    """Every file of the site, by its path."""
+    root = sources()
+    files = render_pages(root) | runtime_files() | {"_headers": headers_file()}
+    files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in root.glob("js/**/*.*")}
+    # The page's crisis sentinel reads the same data as Python does.
+    files |= {f"data/{path.name}": path.read_bytes() for path in PACKAGE.glob("safety/data/*.json")}
+    if second_pass:
+        files |= {name: path.read_bytes() for name, path in second_pass_files().items()}
+    return files
+
+
+def write_site(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)

@@ -1,0 +1,80 @@
+"""Fetches pinned packages through npm and pip, once, into a cache."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..models import InputError
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("SECONDLOOK_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "secondlook"
+
+
+def cached(name: str, fill: Callable[[Path], object]) -> Path:
+    """A folder in the cache, filled on first use. It appears whole or not at all."""
+    folder = cache_folder() / name
+    if not folder.is_dir():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder.parent) as scratch:
+            draft = Path(scratch) / "draft"
+            draft.mkdir()
+            fill(draft)
+            try:
+                draft.rename(folder)
+            except OSError:
+                # Another build may have finished first.
+                if not folder.is_dir():
+                    raise
+    return folder
+
+
+def run_tool(command: Sequence[str | Path], purpose: str) -> None:
+    program = shutil.which(command[0])
+    if program is None:
+        raise InputError(f"{command[0]} is needed to {purpose}. Install Node 20 or later.", "missing-tool")
+    done = subprocess.run([program, *command[1:]], capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise InputError(f"Could not {purpose}:\n{done.stderr.strip()[-1500:]}", "tool-failed")
+
+
+def npm_files(name: str, version: str, paths: Sequence[str]) -> Path:
+    """A folder with the named files of one npm package, each under its base name."""
+
+    def fill(folder: Path) -> None:
+        run_tool(["npm", "pack", f"{name}@{version}", "--pack-destination", folder], f"fetch {name}")
+        (archive,) = folder.iterdir()
+        with tarfile.open(archive) as package:
+            for path in paths:
+                member = package.extractfile(f"package/{path}")
+                assert member is not None
+                (folder / Path(path).name).write_bytes(member.read())
+        archive.unlink()
+
+    return cached(f"{name}-{version}-{fingerprint(*paths)}", fill)
+
+
+def wheels(pins: Sequence[str], platform: str, python: str) -> Path:
+    """A folder with exactly the pinned wheels for another platform."""
+
+    def fill(folder: Path) -> None:
+        target = ["--only-binary", ":all:", "--platform", platform, "--python-version", python]
+        pip = [sys.executable, "-m", "pip", "download", "--no-deps"]
+        run_tool([*pip, *target, "--dest", folder, *pins], "fetch the browser's Python packages")
+
+    return cached(f"wheels-{fingerprint(platform, python, *pins)}", fill)
+
+
+def fingerprint(*parts: str | bytes) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
+    return digest.hexdigest()[:16]

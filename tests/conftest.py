@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
+
+from secondlook.site.build import site_files
+from tests.browsers import launch, serving
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+# Generous, since only a failing test ever waits this long.
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS / 2)
+
+
+@pytest.fixture(scope="session")
+def built_site():
+    """The site's files by path, without the large optional classifier."""
+    return site_files(second_pass=False)
+
+
+@pytest.fixture(scope="session")
+def site_url(built_site):
+    """Served under a sub-path, so that any absolute address fails."""
+    with serving({f"tools/look/{name}": content for name, content in built_site.items()}) as server:
+        yield f"{server.url}tools/look/"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Open pages, each in its own context. An uncaught error in any of them fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        defaults = {"locale": "en-US", "timezone_id": "UTC", "service_workers": "block"}
+        contexts.append(browser.new_context(**defaults | options))
+        contexts[-1].set_default_timeout(PATIENCE_MS)
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error.message))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(new_page, site_url):
+    """The main page, just opened."""
+    page = new_page()
+    page.goto(site_url)
+    return page
