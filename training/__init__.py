@@ -1,0 +1,1 @@
+"""Trains the learned reader and measures accuracy. Not part of the installed package."""
