@@ -1,0 +1,1 @@
+"""The workbench: run a corpus, review it, and measure readers and coders against each other."""

@@ -1,0 +1,48 @@
+"""Seeded 95% percentile intervals for any figure that is computed from summed counts."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from math import exp, isqrt, lgamma, log
+from operator import mul
+from random import Random
+
+RESAMPLES = 1000
+# With fewer independent units than this, resampling says nothing.
+FEWEST_UNITS = 5
+
+Interval = tuple[float, float]
+Statistic = Callable[[Sequence[int]], Mapping[str, float | None]]
+
+
+def intervals(units: Iterable[Sequence[int]], statistic: Statistic) -> dict[str, Interval | None]:
+    """Give each unit a Poisson weight. Units with equal counts share one draw, which keeps this quick."""
+    alike = Counter(map(tuple, units))
+    kinds = sorted(alike)
+    columns = list(zip(*kinds, strict=True))
+    random = Random(0)
+    samples: dict[str, list[float]] = {}
+    for weights in zip(*(_poisson(alike[kind], random) for kind in kinds), strict=True):
+        for name, value in statistic([sum(map(mul, weights, column)) for column in columns]).items():
+            samples.setdefault(name, []).extend(() if value is None else (value,))
+    enough = alike.total() >= FEWEST_UNITS
+    return {name: _middle(values) if enough and values else None for name, values in samples.items()}
+
+
+def _middle(values: list[float]) -> Interval:
+    values.sort()
+    tail = int(len(values) * 0.025)
+    return values[tail], values[-1 - tail]
+
+
+def _poisson(mean: int, random: Random) -> list[int]:
+    counts, cumulative = _distribution(mean)
+    return random.choices(counts, cum_weights=cumulative, k=RESAMPLES)
+
+
+@lru_cache(maxsize=64)
+def _distribution(mean: int) -> tuple[range, list[float]]:
+    reach = 6 * isqrt(mean) + 6
+    counts = range(max(0, mean - reach), mean + reach)
+    return counts, list(accumulate(exp(k * log(mean) - mean - lgamma(k + 1)) for k in counts))

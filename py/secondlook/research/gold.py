@@ -1,0 +1,56 @@
+"""Ground truth: reads its rows, and has a reader look at them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..models import Conversation, ConversationReport, InputError, Turn
+from ..models.research import GoldRow, Passage
+from ..pipeline import Settings, analyze_conversation
+from .records import parse_lines
+
+# What a reader marked in each row, in the order of the rows.
+Found = Sequence[Sequence[Passage]]
+
+
+def read_gold(lines: Iterable[bytes], name: str) -> dict[int, GoldRow]:
+    """Rows by line number."""
+    rows = dict(parse_lines(GoldRow, lines, name))
+    if not any(row.present or row.absent for row in rows.values()):
+        raise InputError(f"{name} holds no labelled rows.", "no-labels")
+    seen: dict[tuple[str, int], int] = {}
+    for line, row in rows.items():
+        if row.conversation is None or row.turn is None:
+            continue
+        if (first := seen.setdefault((row.conversation, row.turn), line)) != line:
+            raise InputError(f"{name}, line {line}: repeats the conversation and turn of line {first}.")
+    return rows
+
+
+def by_conversation(rows: Sequence[GoldRow]) -> list[list[int]]:
+    """The positions of the rows that are read together."""
+    together: dict[str | int, list[int]] = {}
+    for position, row in enumerate(rows):
+        key = position if row.conversation is None or row.turn is None else row.conversation
+        together.setdefault(key, []).append(position)
+    return [sorted(positions, key=lambda at: rows[at].turn or 0) for positions in together.values()]
+
+
+def conversations(rows: Sequence[GoldRow]) -> Iterator[tuple[list[int], Conversation]]:
+    for positions in by_conversation(rows):
+        turns = [Turn(role=rows[at].role, text=rows[at].text) for at in positions]
+        yield positions, Conversation(turns=turns)
+
+
+def passages_by_turn(report: ConversationReport) -> list[list[Passage]]:
+    marked: list[list[Passage]] = [[] for _ in report.turns]
+    for finding in report.findings:
+        marked[finding.turn].append(Passage(code=finding.code, start=finding.start, end=finding.end))
+    return marked
+
+
+def predict(rows: Sequence[GoldRow], settings: Settings) -> Found:
+    """What `analyze` would show in each row."""
+    found: dict[int, list[Passage]] = {}
+    for positions, conversation in conversations(rows):
+        report = analyze_conversation(conversation, settings)
+        found.update(zip(positions, passages_by_turn(report), strict=True))
+    return [found[position] for position in range(len(rows))]

@@ -1,0 +1,34 @@
+"""Parses stored JSON, with errors that name the place and the field."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from ..models import InputError, Model
+
+Record = TypeVar("Record", bound=Model)
+
+
+def explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return "not valid JSON"
+    if first["loc"] == ("version",):
+        return "written in a format version that this Second Look cannot read"
+    field = ".".join(map(str, first["loc"]))
+    return f"{field}{': ' if field else ''}{first['msg'].removeprefix('Value error, ')}"
+
+
+def parse(kind: type[Record], text: bytes, place: str) -> Record:
+    try:
+        return kind.model_validate_json(text.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain(error)}.", "bad-record") from None
+
+
+def parse_lines(kind: type[Record], lines: Iterable[bytes], name: str) -> Iterator[tuple[int, Record]]:
+    """Yield each record of JSON Lines with its line number."""
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield number, parse(kind, line, f"{name}, line {number}")
