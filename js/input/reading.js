@@ -1,0 +1,150 @@
+// One read, from the press of a button to results or a clear error.
+import { byId, el } from "../dom.js";
+import { engine, EngineError } from "../engine/client.js";
+import { announce, clearNotices, linkButton, setState, showNotice, showProgress } from "./status.js";
+
+/** @typedef {{files?: Blob[], password?: string}} Input */
+
+const NOT_LOADED = "Part of this page did not load. Check your connection. Your text is unchanged.";
+const RETRIABLE = ["fault", "out-of-memory"];
+
+/** @type {AbortController | undefined} */
+let running;
+/** @type {(() => unknown) | undefined} What a retry repeats. */
+let interrupted;
+/** @type {typeof import("../results/index.js") | undefined} */
+let results;
+
+/** @param {Input} input */
+export function read(input) {
+  /** @param {string} id */
+  const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
+  const params = {
+    password: input.password,
+    rules_only: checked("rules-only"),
+    include_uncertain: checked("include-uncertain"),
+  };
+  return run("reading.read", params, input);
+}
+
+/**
+ * Call a handler that replaces or changes the report, then show the results anew.
+ * @param {string} method
+ * @param {Record<string, unknown>} params
+ * @param {Input} [input]
+ */
+export async function run(method, params, input = {}) {
+  running?.abort();
+  const { signal } = (running = new AbortController());
+  interrupted = input.files ? () => read(input) : undefined;
+  setState("working");
+  clearNotices();
+  engine.start();
+  showWaiting();
+  announce("Reading on this device.");
+  byId("progress").scrollIntoView({ block: "nearest" });
+  try {
+    [results] = await Promise.all([
+      import("../results/index.js"),
+      engine.call(method, params, { files: input.files, signal, onProgress: showReading }),
+    ]);
+    await results.showResults();
+    if (running.signal === signal) finish("done");
+  } catch (error) {
+    if (running.signal === signal) fail(error, input);
+  }
+}
+
+export function cancel() {
+  running?.abort();
+}
+
+/** @param {import("../engine/client.js").Status} status */
+export function followEngine(status) {
+  const { state } = document.body.dataset;
+  if (status.state === "failed") return showFault(status.message);
+  if (state === "working") return showWaiting();
+  showProgress(status.state === "loading" ? "Getting the reader ready. You can paste now." : "", status.fraction);
+  if (state === "loading" && status.state === "ready") setState("ready");
+}
+
+function showWaiting() {
+  const { state, fraction } = engine.status;
+  if (state === "ready") showProgress("Reading…");
+  else showProgress("Getting the reader ready. Reading starts in a moment.", fraction);
+}
+
+/** @param {{messages: number, fraction: number}} progress */
+function showReading({ messages, fraction }) {
+  showProgress(`Reading… ${messages.toLocaleString("en")} messages so far`, fraction);
+}
+
+/** @param {"ready" | "done" | "error"} state */
+function finish(state) {
+  showProgress("");
+  setState(state);
+}
+
+/**
+ * @param {unknown} error
+ * @param {Input} input
+ */
+function fail(error, input) {
+  if (engine.status.state === "failed") return;
+  if (!(error instanceof EngineError)) return showFault(NOT_LOADED);
+  if (error.id === "cancelled") {
+    results?.showReadNotices();
+    announce("Cancelled.");
+    return finish(byId("results").hidden ? "ready" : "done");
+  }
+  // The last results stay, since the person may have written notes there.
+  const kept = !byId("results").hidden && " The results below are from your earlier reading.";
+  const retry = RETRIABLE.includes(error.id) && interrupted && linkButton("Try again", interrupted);
+  const password = error.id === "password-needed" && passwordForm(input);
+  showError(error.message, kept, retry, password);
+  if (password) password.querySelector("input")?.focus();
+}
+
+/** @param {string} message */
+function showFault(message) {
+  if (engine.status.state === "failed") results?.hideResults();
+  const retry = () => {
+    clearNotices();
+    if (interrupted) return interrupted();
+    setState(engine.status.state === "ready" ? "ready" : "loading");
+    return engine.start();
+  };
+  showError(message, linkButton("Try again", retry));
+}
+
+/** @param {...import("../dom.js").Child} children */
+function showError(...children) {
+  showNotice("error", ...children);
+  finish("error");
+  byId("notice").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Input} input */
+function passwordForm(input) {
+  const field = el("input", { type: "password", autocomplete: "off", required: true });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    read({ ...input, password: field.value });
+  };
+  return el(
+    "form",
+    { onsubmit },
+    el("label", { class: "field" }, "Password of the zip", field),
+    el("button", { class: "button primary" }, "Open"),
+  );
+}
+
+/** Forget the last input and its results. */
+export function forget() {
+  running?.abort();
+  running = new AbortController();
+  interrupted = undefined;
+  results?.hideResults();
+  clearNotices();
+}

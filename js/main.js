@@ -1,0 +1,28 @@
+// Wires the first screen. Everything that shows results is loaded later.
+import { byId } from "./dom.js";
+import { engine } from "./engine/client.js";
+import { box, mountBox, setText } from "./input/box.js";
+import { watchFiles } from "./input/files.js";
+import { cancel, followEngine, read } from "./input/reading.js";
+import { mountOffline } from "./offline/index.js";
+import { mountHelp, watchText } from "./safety/index.js";
+
+// As a blob, a long text reaches the worker without being copied through JSON.
+const readBox = () => read({ files: [new Blob([box.value])] });
+
+mountHelp();
+mountBox();
+watchText(box);
+engine.watch(followEngine);
+engine.start();
+watchFiles((files) => read({ files }));
+mountOffline(byId("offline"));
+
+byId("analyze").addEventListener("click", readBox);
+byId("cancel").addEventListener("click", cancel);
+byId("sample").addEventListener("click", async () => {
+  const { SAMPLE } = await import("./input/sample.js");
+  // Whatever the person has already pasted is theirs, and stays.
+  if (!box.value.trim()) setText(SAMPLE);
+  read({ files: [new Blob([SAMPLE])] });
+});
