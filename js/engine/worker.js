@@ -1,5 +1,6 @@
 // Runs Python off the main thread and passes calls to it.
-import { boot, LoadError } from "./boot.js";
+import { boot } from "./boot.js";
+import { LoadError } from "./downloads.js";
 
 const STOPPED = "The reader stopped unexpectedly, perhaps for lack of memory. Your text is unchanged.";
 

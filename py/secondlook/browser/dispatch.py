@@ -64,7 +64,23 @@ async def _run(
         params["files"] = [as_source(file) for file in files]
     if "progress" in wanted:
         params["progress"] = progress
-    result = function(session, **params)
+    try:
+        return await _settle(function(session, **params), progress)
+    except ModuleNotFoundError as missing:
+        if not await _provide(session, missing.name or ""):
+            raise
+    return await _settle(function(session, **params), progress)
+
+
+async def _provide(session: Session, module: str) -> bool:
+    try:
+        return session.provide is not None and await session.provide(module)
+    except Exception:
+        message = "The reader for this kind of file did not download. Check the connection and try again."
+        raise InputError(message, "load-failed") from None
+
+
+async def _settle(result: object, progress: Callable[[object], None]) -> object:
     if inspect.isgenerator(result):
         return await _drive(result, progress)
     return await result if inspect.isawaitable(result) else result

@@ -1,7 +1,7 @@
 """The object that the worker holds: one session, and a task for each call in flight."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from ..zones import LookupZone
 from .dispatch import call
@@ -10,8 +10,14 @@ from .session import Session
 
 
 class Host:
-    def __init__(self, base_url: str, zone_name: str, seconds_east_at: Callable[[float], float]) -> None:
-        self._session = Session(LookupZone(zone_name, seconds_east_at), base_url)
+    def __init__(
+        self,
+        base_url: str,
+        zone_name: str,
+        seconds_east_at: Callable[[float], float],
+        provide: Callable[[str], Awaitable[bool]],
+    ) -> None:
+        self._session = Session(LookupZone(zone_name, seconds_east_at), base_url, provide)
         self._tasks: dict[int, asyncio.Task[str]] = {}
 
     async def call(

@@ -1,6 +1,6 @@
 """What the worker remembers between calls. It lives in memory only."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Any, TypeVar, cast
@@ -16,6 +16,8 @@ class Session:
     zone: tzinfo = UTC
     # The address of the site's root, with a trailing slash.
     base_url: str = ""
+    # Installs a package that the site holds back until it is needed. False if there is no such package.
+    provide: Callable[[str], Awaitable[bool]] | None = None
     _reading: tuple[Report, Settings] | None = None
     _states: dict[Callable[[], Any], Any] = field(default_factory=dict)
 

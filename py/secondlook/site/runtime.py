@@ -1,38 +1,99 @@
-"""The `runtime/` folder: Pyodide, the wheels it needs and our own package."""
+"""The `runtime/` folder: Pyodide, the wheels it needs and our own package, all as bytecode."""
 
-import io
 import json
 import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from .. import __version__
 from . import PACKAGE
-from .downloads import npm_files, wheels
+from .downloads import cached, fingerprint, npm_files, run_tool, wheels
 
 PYODIDE = "314.0.8"
-PYODIDE_FILES = [
-    "pyodide.mjs",
-    "pyodide.asm.mjs",
-    "pyodide.asm.wasm",
-    "python_stdlib.zip",
-    "pyodide-lock.json",
-]
-PINS = [
-    "annotated-types==0.8.0",
-    "pydantic==2.14.4",
-    "pydantic-core==2.50.5",
-    "typing-extensions==4.16.0",
-    "typing-inspection==0.4.5",
-    "pypdf==7.4.2",
-]
+PLATFORM = "pyemscripten_2026_0_wasm32"
+PYTHON = "3.14"
+PINS = {
+    "annotated_types": "0.8.0",
+    "micropip": "0.11.1",
+    "pydantic": "2.14.4",
+    "pydantic_core": "2.50.5",
+    "pypdf": "7.4.2",
+    "typing_extensions": "4.16.0",
+    "typing_inspection": "0.4.5",
+}
+# Installed only when a file needs them.
+ON_DEMAND = {"pypdf"}
+
+_ENGINE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
+_STDLIB = "python_stdlib.zip"
+_LOCK = "pyodide-lock.json"
+_HOST_ONLY = {"__pycache__", "cli", "site"}
+_COMPILER = Path(__file__).with_name("bytecode.mjs")
+
+
+def plain_pyodide() -> Path:
+    return npm_files("pyodide", PYODIDE, [*_ENGINE, _STDLIB, _LOCK])
 
 
 def runtime_files() -> dict[str, bytes]:
-    files = {path.name: path.read_bytes() for path in npm_files("pyodide", PYODIDE, PYODIDE_FILES).iterdir()}
-    archives = {p.name: p.read_bytes() for p in wheels(PINS, "pyemscripten_2026_0_wasm32", "3.14").iterdir()}
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in PACKAGE.rglob("*"):
-            if path.is_file() and "__pycache__" not in path.parts:
-                archive.write(path, path.relative_to(PACKAGE.parent))
-    archives["secondlook.zip"] = buffer.getvalue()
-    files |= archives | {"manifest.json": json.dumps({"archives": list(archives)}).encode()}
-    return {f"runtime/{name}": data for name, data in files.items()}
+    pyodide = plain_pyodide()
+    libraries = _compiled_libraries(pyodide)
+    files = {name: (pyodide / name).read_bytes() for name in _ENGINE}
+    files |= _contents(libraries) | _compiled_package(pyodide, libraries / _STDLIB)
+    files["manifest.json"] = _manifest(files, json.loads((pyodide / _LOCK).read_bytes())["info"])
+    return {f"runtime/{name}": content for name, content in files.items()}
+
+
+def _manifest(files: dict[str, bytes], about: object) -> bytes:
+    by_package = {name.partition("-")[0]: name for name in files if name.endswith(".whl")}
+    on_demand = {package: by_package.pop(package) for package in sorted(ON_DEMAND)}
+    at_boot = ["pyodide.asm.wasm", _STDLIB, *by_package.values()]
+    manifest = {
+        "sizes": {name: len(files[name]) for name in at_boot},
+        "installer": by_package.pop("micropip"),
+        "wheels": list(by_package.values()),
+        "onDemand": on_demand,
+        # With no packages listed, Pyodide has nothing that it could fetch from elsewhere.
+        "lock": {"info": about, "packages": {}},
+    }
+    return json.dumps(manifest).encode()
+
+
+def _compiled_libraries(pyodide: Path) -> Path:
+    pins = [f"{name}=={version}" for name, version in PINS.items()]
+
+    def fill(folder: Path) -> None:
+        stdlib = pyodide / _STDLIB
+        _compile(pyodide, stdlib, folder, [stdlib, *wheels(pins, PLATFORM, PYTHON).iterdir()])
+
+    return cached(f"bytecode-{fingerprint(PYODIDE, *pins, _COMPILER.with_suffix('.py').read_bytes())}", fill)
+
+
+def _compiled_package(pyodide: Path, stdlib: Path) -> dict[str, bytes]:
+    with TemporaryDirectory() as scratch:
+        wheel = Path(scratch) / f"secondlook-{__version__}-py3-none-any.whl"
+        _write_wheel(wheel)
+        _compile(pyodide, stdlib, wheel.parent, [wheel])
+        return _contents(wheel.parent)
+
+
+def _write_wheel(path: Path) -> None:
+    with zipfile.ZipFile(path, "w", strict_timestamps=False) as wheel:
+        for file in sorted(PACKAGE.rglob("*")):
+            name = file.relative_to(PACKAGE.parent)
+            if file.is_file() and _HOST_ONLY.isdisjoint(name.parts):
+                wheel.write(file, name)
+        about = f"secondlook-{__version__}.dist-info"
+        wheel.writestr(
+            f"{about}/METADATA", f"Metadata-Version: 2.1\nName: secondlook\nVersion: {__version__}\n"
+        )
+        wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+
+
+def _compile(pyodide: Path, stdlib: Path, output: Path, archives: Iterable[Path]) -> None:
+    run_tool(["node", _COMPILER, pyodide, stdlib, output, *archives], "compile Python for the browser")
+
+
+def _contents(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}

@@ -1,0 +1,4 @@
+/** @param {HTMLElement} status */
+export function mountOffline(status) {
+  status.textContent = "";
+}
