@@ -1,17 +1,27 @@
 """Knowledge as data: the codes that readers look for."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from .loader import Codes, built_in_codebooks, load_codebook, load_codes, shared_words
 
-from ..models.codebook import Code, Codebook
+__all__ = [
+    "FAMILIES",
+    "Codes",
+    "built_in_codebooks",
+    "family_name",
+    "load_codebook",
+    "load_codes",
+    "shared_words",
+]
 
-Codes = Mapping[str, Code]
+# What people see in place of each category's id, in the order shown.
+FAMILIES = {
+    "sycophancy": "Praise and agreement",
+    "delusional": "Claims about what is real",
+    "relationship": "The bond between you",
+    "mental-health": "How you were doing",
+    "harm": "Talk of harm",
+}
 
 
-def load_codebook(folder: Path) -> Codebook:
-    raise NotImplementedError
-
-
-def load_codes(*extra_folders: Path) -> Codes:
-    """The built-in codes by id, then those of any further codebooks."""
-    return {}
+def family_name(category: str) -> str:
+    """The display name of any category, including one that someone's own codebook brings."""
+    return FAMILIES.get(category) or category.replace("-", " ").capitalize()

@@ -1,0 +1,201 @@
+"""Word patterns: regular expressions whose letters are whole words. docs/codebooks.md has the syntax.
+
+A pattern is parsed to a tree, which gives two things: the words that any match must contain, for the index,
+and a regex over a one-character-per-word spelling of the sentence, which is small and quick to compile.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from .folding import PAUSE, QUESTION, fold_words
+
+Words = frozenset[str]
+Spell = Callable[[Words], str]
+
+NEGATIONS = frozenset({"not", "never", "no", "nor", "neither"})
+_ENDS_A_GAP = NEGATIONS | {PAUSE, QUESTION}
+_LONG_GAP = 14
+_NEEDS_PER_CHOICE = 3
+# Only steers which words the index prefers, so it affects speed and never results.
+_COMMON = frozenset(fold_words(
+    ", ? the a an to of and or in on at for with as by from is are am was be been have has do will would can "
+    "not no i you it we me my your our us this that they what so but if just like about more how all one"
+))  # fmt: skip
+
+_TOKEN = re.compile(r"\{[\w-]+\}|~\d|\.\.\.|[^\W_][\w'/]*|'s|\\\?|<!|\S")
+
+
+class PatternError(ValueError):
+    """A pattern that cannot be understood."""
+
+
+class Node:
+    # Sets of words, the rarest first. A sentence can only match if it has a word from every set.
+    @property
+    def needs(self) -> Sequence[Words]:
+        return ()
+
+    def regex(self, spell: Spell) -> str:
+        raise NotImplementedError
+
+
+@dataclass
+class OneOf(Node):
+    words: Words
+
+    @property
+    def needs(self) -> Sequence[Words]:
+        return (self.words,)
+
+    def regex(self, spell: Spell) -> str:
+        return f"[{spell(self.words)}]"
+
+
+@dataclass
+class Series(Node):
+    parts: list[Node]
+
+    @cached_property
+    def needs(self) -> Sequence[Words]:
+        return sorted(dict.fromkeys(words for part in self.parts for words in part.needs), key=_commonness)
+
+    def regex(self, spell: Spell) -> str:
+        return "".join(part.regex(spell) for part in self.parts)
+
+
+@dataclass
+class Choice(Node):
+    options: list[Node]
+
+    @cached_property
+    def needs(self) -> Sequence[Words]:
+        each = [option.needs for option in self.options]
+        if not all(each):
+            return ()
+        ranks = range(min(_NEEDS_PER_CHOICE, max(map(len, each))))
+        return [frozenset().union(*(needs[min(rank, len(needs) - 1)] for needs in each)) for rank in ranks]
+
+    def regex(self, spell: Spell) -> str:
+        return f"(?:{'|'.join(option.regex(spell) for option in self.options)})"
+
+
+@dataclass
+class Wrapped(Node):
+    """A part that a match need not contain: an optional word, a gap, an anchor or a look to one side."""
+
+    template: str
+    inner: Node | None = None
+
+    def regex(self, spell: Spell) -> str:
+        return self.template.replace("%", self.inner.regex(spell)) if self.inner else self.template
+
+
+def _commonness(words: Words) -> int:
+    return 50 * len(words & _COMMON) + len(words)
+
+
+def _choice(options: list[Node]) -> Node:
+    flat = [
+        part for option in options for part in (option.options if isinstance(option, Choice) else [option])
+    ]
+    single = [option.words for option in flat if isinstance(option, OneOf)]
+    merged = [option for option in flat if not isinstance(option, OneOf)]
+    if single:
+        merged.append(OneOf(frozenset().union(*single)))
+    return merged[0] if len(merged) == 1 else Choice(merged)
+
+
+_PAUSES = OneOf(frozenset({PAUSE, QUESTION}))
+_OPENERS = OneOf(frozenset({PAUSE, "and", "but", "so", "because"}))
+_SYMBOLS: dict[str, Node] = {
+    ",": OneOf(frozenset({PAUSE})),
+    "\\?": OneOf(frozenset({QUESTION})),
+    "'s": OneOf(frozenset({"'s"})),
+    "_": Wrapped("(?!%).", _PAUSES),
+    "...": Wrapped(f".{{0,{_LONG_GAP}}}?"),
+    "^": Wrapped("(?:^|(?<=%))", _OPENERS),
+    "$": Wrapped("(?=$|%)", OneOf(_PAUSES.words | _OPENERS.words)),
+} | {f"~{most}": Wrapped(f"(?:(?!%).){{0,{most}}}?", OneOf(_ENDS_A_GAP)) for most in range(1, 10)}
+
+
+class Grammar:
+    """Parses patterns that may name the given word lists."""
+
+    def __init__(self, lists: Mapping[str, str]) -> None:
+        self._lists = lists
+        self._known = dict(_SYMBOLS)
+        self._open_lists: set[str] = set()
+
+    def parse(self, pattern: str) -> Node:
+        tokens = _TOKEN.findall(pattern)[::-1]
+        try:
+            tree = self._options(tokens)
+        except RecursionError:
+            raise PatternError("brackets are nested too deeply") from None
+        if tokens:
+            raise PatternError("a ) has no (")
+        return tree
+
+    def _options(self, tokens: list[str]) -> Node:
+        options = [self._series(tokens)]
+        while tokens and tokens[-1] == "|":
+            tokens.pop()
+            options.append(self._series(tokens))
+        return options[0] if len(options) == 1 else _choice(options)
+
+    def _series(self, tokens: list[str]) -> Node:
+        parts = []
+        while tokens and tokens[-1] not in ("|", ")"):
+            part = self._part(tokens)
+            if tokens and tokens[-1] == "?":
+                tokens.pop()
+                part = Wrapped("(?:%)?", part)
+            parts.append(part)
+        if not parts:
+            raise PatternError("a pattern or one of its choices is empty")
+        return parts[0] if len(parts) == 1 else Series(parts)
+
+    def _part(self, tokens: list[str]) -> Node:
+        if not tokens:
+            raise PatternError("the pattern ends too soon")
+        token = tokens.pop()
+        if token in self._known:
+            return self._known[token]
+        if token == "(":
+            inner = self._options(tokens)
+            if not tokens:
+                raise PatternError("a ( has no )")
+            tokens.pop()
+            return inner
+        if token == "!":
+            return Wrapped("(?!%)", self._part(tokens))
+        if token == "<!":
+            if not isinstance(inner := self._part(tokens), OneOf):
+                raise PatternError("<! takes single words only")
+            return Wrapped("(?<!%)", inner)
+        node = self._known[token] = self._list(token[1:-1]) if token[-1] == "}" else _word(token)
+        return node
+
+    def _list(self, name: str) -> Node:
+        if name not in self._lists:
+            raise PatternError(f"there is no word list {{{name}}}")
+        if name in self._open_lists:
+            raise PatternError(f"the word list {{{name}}} contains itself")
+        self._open_lists.add(name)
+        try:
+            return self.parse(self._lists[name])
+        finally:
+            self._open_lists.remove(name)
+
+
+def _word(token: str) -> Node:
+    """A word with any further endings, as in feel/s/ing. It is folded just as text is."""
+    if not token[0].isalnum():
+        raise PatternError(f"{token} has no meaning in a word pattern (regular expressions go in `regex`)")
+    stem, *endings = token.split("/")
+    if token.isascii() and endings:
+        return OneOf(frozenset(form.lower() for form in (stem, *(stem + ending for ending in endings))))
+    forms = [[OneOf(frozenset({word})) for word in fold_words(stem + end)] for end in ("", *endings)]
+    return _choice([form[0] if len(form) == 1 else Series([*form]) for form in forms])
