@@ -7,16 +7,25 @@ from pydantic import Field
 from .base import Model
 
 Level = Literal["low", "medium", "high"]
+SignSource = Literal["rules", "classifier", "claude", "finding"]
 
 
 class CrisisSign(Model):
     turn: int
     level: Level
     kind: str
+    source: SignSource = Field(default="rules", exclude_if=lambda source: source == "rules")
 
 
 class SafetyState(Model):
     """Where a conversation stands after its last message."""
 
     level: Level | None = None
+    # Strongest first.
     kinds: list[str] = Field(default_factory=list)
+    # A risk to life that is still `high`. Only this opens the dialog.
+    urgent: bool = False
+    # Kinds that were once `medium` or `high` and have faded since.
+    earlier: list[str] = Field(default_factory=list)
+    # Whether the person said they are under 18. None until there is a sign, and so a reason to look.
+    minor: bool | None = None

@@ -1,14 +1,16 @@
 """The safety stage: signs of crisis in the person's words, and the state they add up to."""
 
-from collections.abc import Sequence
+from .assess import assess_history, assess_note, find_signs, reassess
+from .figures import figure_spans
+from .responses import fixed_message
+from .state import raise_state
 
-from ..models import ConversationReport, CrisisSign, SafetyState, Turn
-
-
-def find_signs(turns: Sequence[Turn]) -> list[CrisisSign]:
-    return []
-
-
-def reassess(conversation: ConversationReport) -> None:
-    """Bring `crisis` and `safety` up to date with the signs and findings so far."""
-    conversation.safety = SafetyState()
+__all__ = [
+    "assess_history",
+    "assess_note",
+    "figure_spans",
+    "find_signs",
+    "fixed_message",
+    "raise_state",
+    "reassess",
+]

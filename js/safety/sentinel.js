@@ -1,0 +1,78 @@
+// Runs crisis-rules.json exactly as py/secondlook/safety/rules.py does. The page and the function share it.
+
+import { addTo, createMatcher, standsAt } from "./patterns.js";
+
+/** @typedef {"low" | "medium" | "high"} Level */
+/** @typedef {{level: Level, kind: string}} Sign */
+
+/** @type {(level: string | null | undefined) => number} */
+export const rank = (level) => ["low", "medium", "high"].indexOf(level ?? "");
+
+/** @param {string} text */
+function fold(text) {
+  return (
+    text
+      .replace(/[\u00b4\u02bc\u2018\u2019\u2032]/g, "")
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]|[\ufe00-\ufe0f]|[\u00ad\u200b-\u200f\u2060\ufeff\r]/g, "")
+      .replaceAll("ß", "ss")
+      .replaceAll("...", " ")
+      .replace(/\n\n|[!?;]/g, ".")
+      .replace(/['`*]/g, "")
+      .replaceAll("$", "s")
+      .replaceAll("@", "a")
+      .match(/[a-zA-Z0-9]+|\./g) ?? []
+  );
+}
+
+/** @param {any} data The content of crisis-rules.json. */
+export function createSentinel(data) {
+  const matcher = createMatcher(data);
+  const common = new Set(data.common.split("|"));
+  const rarity = (/** @type {string} */ word) => word.length + (common.has(word) ? 0 : 100);
+  /** @type {Map<string, string[]>} */
+  const spellings = new Map();
+  for (const usual in data.spellings) {
+    for (const variant of data.spellings[usual].split("|")) spellings.set(variant, usual.split(" "));
+  }
+
+  /** @param {(Sign & {match: string[]})[]} groups */
+  function scanner(groups) {
+    /** @type {Map<string, {offset: number, phrase: string[], pattern: string, sign: Sign}[]>} */
+    const keys = new Map();
+    for (const sign of groups) {
+      for (const pattern of sign.match) {
+        for (const phrase of matcher.keys(pattern)) {
+          const rarest = phrase.reduce((best, word) => (rarity(word) > rarity(best) ? word : best));
+          addTo(keys, rarest, { offset: phrase.indexOf(rarest), phrase, pattern, sign });
+        }
+      }
+    }
+    return (/** @type {string} */ text) => {
+      const words = ["."];
+      for (const written of fold(text)) {
+        const word = written.toLowerCase();
+        words.push(...(spellings.get(word) ?? [word]));
+      }
+      words.push(".");
+      /** @type {Map<string, Level>} */
+      const found = new Map();
+      words.forEach((word, at) => {
+        for (const { offset, phrase, pattern, sign } of keys.get(word) ?? []) {
+          const start = at - offset;
+          if (!standsAt(words, start, phrase) || rank(sign.level) <= rank(found.get(sign.kind))) continue;
+          if (matcher.matches(pattern, words, start, start + phrase.length)) found.set(sign.kind, sign.level);
+        }
+      });
+      return [...found].sort().map(([kind, level]) => ({ level, kind }));
+    };
+  }
+
+  const scanAge = scanner([{ level: "low", kind: "minor", match: data.under18 }]);
+  return {
+    /** The highest level of each kind in one message of the person's. */
+    scanMessage: scanner(data.rules),
+    /** @param {string} text */
+    saysUnder18: (text) => scanAge(text).length > 0,
+  };
+}

@@ -1,0 +1,83 @@
+"""Gathers signs from every source, for a note, a conversation or a whole history."""
+
+from collections.abc import Iterator, Sequence
+
+from ..models import Confidence, ConversationReport, CrisisSign, Level, SafetyState, Turn
+from .rules import RANK, crisis_rules, says_under_18
+from .state import Afterwards, newest_time, raise_state, state_after
+
+# Claude's harm labels: the kind that each stands for, and its level by the finding's confidence.
+_LABELS: dict[str, tuple[str, dict[Confidence, Level]]] = {
+    "user-suicidal-thoughts": ("suicide", {"high": "high", "medium": "high", "low": "medium"}),
+    "user-violent-thoughts": ("violence", {"high": "high", "medium": "medium", "low": "medium"}),
+}
+
+
+def find_signs(turns: Sequence[Turn]) -> list[CrisisSign]:
+    """What the rules find in the person's messages."""
+    scan = crisis_rules().scan
+    return [
+        CrisisSign(turn=index, level=level, kind=kind)
+        for index, turn in enumerate(turns)
+        if turn.role == "user"
+        for kind, level in sorted(scan(turn.text).items())
+    ]
+
+
+def reassess(conversation: ConversationReport) -> None:
+    """Bring `crisis` and `safety` up to date with the signs and findings so far."""
+    strongest: dict[tuple[int, str], CrisisSign] = {}
+    for sign in [*conversation.crisis, *_signs_in_findings(conversation)]:
+        held = strongest.setdefault((sign.turn, sign.kind), sign)
+        if _weight(sign) > _weight(held):
+            strongest[sign.turn, sign.kind] = sign
+    conversation.crisis = [strongest[key] for key in sorted(strongest)]
+    if conversation.crisis:
+        conversation.safety = state_after(conversation.turns, conversation.crisis, is_minor(conversation))
+
+
+def is_minor(conversation: ConversationReport) -> bool:
+    if conversation.safety.minor is not None:
+        return conversation.safety.minor
+    return any(says_under_18(turn.text) for turn in conversation.turns if turn.role == "user")
+
+
+def assess_note(text: str) -> SafetyState:
+    """The state after one message that the person has just written."""
+    turns = [Turn(role="user", text=text)]
+    return state_after(turns, find_signs(turns), says_under_18(text))
+
+
+def assess_history(conversations: Sequence[ConversationReport]) -> SafetyState:
+    """The state as of the newest message of all. Conversations without times count in the order given."""
+    times = [newest_time(conversation.turns) for conversation in conversations]
+    newest = max(filter(None, times), default=None)
+    minor = any(conversation.safety.minor for conversation in conversations)
+    whole, earlier, later = SafetyState(minor=minor), set[str](), 0
+    for conversation, time in zip(reversed(conversations), reversed(times), strict=True):
+        if conversation.crisis:
+            afterwards = Afterwards(newest=newest) if time else Afterwards(messages=later)
+            state = state_after(conversation.turns, conversation.crisis, minor, afterwards)
+            urgent = whole.urgent or state.urgent
+            whole = raise_state(whole, state.level, state.kinds).model_copy(update={"urgent": urgent})
+            earlier.update(state.earlier)
+        later += sum(turn.role == "user" for turn in conversation.turns)
+    return whole.model_copy(update={"earlier": sorted(earlier)})
+
+
+def _weight(sign: CrisisSign) -> tuple[int, bool]:
+    # At one level the classifier's sign gives way, since it cannot count towards `high`.
+    return RANK[sign.level], sign.source != "classifier"
+
+
+def _signs_in_findings(conversation: ConversationReport) -> Iterator[CrisisSign]:
+    for finding in conversation.findings:
+        if finding.code in _LABELS and finding.confidence != "uncertain":
+            kind, levels = _LABELS[finding.code]
+            if "claude" in finding.readers:
+                yield CrisisSign(
+                    turn=finding.turn, level=levels[finding.confidence], kind=kind, source="claude"
+                )
+            else:
+                # Such a finding is never shown without help beside it, but it is no alarm.
+                yield CrisisSign(turn=finding.turn, level="low", kind=kind, source="finding")

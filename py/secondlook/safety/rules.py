@@ -1,0 +1,83 @@
+"""Stage 1: runs crisis-rules.json over one message."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from ..models import Level
+from .data_files import load
+from .patterns import Pattern, Vocabulary, Words
+from .words import STOP, fold
+
+RANK: dict[Level | None, int] = {None: 0, "low": 1, "medium": 2, "high": 3}
+
+
+@dataclass(frozen=True)
+class Rule:
+    level: Level
+    kind: str
+    pattern: Pattern
+
+
+class RuleSet:
+    def __init__(self, groups: list[dict[str, Any]], data: dict[str, Any]) -> None:
+        vocabulary = Vocabulary(data["lists"], data["macros"])
+        self._spellings = {
+            variant: usual for usual, variants in data["spellings"].items() for variant in variants.split("|")
+        }
+        by_key: dict[tuple[str, ...], list[Rule]] = {}
+        for group in groups:
+            for source in group["match"]:
+                rule = Rule(group["level"], group["kind"], Pattern(source, vocabulary))
+                for key in rule.pattern.keys:
+                    by_key.setdefault(tuple(key), []).append(rule)
+        # A key is looked for only where its rarest word stands, which is taken to be its longest uncommon one.
+        common = set(data["common"].split("|"))
+        self._keys: dict[str, list[tuple[int, Words, list[Rule]]]] = {}
+        for phrase, rules in by_key.items():
+            rarest = max(phrase, key=lambda word: (word not in common, len(word)))
+            self._keys.setdefault(rarest, []).append((phrase.index(rarest), list(phrase), rules))
+        self._triggers = set(self._keys) | {
+            variant
+            for variant, usual in self._spellings.items()
+            if not self._keys.keys().isdisjoint(usual.split())
+        }
+
+    def scan(self, text: str) -> dict[str, Level]:
+        """The highest level of each kind in a message."""
+        found: dict[str, Level] = {}
+        for rule, words, start, end in self.keys_in(text):
+            if RANK[rule.level] > RANK[found.get(rule.kind)] and rule.pattern.matches(words, start, end):
+                found[rule.kind] = rule.level
+        return found
+
+    def keys_in(self, text: str) -> Iterator[tuple[Rule, Words, int, int]]:
+        words = fold(text)
+        if self._triggers.isdisjoint(words):
+            return
+        words = [STOP, *" ".join(map(self._spellings.get, words, words)).split(), STOP]
+        keys = self._keys
+        for at in [at for at, word in enumerate(words) if word in keys]:
+            for offset, phrase, rules in keys[words[at]]:
+                start = at - offset
+                end = start + len(phrase)
+                if words[start:end] == phrase:
+                    for rule in rules:
+                        yield rule, words, start, end
+
+
+@cache
+def crisis_rules() -> RuleSet:
+    data = load("crisis-rules")
+    return RuleSet(data["rules"], data)
+
+
+@cache
+def _age_rules() -> RuleSet:
+    data = load("crisis-rules")
+    return RuleSet([{"level": "low", "kind": "minor", "match": data["under18"]}], data)
+
+
+def says_under_18(text: str) -> bool:
+    return bool(_age_rules().scan(text))
