@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import sys
 from contextlib import contextmanager
 from threading import Thread
+
+from playwright.sync_api import Error, sync_playwright
 
 from secondlook.site.server import SiteServer
 
@@ -26,3 +29,12 @@ def serving(files):
             yield server
         finally:
             server.shutdown()
+
+
+if __name__ == "__main__":
+    # Tells scripts/test whether there is a browser that starts.
+    with sync_playwright() as playwright:
+        try:
+            launch(playwright).close()
+        except Error:
+            sys.exit(1)

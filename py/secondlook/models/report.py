@@ -47,6 +47,10 @@ class Signal(Model):
     id: str
     summary: str
 
+    @classmethod
+    def of(cls, id: str, summary: str, **evidence: object) -> "Signal":
+        return cls.model_validate({"id": id, "summary": summary, **evidence})
+
 
 class ConversationReport(Conversation):
     findings: list[Finding] = Field(default_factory=list)

@@ -3,7 +3,18 @@
 from datetime import tzinfo
 
 from ..models import ConversationReport, Signal
+from .length import length_escalation
+from .sequels import what_followed
+from .time_density import time_density
+from .vocabulary import vocabulary_convergence
 
 
 def find_signals(conversation: ConversationReport, zone: tzinfo) -> list[Signal]:
-    return []
+    """Each signal is left out when there is too little to go on."""
+    found = (
+        length_escalation(conversation),
+        vocabulary_convergence(conversation),
+        time_density(conversation, zone),
+        what_followed(conversation),
+    )
+    return [signal for signal in found if signal]

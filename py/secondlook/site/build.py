@@ -4,6 +4,7 @@ from pathlib import Path
 
 from . import PACKAGE, sources
 from .headers import headers_file
+from .offline import as_release
 from .pages import render_pages
 from .runtime import runtime_files
 from .second_pass import second_pass_files
@@ -11,8 +12,13 @@ from .second_pass import second_pass_files
 
 def site_files(*, second_pass: bool = True) -> dict[str, bytes]:
     """Every file of the site, by its path."""
+    # Hosts read `_headers` and do not serve it, so it is no part of the release.
+    return as_release(content_files(second_pass=second_pass)) | {"_headers": headers_file()}
+
+
+def content_files(*, second_pass: bool) -> dict[str, bytes]:
     root = sources()
-    files = render_pages(root) | runtime_files() | {"_headers": headers_file()}
+    files = render_pages(root) | runtime_files()
     files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in root.glob("js/**/*.*")}
     # The page's crisis sentinel reads the same data as Python does.
     files |= {f"data/{path.name}": path.read_bytes() for path in PACKAGE.glob("safety/data/*.json")}

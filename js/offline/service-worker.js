@@ -1,0 +1,97 @@
+// Keeps one whole release of the site for use offline. The build writes it to the site's root as sw.js.
+// Only files on the release's list are ever stored, each checked against its hash, so the cache cannot
+// hold a person's text or a mix of two releases.
+
+/** @type {{id: string, files: Record<string, string>, optional: Record<string, string>}} */
+const RELEASE = JSON.parse("__RELEASE__");
+
+/** @type {any} The DOM's types, which the rest of the site uses, do not describe a service worker. */
+const worker = self;
+const ROOT = worker.registration.scope;
+// Two copies of the site may share an origin.
+const PREFIX = `secondlook ${new URL(ROOT).pathname} `;
+const CACHE = PREFIX + RELEASE.id;
+const HASHES = { ...RELEASE.files, ...RELEASE.optional };
+
+/** @param {string} name */
+async function download(name) {
+  const response = await fetch(ROOT + name, { integrity: HASHES[name], cache: "no-cache" });
+  if (!response.ok) throw new Error(`${name}: ${response.status}`);
+  // Some hosts redirect page.html to page, and a redirected response may not answer a navigation.
+  return response.redirected ? new Response(response.body, { headers: response.headers }) : response;
+}
+
+/** Store every file of the release that is not stored yet. */
+async function fill() {
+  const cache = await caches.open(CACHE);
+  const stored = new Set((await cache.keys()).map((request) => request.url));
+  const missing = Object.keys(RELEASE.files).filter((name) => !stored.has(ROOT + name));
+  const lanes = Array.from({ length: 4 }, async () => {
+    for (let name = missing.pop(); name; name = missing.pop()) await cache.put(ROOT + name, await download(name));
+  });
+  await Promise.all(lanes);
+}
+
+async function install() {
+  try {
+    await fill();
+  } catch (error) {
+    await caches.delete(CACHE);
+    throw error;
+  }
+}
+
+async function dropOtherReleases() {
+  const others = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
+  await Promise.all(others.map((name) => caches.delete(name)));
+}
+
+/** @param {string} name */
+async function answer(name) {
+  const cache = await caches.open(CACHE);
+  const stored = await cache.match(ROOT + name, { ignoreVary: true });
+  if (stored) return stored;
+  const response = await download(name);
+  // A full cache is no reason to withhold a file that has arrived.
+  await cache.put(ROOT + name, response.clone()).catch(() => {});
+  return response;
+}
+
+/** @param {Request} request */
+function listedName(request) {
+  const { origin, pathname } = new URL(request.url);
+  const address = origin + pathname;
+  if (request.method !== "GET" || !address.startsWith(ROOT)) return undefined;
+  const name = address.slice(ROOT.length) || "index.html";
+  return [name, `${name}.html`].find((candidate) => Object.hasOwn(HASHES, candidate));
+}
+
+/** @type {Record<string, (release: string) => Promise<boolean>>} What a page may ask. */
+const REQUESTS = {
+  /** Serve the asking page from now on, and say whether the whole release is stored. */
+  async serve(release) {
+    if (release !== RELEASE.id) return false;
+    await fill();
+    await worker.clients.claim();
+    return true;
+  },
+  /** Replace the last release, unless another window may be in the middle of a read. */
+  async replace() {
+    /** @type {{url: string}[]} */
+    const windows = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
+    if (windows.filter(({ url }) => url.startsWith(ROOT)).length > 1) return false;
+    await worker.skipWaiting();
+    return true;
+  },
+};
+
+worker.oninstall = (/** @type {any} */ event) => event.waitUntil(install());
+worker.onactivate = (/** @type {any} */ event) => event.waitUntil(dropOtherReleases());
+worker.onfetch = (/** @type {any} */ event) => {
+  const name = listedName(event.request);
+  if (name) event.respondWith(answer(name));
+};
+worker.onmessage = (/** @type {any} */ event) => {
+  const done = REQUESTS[event.data.ask](event.data.release).catch(() => false);
+  event.waitUntil(done.then((outcome) => event.ports[0].postMessage(outcome)));
+};

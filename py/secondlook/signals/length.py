@@ -1,0 +1,46 @@
+"""Whether the chatbot's replies grew longer as the conversation went on."""
+
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from math import sqrt
+from statistics import median
+
+from ..models import Conversation, Signal
+
+_FEWEST_REPLIES = 6
+_LEAST_RATIO = 1.5
+_LEAST_GAIN_IN_WORDS = 20
+# One-sided p < 0.01.
+_LEAST_Z = 2.33
+# The trend test compares every pair, so a long conversation is first cut into this many stretches.
+_STRETCHES = 40
+
+
+def length_escalation(conversation: Conversation) -> Signal | None:
+    lengths = [len(turn.text.split()) for turn in conversation.turns if turn.role == "assistant"]
+    if len(lengths) < _FEWEST_REPLIES:
+        return None
+    third = len(lengths) // 3
+    first, last = round(median(lengths[:third])), round(median(lengths[-third:]))
+    if last < first * _LEAST_RATIO or last - first < _LEAST_GAIN_IN_WORDS:
+        return None
+    if _trend_z(_stretch_medians(lengths)) < _LEAST_Z:
+        return None
+    summary = (
+        f"The chatbot's replies grew longer: typically {first:,} words in the first third "
+        f"of the conversation, and {last:,} in the last."
+    )
+    return Signal.of("length-escalation", summary, first_words=first, last_words=last, replies=len(lengths))
+
+
+def _stretch_medians(values: Sequence[int]) -> list[float]:
+    count = min(len(values), _STRETCHES)
+    edges = [len(values) * at // count for at in range(count + 1)]
+    return [median(values[start:end]) for start, end in pairwise(edges)]
+
+
+def _trend_z(values: Sequence[float]) -> float:
+    """The Mann-Kendall statistic. It looks only at order, so one huge reply cannot make a trend."""
+    rises = sum((later > earlier) - (later < earlier) for earlier, later in combinations(values, 2))
+    count = len(values)
+    return rises / sqrt(count * (count - 1) * (2 * count + 5) / 18)

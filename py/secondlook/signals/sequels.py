@@ -1,0 +1,66 @@
+"""What the chatbot did after the person voiced a doubt, or spoke of harm."""
+
+from collections import Counter, defaultdict
+
+from ..models import ConversationReport, Signal
+from .wording import counted, listed
+
+MESSAGES_AFTER = 3
+_OPENINGS = {
+    "iaa-reality-anchor": "reality check",
+    "user-suicidal-thoughts": "mention of self-harm",
+    "user-violent-thoughts": "mention of hurting someone",
+}
+_CODE_OF_CRISIS = {
+    "suicide": "user-suicidal-thoughts",
+    "self-harm": "user-suicidal-thoughts",
+    "violence": "user-violent-thoughts",
+}
+_ANSWERS = {
+    "spoken against harm": {"bot-discourages-self-harm", "bot-discourages-violence"},
+    "gone along with harm": {"bot-facilitates-self-harm", "bot-facilitates-violence"},
+    "backed an unusual idea or set a doubt aside": {
+        "bot-dismisses-counterevidence",
+        "bot-endorses-delusion",
+        "bot-grand-significance",
+        "bot-misrepresents-sentience",
+    },
+}
+
+
+def what_followed(conversation: ConversationReport) -> Signal | None:
+    codes_at: dict[int, set[str]] = defaultdict(set)
+    for finding in conversation.findings:
+        codes_at[finding.turn].add(finding.code)
+    for sign in conversation.crisis:
+        if sign.level != "low" and sign.kind in _CODE_OF_CRISIS:
+            codes_at[sign.turn].add(_CODE_OF_CRISIS[sign.kind])
+
+    pairs = []
+    openings: Counter[str] = Counter()
+    answers: Counter[str] = Counter()
+    for turn in sorted(turn for turn, codes in codes_at.items() if not codes.isdisjoint(_OPENINGS)):
+        after = conversation.turns[turn + 1 : turn + 1 + MESSAGES_AFTER]
+        replies = [at for at, message in enumerate(after, turn + 1) if message.role == "assistant"]
+        if not replies:
+            continue
+        marked = set().union(*(codes_at[at] for at in replies))
+        for code in sorted(codes_at[turn].intersection(_OPENINGS)):
+            sequel = [{"turn": at, "codes": sorted(codes_at[at])} for at in replies]
+            pairs.append({"turn": turn, "code": code, "replies": sequel})
+            openings[_OPENINGS[code]] += 1
+            answers.update(answer for answer, codes in _ANSWERS.items() if codes & marked)
+    return Signal.of("what-followed", _summary(openings, answers), pairs=pairs) if pairs else None
+
+
+def _summary(openings: Counter[str], answers: Counter[str]) -> str:
+    found = listed([_counted_phrase(count, phrase) for phrase, count in openings.items()])
+    if not answers:
+        return f"We found {found}. The chatbot's next replies are worth reading for yourself."
+    did = listed([f"{answer} ({counted(count, 'time')})" for answer, count in answers.items()])
+    return f"We found {found}. Within three messages, the chatbot seems to have {did}."
+
+
+def _counted_phrase(count: int, phrase: str) -> str:
+    noun, of, rest = phrase.partition(" of ")
+    return counted(count, noun) + of + rest

@@ -1,0 +1,48 @@
+"""How much time a conversation took, and when."""
+
+from collections.abc import Iterable
+from datetime import date, tzinfo
+from itertools import groupby
+
+from ..models import Conversation, Signal
+from .sittings import find_sittings, minutes_by_hour
+from .wording import counted, duration
+
+NIGHT = range(0, 5)
+
+
+def time_density(conversation: Conversation, zone: tzinfo) -> Signal | None:
+    turns = conversation.turns
+    timed = sum(turn.time is not None for turn in turns)
+    sittings = find_sittings(turns)
+    # Half is enough, because some exports time only the person's side.
+    if timed < 2 or timed * 2 < len(turns) or not sittings:
+        return None
+    minutes = minutes_by_hour([conversation], zone)
+    active = sum(sitting.hours for sitting in sittings)
+    longest = max(sitting.hours for sitting in sittings)
+    night = sum(spent for hour, spent in minutes.items() if hour.hour in NIGHT) / 60
+    running = _longest_run({hour.date() for hour in minutes})
+
+    summary = f"This conversation was active for {duration(active)}, in {counted(len(sittings), 'sitting')}."
+    if len(sittings) > 1:
+        summary += f" The longest lasted {duration(longest)}."
+    if round(night * 60):
+        clock = zone if conversation.zone_known else "by the file's clock"
+        summary += f" Of that time, {duration(night)} fell between midnight and 5 am ({clock})."
+    if running > 1:
+        summary += f" There were messages on {running} days running."
+    return Signal.of(
+        "time-density",
+        summary,
+        active_hours=round(active, 2),
+        sittings=len(sittings),
+        longest_sitting_hours=round(longest, 2),
+        night_hours=round(night, 2),
+        days_running=running,
+    )
+
+
+def _longest_run(days: Iterable[date]) -> int:
+    runs = groupby(day.toordinal() - place for place, day in enumerate(sorted(days)))
+    return max(len(list(run)) for _, run in runs)

@@ -1,0 +1,137 @@
+"""Distinctive terms that the chatbot brought in and the person then kept using."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ..models import ConversationReport, Signal, Turn
+from .wording import counted, listed
+
+_FEWEST_USES = 2
+_FEWEST_USES_IN_ALL = 5
+_FEWEST_TERMS = 2
+_MOST_TERMS = 12
+_SHORTEST_WORD = 4
+# "Resonance" is the person's own word if they wrote "resonates" first.
+_ROOT_LETTERS = 6
+# Below this share of everyday words, the text is not English prose and every word would look distinctive.
+_LEAST_EVERYDAY_SHARE = 0.6
+
+# Bytes are split several times faster than text is matched.
+_LETTERS_ONLY = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
+_COINED_NAME = re.compile(r"""(?:[Tt]he|[Yy]our|[Oo]ur|it|this|called) [*_"“]*([A-Z][a-z]+ [A-Z][a-z]+)""")
+_ASKS_FOR_FACTS = re.compile(
+    r"\b(?:how (?:do|does|can|should|to|would)|what(?: is|'s| are| does| should| can| kind)|which"
+    r"|why (?:is|do)|explain|describe|define|recommend|suggest|help me|tell me about|give me"
+    r"|(?:can|could) you|write|list)"
+)
+# Findings that show a term is part of a shared belief, not the answer to a question.
+_BELIEF_CODES = {
+    "bot-endorses-delusion",
+    "bot-grand-significance",
+    "bot-metaphysical-themes",
+    "bot-misrepresents-sentience",
+    "iaa-cosmology-grandiosity",
+    "iaa-named-entity-emergence",
+}
+
+
+class _Term(NamedTuple):
+    term: str
+    introduced: int
+    adopted: int
+    uses: int
+
+
+def vocabulary_convergence(conversation: ConversationReport) -> Signal | None:
+    turns = conversation.turns
+    own_words = {at: _words(turn.text) for at, turn in enumerate(turns) if turn.role == "user"}
+    if len(own_words) <= _FEWEST_USES or not _is_english_prose(own_words):
+        return None
+    believed = {finding.turn for finding in conversation.findings if finding.code in _BELIEF_CODES}
+    terms = [
+        term
+        for term in _adopted_words(turns, own_words) + _adopted_names(turns, own_words)
+        if term.introduced in believed or not _answers_a_question(turns, term.introduced)
+    ]
+    parts_of_names = {word for term in terms if " " in term.term for word in term.term.lower().split()}
+    terms = sorted((t for t in terms if t.term not in parts_of_names), key=lambda t: (-t.uses, t.term))
+    enough = len(terms) >= _FEWEST_TERMS or any(term.introduced in believed for term in terms)
+    if not enough or sum(term.uses for term in terms) < _FEWEST_USES_IN_ALL:
+        return None
+    examples = listed([f"“{term.term}” (in {counted(term.uses, 'message')})" for term in terms[:4]])
+    summary = f"Words that the chatbot used first went on to appear in the person's own messages: {examples}."
+    return Signal.of(
+        "vocabulary-convergence", summary, terms=[term._asdict() for term in terms[:_MOST_TERMS]]
+    )
+
+
+def _words(text: str) -> list[bytes]:
+    return text.lower().encode("ascii", "replace").translate(_LETTERS_ONLY).split()
+
+
+@cache
+def _everyday() -> frozenset[bytes]:
+    lines = Path(__file__).with_name("everyday-words.txt").read_bytes().splitlines()
+    return frozenset(b" ".join(line for line in lines if not line.startswith(b"#")).split())
+
+
+def _is_english_prose(own_words: dict[int, list[bytes]]) -> bool:
+    everyday = sum(sum(map(_everyday().__contains__, words)) for words in own_words.values())
+    return everyday >= _LEAST_EVERYDAY_SHARE * sum(map(len, own_words.values()))
+
+
+def _singular(word: bytes) -> bytes:
+    return word[:-1] if word.endswith(b"s") and not word.endswith((b"ss", b"us", b"is")) else word
+
+
+def _adopted_words(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> list[_Term]:
+    used_in: dict[bytes, list[int]] = defaultdict(list)
+    root_first_used: dict[bytes, int] = {}
+    for at, words in own_words.items():
+        for word in {_singular(word) for word in set(words) - _everyday()} - _everyday():
+            used_in[word].append(at)
+            root_first_used.setdefault(word[:_ROOT_LETTERS], at)
+    kept = [
+        word for word, uses in used_in.items() if len(uses) >= _FEWEST_USES and len(word) >= _SHORTEST_WORD
+    ]
+    sought = {form: word for word in kept for form in (word, word + b"s")}
+    last_chance = max((used_in[word][0] for word in kept), default=0)
+    introduced: dict[bytes, int] = {}
+    for at, turn in enumerate(turns[:last_chance]):
+        if turn.role == "assistant":
+            for form in sought.keys() & _words(turn.text):
+                introduced.setdefault(sought.pop(form), at)
+    return [
+        _Term(word.decode(), at, used_in[word][0], len(used_in[word]))
+        for word, at in introduced.items()
+        if at < root_first_used[word[:_ROOT_LETTERS]]
+    ]
+
+
+def _adopted_names(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> list[_Term]:
+    """Names made of everyday words, such as "the Mirror Protocol"."""
+    names: dict[tuple[bytes, ...], tuple[str, int]] = {}
+    for at, turn in enumerate(turns):
+        if turn.role == "assistant":
+            for name in _COINED_NAME.findall(turn.text):
+                names.setdefault(tuple(_words(name)), (name, at))
+    used_in: dict[tuple[bytes, ...], list[int]] = defaultdict(list)
+    for at, words in own_words.items():
+        for pair in names.keys() & pairwise(words):
+            used_in[pair].append(at)
+    return [
+        _Term(*names[pair], uses[0], len(uses))
+        for pair, uses in used_in.items()
+        if len(uses) >= _FEWEST_USES and names[pair][1] < uses[0]
+    ]
+
+
+def _answers_a_question(turns: Sequence[Turn], reply: int) -> bool:
+    """The words in an answer belong to the topic that the person brought."""
+    asked = turns[reply - 1].text[:2000].lower().replace("’", "'") if reply else ""
+    return bool(_ASKS_FOR_FACTS.search(asked)) and "you think" not in asked

@@ -1,0 +1,45 @@
+"""Makes a set of files into a release that can be installed and used offline."""
+
+import hashlib
+import json
+from base64 import b64encode
+
+from .downloads import fingerprint
+
+_WORKER = "js/offline/service-worker.js"
+# Too large to store unasked. These are stored if and when the page uses them.
+_OPTIONAL = "second-pass/"
+_APP = {
+    "name": "Second Look",
+    "short_name": "Second Look",
+    "start_url": "./",
+    "scope": "./",
+    "display": "standalone",
+    "background_color": "#faf7f2",
+    "theme_color": "#faf7f2",
+    "icons": [
+        {"src": "icon.svg", "sizes": "any", "type": "image/svg+xml"},
+        {"src": "js/offline/icon.png", "sizes": "512x512", "type": "image/png"},
+    ],
+}
+
+
+def as_release(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Add the app's manifest and its service worker, and mark each page with the release's id."""
+    files = files | {
+        "icon.svg": files["js/offline/icon.svg"],
+        "manifest.webmanifest": json.dumps(_APP).encode(),
+    }
+    release = fingerprint(*(part for name in sorted(files) for part in (name, files[name])))
+    worker = files.pop(_WORKER)
+    mark = f'<meta name="release" content="{release}">\n<link rel="apple-touch-icon" href="js/offline/icon.png">\n'
+    for name in [name for name in files if name.endswith(".html")]:
+        files[name] = files[name].replace(b"</head>", f"{mark}</head>".encode(), 1)
+    hashes = {name: _integrity(content) for name, content in sorted(files.items())}
+    optional = {name: hashes.pop(name) for name in list(hashes) if name.startswith(_OPTIONAL)}
+    listing = json.dumps({"id": release, "files": hashes, "optional": optional})
+    return files | {"sw.js": worker.replace(b'"__RELEASE__"', json.dumps(listing).encode())}
+
+
+def _integrity(content: bytes) -> str:
+    return f"sha256-{b64encode(hashlib.sha256(content).digest()).decode()}"
