@@ -99,5 +99,5 @@ def _fold(text: str) -> str:
 
 @cache
 def _fold_letter(letter: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", letter.replace("’", "'"))
-    return (base if all(map(unicodedata.combining, marks)) else letter).casefold()[0]
+    parts = unicodedata.normalize("NFD", letter.replace("’", "'"))
+    return (parts if all(map(unicodedata.combining, parts[1:])) else letter).casefold()[0]

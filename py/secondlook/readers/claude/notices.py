@@ -82,7 +82,7 @@ def describe_findings(coverages: Sequence[Coverage]) -> str:
     count = sum(READER in finding.readers for finding in findings)
     if count == 0:
         return "None of the findings is Claude's. That is not an all-clear."
-    return f"It marked {count:,} {'passage' if count == 1 else 'passages'}; each finding says which readers found it."
+    return f"It marked {count:,} {'passage' if count == 1 else 'passages'}."
 
 
 def record(report: Report, coverages: Sequence[Coverage], failure: ReadFailed | None) -> None:
