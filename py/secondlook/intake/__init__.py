@@ -1,31 +1,10 @@
-"""Intake: bytes in, conversations out, one at a time."""
+"""Intake: bytes in, conversations out, one at a time.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import BinaryIO
+`registry` recognises a file by its first bytes and hands it to a parser in `files/`. Those unwrap it into
+text for `pastes/`, or into JSON records for `exports/`; each of the two has a module per chatbot or layout.
+"""
 
-from ..models import Conversation, Notice, Turn
+from .caution import cautions
+from .sources import Source, read_sources
 
-
-@dataclass(frozen=True)
-class Source:
-    """A seekable stream, and the name to call it by in messages."""
-
-    name: str
-    stream: BinaryIO
-
-
-def read_sources(
-    sources: Sequence[Source], *, password: str | None = None
-) -> Iterator[Conversation | Notice]:
-    """Yield each conversation, and notices about the input. Raise InputError if none holds a chat."""
-    for source in sources:
-        parts = source.stream.read().decode().split("\n\n")
-        yield Conversation(
-            turns=[Turn(role="assistant" if i % 2 else "user", text=p) for i, p in enumerate(parts)]
-        )
-
-
-def cautions(conversation: Conversation) -> list[Notice]:
-    """What the person should know about one conversation: one-sided, not English, guessed speakers."""
-    return []
+__all__ = ["Source", "cautions", "read_sources"]

@@ -1,0 +1,59 @@
+"""Makes a conversation out of what a parser found."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from ..models import Conversation, Role, Speakers, Turn
+
+
+class Message(NamedTuple):
+    role: Role
+    text: str
+    # Without a zone if the file gave none.
+    time: datetime | None = None
+
+
+def other(role: Role) -> Role:
+    return "assistant" if role == "user" else "user"
+
+
+def whole_characters(text: str) -> str:
+    """Replace half an emoji, which JSON can hold but UTF-8 cannot."""
+    if text.isascii():
+        return text
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
+
+
+def _tidy(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    return whole_characters(text.strip())
+
+
+def short_name(value: object) -> str | None:
+    """A title or a speaker's name, on one line."""
+    return " ".join(whole_characters(value[:300]).split()) or None if isinstance(value, str) else None
+
+
+def build(
+    source: str, messages: Iterable[Message], title: object = None, speakers: Speakers | None = None
+) -> list[Conversation]:
+    """The conversation, in a list that is empty if no message has any text."""
+    turns, zone_known = [], True
+    for role, raw, time in messages:
+        if text := _tidy(raw):
+            turns.append(Turn(role=role, text=text, time=time))
+            zone_known = zone_known and not (time and time.tzinfo is None)
+    if not turns:
+        return []
+    speakers = speakers or Speakers()
+    return [
+        Conversation(
+            title=short_name(title), source=source, speakers=speakers, zone_known=zone_known, turns=turns
+        )
+    ]

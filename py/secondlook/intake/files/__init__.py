@@ -1,0 +1,1 @@
+"""One parser per kind of file. Each has `read(file)`, and is imported only when the registry needs it."""

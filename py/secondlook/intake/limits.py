@@ -1,0 +1,33 @@
+"""How much intake takes on. docs/formats.md states the same figures."""
+
+import sys
+
+from ..models import InputError
+
+MB = 1_000_000
+_IN_BROWSER = sys.platform == "emscripten"
+
+# The report holds all text, so these two bound the memory of a whole run.
+CHAT_BYTES = (400 if _IN_BROWSER else 1500) * MB
+MESSAGES = 1_500_000 if _IN_BROWSER else 4_000_000
+# What is held at once: one paste, document or JSON conversation.
+PIECE_BYTES = (100 if _IN_BROWSER else 150) * MB
+# Lines of a paste, or objects of a JSON conversation. Each costs far more memory than its bytes.
+PIECE_PARTS = 3_000_000
+
+ZIP_DEPTH = 4
+ZIP_MEMBERS = 200_000
+# Chat data packs about tenfold. Past the allowance, a far higher ratio is a zip bomb.
+SWELLING = 250
+SWELLING_ALLOWANCE = 50 * MB
+PDF_PAGES = 10_000
+
+
+def too_large(name: str, excess: str) -> InputError:
+    advice = "Bring it in smaller parts" + (", or use the command line." if _IN_BROWSER else ".")
+    return InputError(f"Could not read {name}: it is past the limit of {excess}. {advice}", "too-large")
+
+
+def piece_too_large(name: str) -> InputError:
+    size = f"{PIECE_BYTES // MB} MB or {PIECE_PARTS:,} parts for one conversation or document"
+    return too_large(name, size)

@@ -1,0 +1,65 @@
+"""Finds the messages in plain text. Each layout has a module with `find(text) -> Paste | None`."""
+
+import re
+from collections.abc import Callable
+
+from ...models import Conversation
+from .. import limits
+from ..build import build
+from ..file import BRING, File
+from . import character_ai, claude, claude_2025, markdown, said, typed, unlabelled
+from .paste import Paste
+
+# The most exact marks come first: once a site's own labels are found, "User:" is ordinary text.
+_LAYOUTS: tuple[Callable[[str], Paste | None], ...] = (
+    markdown.find_headings,
+    markdown.find_numbered,
+    claude.find,
+    said.find,
+    character_ai.find,
+    claude_2025.find,
+    typed.find_with_colons,
+    typed.find_on_own_lines,
+)
+_OTHER_BREAKS = "\u2028\u2029\x0b\x0c\x85"
+
+
+def read_text(text: str, file: File, container: str | None = None) -> list[Conversation]:
+    """`container` names the kind of document that the text came out of."""
+    text = _plain(text)
+    if text.count("\n") > limits.PIECE_PARTS:
+        raise limits.piece_too_large(file.name)
+    paste = find_labelled(text)
+    if not paste:
+        if file.needs_labels or not re.search(r"[^\W\d_]", text):
+            raise file.no_chat(f"It holds no messages. {BRING}")
+        paste = unlabelled.split(text)
+    for notice in paste.notices:
+        file.note(notice)
+    source = f"{paste.source} ({container})" if container else paste.source
+    return build(source, paste.messages, paste.title, paste.speakers)
+
+
+def _plain(text: str) -> str:
+    for mark in _OTHER_BREAKS:
+        text = text.replace(mark, "\n")
+    # Layouts look for a newline rather than a line's start, which is many times faster.
+    return "\n" + text.replace("\0", "").replace("\ufeff", "") + "\n"
+
+
+def find_labelled(text: str) -> Paste | None:
+    for place, find in enumerate(_LAYOUTS):
+        if paste := find(text):
+            return _enclosing(paste, text, place) or paste
+    return None
+
+
+def _enclosing(paste: Paste, text: str, place: int) -> Paste | None:
+    """A longer chat that was well under way before these labels began, and so only quotes them."""
+    for find in _LAYOUTS[place + 1 :]:
+        opening = find(text[: paste.start] + "\n")
+        if opening and opening.two_sided and not opening.speakers.guessed:
+            whole = find(text)
+            if whole and len(whole.messages) > len(paste.messages):
+                return whole
+    return None

@@ -1,0 +1,49 @@
+"""What a layout finds, and the steps that layouts share."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...models import Role, Speakers
+from ..build import Message
+
+# A space within a line, the no-break and invisible kinds included.
+SPACE = r"[ \t\xa0\u202f\u200b\u200e]"
+
+
+class Mark(NamedTuple):
+    """Where a speaker's label stands."""
+
+    role: Role
+    start: int
+    end: int
+
+
+@dataclass
+class Paste:
+    source: str
+    messages: list[Message]
+    # Where the first label stands.
+    start: int = 0
+    speakers: Speakers = field(default_factory=Speakers)
+    title: str | None = None
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def two_sided(self) -> bool:
+        return len({message.role for message in self.messages}) == 2
+
+    def leave_out(self, above: str) -> None:
+        """Take a title from the text above the first label, and say so if more than a title stood there."""
+        lines = [line for line in map(str.strip, above.split("\n")) if re.search(r"\w", line)]
+        if lines and len(lines) <= 3 and len(lines[0]) <= 100:
+            self.title = self.title or re.sub(r"(?i)^title:", "", lines[0].strip("#*= "))
+        if any(len(line) > 100 or (len(line) > 20 and line[-1] in ".?!") for line in lines):
+            self.notices.append("text-left-out")
+
+
+def cut(text: str, marks: Sequence[Mark]) -> Iterator[Message]:
+    """The text after each mark, up to the next."""
+    ends = [mark.start for mark in marks[1:]] + [len(text)]
+    return (Message(mark.role, text[mark.end : end].strip()) for mark, end in zip(marks, ends, strict=True))

@@ -1,0 +1,110 @@
+"""ChatGPT, Gemini, Copilot and Grok pages: "You said" and "NAME said" on lines of their own."""
+
+import re
+from collections import Counter
+
+from ...models import Speakers
+from ..roles import plain_role
+from . import furniture
+from .paste import SPACE, Mark, Paste, cut
+from .previews import without_preview
+
+# English and French were seen on real pages. The other wordings follow their pattern.
+_VERBS = ("said", "a dit", "avez dit", "sagte", "gesagt", "dijo", "dijiste", "dicho", "disse", "detto", "zei")
+_PERSON = r"you said|vous avez dit|du hast gesagt|du sagtest|(?:tú )?dijiste|has dicho|você disse|hai detto|j(?:e|ij) zei"
+_BOT = r"(.{1,60}?)\s(?:said|a dit|sagte|hat gesagt|dijo|ha dicho|disse|ha detto|zei)"
+_SITES = ("ChatGPT", "Gemini", "Copilot", "Grok", "Claude", "DeepSeek")
+_SHORT_LINE = r"\n([^\n]{6,90}+)(?=\n)"
+
+
+def find(text: str) -> Paste | None:
+    labels = _labels(text)
+    bot = _bot_name(labels)
+    marks = _marks(labels, bot, text)
+    if not bot and not (marks and ":" in text[marks[0].start : marks[0].end] and _opens(text, marks)):
+        return None
+    site = next((site for site in _SITES if site.lower() == bot.lower()), "ChatGPT")
+    if site == "Gemini":
+        marks = _with_inline_labels(marks, text)
+    messages = list(cut(text, marks))
+    messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
+    for number, message in enumerate(messages):
+        if site == "Copilot":
+            message = message._replace(text=furniture.without_last(furniture.STAMP, message.text))
+        elif site == "Gemini" and message.role == "user":
+            message = message._replace(text=without_preview(message.text, glued=False) or message.text)
+        messages[number] = furniture.without_buttons(message)
+    name = site if site.lower() == bot.lower() else bot or None
+    paste = Paste(f"{site} paste", messages, marks[0].start, Speakers(user="You", assistant=name))
+    furniture.take_opening(paste, text[: marks[0].start], marks[0].role == "assistant")
+    return paste
+
+
+def _opens(text: str, marks: list[Mark]) -> bool:
+    """With no reply anywhere, "You said:" has to open the text, or it is a phrase inside a message."""
+    return ":" not in text[: marks[0].start] and marks[0].start < 400
+
+
+def _labels(text: str) -> list[tuple[str, Mark]]:
+    """Each line that could be a label, with the bot's name in it."""
+    labels = []
+    for line in re.finditer(_SHORT_LINE, text):
+        words = line[1].strip("#*_:： \t\xa0\u202f\u200b\u200e")
+        if not words.lower().endswith(_VERBS):
+            continue
+        words = " ".join(words.split())
+        if re.fullmatch(_PERSON, words, re.IGNORECASE):
+            labels.append(("", Mark("user", *line.span())))
+        elif (bot := re.fullmatch(_BOT, words, re.IGNORECASE)) and (":" in line[1] or plain_role(bot[1])):
+            labels.append((bot[1], Mark("assistant", *line.span())))
+    return labels
+
+
+def _bot_name(labels: list[tuple[str, Mark]]) -> str:
+    """The name that answers the most prompts. A message may hold a line such as "My sister said:" too."""
+    answers: dict[tuple[str, int], str] = {}
+    prompts = 0
+    for name, mark in labels:
+        prompts += mark.role == "user"
+        if name:
+            answers.setdefault((name.lower(), prompts), name)
+    counts = Counter(name for name, _ in answers)
+    spelling = {name: written for (name, _), written in reversed(answers.items())}
+    known = {name for name in counts if plain_role(name) == "assistant"}
+    best = max(counts if prompts else known, key=lambda name: (counts[name], name in known), default="")
+    return spelling.get(best, "")
+
+
+def _marks(labels: list[tuple[str, Mark]], bot: str, text: str) -> list[Mark]:
+    ours = [not name or name.lower() == bot.lower() or name in _SITES[:1] for name, _ in labels]
+    # Gemini's labels have no colon and ChatGPT's have one. The other spelling is part of a message.
+    colons = Counter(":" in text[mark.start : mark.end] for name, mark in labels if not name)
+    usual = max(colons, key=colons.__getitem__, default=True)
+    marks: list[Mark] = []
+    for number, (name, mark) in enumerate(labels):
+        after = marks[-1].role if marks else None
+        before_prompt = number + 1 < len(labels) and not labels[number + 1][0]
+        if name:
+            # Another GPT can be called into a chat, and then answers in the usual one's place.
+            wanted = ours[number] or (after == "user" and before_prompt)
+        else:
+            quoting = text[mark.end : mark.end + 9].lstrip().startswith(('"', "“", ">"))
+            odd = quoting or (":" in text[mark.start : mark.end]) != usual
+            wanted = not (odd and after == "assistant" and before_prompt)
+        if wanted:
+            marks.append(mark)
+    return marks
+
+
+def _with_inline_labels(marks: list[Mark], text: str) -> list[Mark]:
+    """Newer Gemini pages put a preview on the label's line. Replies also begin lines with "You said"."""
+    inline = re.compile(rf"\n{SPACE}*+you said:?{SPACE}*+(?=\S)", re.IGNORECASE)
+    result: list[Mark] = []
+    for mark in [*marks, Mark("assistant", len(text), len(text))]:
+        if mark.role == "assistant" and (not result or result[-1].role == "assistant"):
+            found = list(inline.finditer(text, result[-1].end if result else 0, mark.start))[-20:]
+            sure = [m for m in found if without_preview(text[m.end() : mark.start][:4000], glued=False)]
+            if chosen := sure[:1] or (found[-1:] if mark.start < len(text) else []):
+                result.append(Mark("user", *chosen[0].span()))
+        result.append(mark)
+    return result[:-1]

@@ -1,0 +1,165 @@
+"""Labels typed by hand: "User:", "**Assistant:**", "[9:14] Me:", or any two names that take turns."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...models import Role, Speakers
+from ..build import Message, other
+from ..roles import find_person, plain_role, role_of
+from ..times import parse_times
+from . import furniture
+from .paste import SPACE, Mark, Paste, cut
+
+_NAME = r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w.'’-]{0,24}+(?: [\w.'’-]{1,20}+){0,3}+)"
+_WHEN = r"[^\n\])]{0,30}\d:\d\d[^\n\])]{0,20}"
+_BEFORE = (
+    rf"\n{SPACE}*+(?:[\[(](?P<before>{_WHEN})[\])] ?|(?P<bare>\d[\d/.,T -]{{0,20}}:\d\d(?::\d\d)?Z?(?: ?[AP]M)?)[ -]++)?"
+    r"(?:#{1,6} )?(?:[\U0001f300-\U0001faff][\u200d\ufe0f\U0001f300-\U0001faff]*+ ?)?(?P<bold>\*\*|__|\*(?! ))?[\[<]?"
+)
+_AFTER = rf"[\]>]?(?:\*\*|__|\*)?(?: ?[\[(](?:(?P<after>{_WHEN})|[\w .-]{{1,24}})[\])])?(?:\*\*)?"
+_WITH_COLON = rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}?[:：](?!//|\d\d\b)(?(bold)(?:(?P=bold)(?!\w*(?P=bold)))?)"
+_ON_OWN_LINE = rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}*+(?=\n)"
+
+_HEADINGS = """tip note notes example step warning important summary title date time subject source link url ps p.s
+edit update pros cons result reason why how what when where option system topic created exported day ingredients
+instructions error to from re name problem solution goal status conclusion context tl;dr hint total"""
+_NOT_NAMES = frozenset(_HEADINGS.split())
+_RULE = r"[-*_=]{3,}"
+
+
+class _Label(NamedTuple):
+    key: str
+    match: re.Match[str]
+
+
+def find_with_colons(text: str) -> Paste | None:
+    return _find(text, _WITH_COLON, sure=True)
+
+
+def find_on_own_lines(text: str) -> Paste | None:
+    """A name alone on a line is weak evidence, so more of it is needed."""
+    return _find(text, _ON_OWN_LINE, sure=False)
+
+
+def _find(text: str, pattern: str, sure: bool) -> Paste | None:
+    labels = [_Label(_key(found["name"]), found) for found in re.finditer(pattern, text)]
+    counts = Counter(label.key for label in labels)
+    names = {key: count for key, count in counts.items() if key.split()[0].strip(".") not in _NOT_NAMES}
+    pair = _speakers([label for label in labels if label.key in names], names, text, sure)
+    if not pair:
+        return None
+    main = [label for label in labels if label.key in pair]
+    roles, guessed = _roles(pair, main, text)
+    labels = _with_synonyms(labels, roles) if sure else main
+    marks = [Mark(roles.get(key) or plain_role(key) or "user", *found.span()) for key, found in labels]
+    times, ambiguous = parse_times([m["before"] or m["bare"] or m["after"] or "" for _, m in labels])
+    messages = [
+        Message(message.role, furniture.without_last(_RULE, message.text), time)
+        for message, time in zip(cut(text, marks), times, strict=True)
+    ]
+    messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
+    written = {roles[key]: found["name"].removesuffix(" said") for key, found in reversed(main)}
+    speakers = Speakers(user=written.get("user"), assistant=written.get("assistant"), guessed=guessed)
+    notices = ["dates-ambiguous"] if ambiguous else []
+    paste = Paste("Text with speaker labels", messages, marks[0].start, speakers, notices=notices)
+    _take_opening(paste, text[: marks[0].start])
+    return paste
+
+
+def _key(name: str) -> str:
+    return name.lower().rstrip("_").removesuffix(" said")
+
+
+def _speakers(labels: list[_Label], counts: dict[str, int], text: str, sure: bool) -> tuple[str, ...]:
+    """The one or two labels that mark speakers. One of them is among the first labels in the text."""
+    known = {key: role for key in counts if (role := plain_role(key))}
+    first_known = next(iter(known), None)
+    recurring = [key for key, count in counts.items() if count > 1 or key in known]
+    openers = dict.fromkeys(key for key in [*recurring[:2], first_known, *list(counts)[:1]] if key)
+    likely = {*sorted(counts, key=lambda key: -counts[key])[:8], *list(known)[:8], *list(counts)[:4]}
+    keys = [label.key for label in labels if label.key in likely or label.key in openers]
+    first = {label.key: label.match for label in reversed(labels)}
+    best: tuple[str, ...] = ()
+    best_score = 0.0
+    for opener in openers:
+        if first_known and first[opener].start() > first[first_known].start():
+            continue
+        for partner in (key for key in counts if key in likely and key != opener):
+            changes = sum(a != b for a, b in pairwise(key for key in keys if key in (opener, partner)))
+            one, two = sorted((first[opener], first[partner]), key=re.Match.start)
+            score = changes * _weight(one, two, changes, text, sure)
+            if score > best_score:
+                best, best_score = (_key(one["name"]), _key(two["name"])), score
+    if not best and sure and first_known and (counts[first_known] > 1 or _opens(first[first_known], text)):
+        return (first_known,)
+    return best
+
+
+def _opens(label: re.Match[str], text: str) -> bool:
+    """Whether at most a title stands above it."""
+    return label.start() < 200 and not re.search(r"[.?!]\s*$", text[: label.start()])
+
+
+def _weight(one: re.Match[str], two: re.Match[str], changes: int, text: str, sure: bool) -> float:
+    """How far to believe that these two labels, changing places so often, are the speakers."""
+    keys = _key(one["name"]), _key(two["name"])
+    plain = [plain_role(key) for key in keys]
+    if set(plain) == {"user", "assistant"}:
+        return 3 if sure or changes > 1 or _opens(one, text) else 0
+    if {role_of(key) for key in keys} == {"user", "assistant"}:
+        return 1.2 if changes > 1 or _opens(one, text) else 0
+    if plain[0] and plain[0] == plain[1]:
+        return 0.9 if set(keys) == {"me", "you"} else 0
+    like_names = all(
+        role or (found["name"][0].isupper() and found["name"].istitle()) or found["name"].isupper()
+        for role, found in zip(plain, (one, two), strict=True)
+    )
+    needed = (3 if any(plain) else 4) if not sure else (1 if like_names and _opens(one, text) else 3)
+    return (1.1 if any(plain) else 1) if changes >= needed else 0
+
+
+def _roles(pair: tuple[str, ...], labels: list[_Label], text: str) -> tuple[dict[str, Role], bool]:
+    if len(pair) == 1:
+        return {pair[0]: plain_role(pair[0]) or "user"}, False
+    bodies = cut(text, [Mark("user", *found.span()) for _, found in labels[:400]])
+    said = [(label.key, body.text[:2000]) for label, body in zip(labels, bodies, strict=False)]
+    person, guessed = find_person(pair[0], pair[1], said)
+    # An unknown name that comes only once could be any word before a colon.
+    counts = Counter(label.key for label in labels)
+    guessed = guessed or any(counts[key] == 1 and not role_of(key) for key in pair)
+    return {key: "user" if key == person else "assistant" for key in pair}, guessed
+
+
+def _with_synonyms(labels: list[_Label], roles: dict[str, Role]) -> list[_Label]:
+    """People switch between "AI:" and "ChatGPT:". Such labels count where the turns then alternate."""
+    sides = {key: roles.get(key) or plain_role(key) for key in {label.key for label in labels}}
+    kept: list[_Label] = []
+    waiting: list[_Label] = []
+    for label in [*labels, None]:
+        if label and label.key not in roles:
+            waiting += [label] if sides[label.key] else []
+            continue
+        if waiting:
+            run = [sides[each.key] for each in [*kept[-1:], *waiting, label] if each]
+            kept += waiting if all(a and b == other(a) for a, b in pairwise(run)) else []
+            waiting = []
+        kept += [label] if label else []
+    return kept
+
+
+def _take_opening(paste: Paste, above: str) -> None:
+    """Text above a chatbot's first label is the person's, unless it is a title, header or system prompt."""
+    gap = above.endswith("\n")
+    above = re.sub(r"(?ims)^\W{0,4}system\W{0,2}:.*|\A\s*---\n.*?\n---$", "", above).strip()
+    lines = [line for line in above.split("\n") if line.strip()]
+    is_title = len(lines) <= 4 and all(
+        line.startswith(("#", "==")) or re.match(r"(?i)\W*(?:title|date|exported|chat with|conversation)\b", line)
+        or (len(line) < 80 and line[-1] not in ".?!" and not line[0].islower() and (gap or line.istitle()))
+        for line in lines
+    )  # fmt: skip
+    if paste.messages[0].role == "assistant" and not is_title:
+        paste.messages.insert(0, Message("user", above))
+    else:
+        paste.leave_out(above)

@@ -1,0 +1,95 @@
+"""Recognises a file by its content and runs its parser, which is imported only then."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+
+from ..models import Conversation, InputError
+from .decoding import decode_head
+from .file import BRING, File
+
+# After any other error, the remaining files are still read.
+STOPS_THE_RUN = ("password-needed", "too-large", "unreadable")
+
+_BY_BYTES = (
+    ("archive", rb"PK(?:\x03\x04|\x05\x06|\x07\x08)"),
+    ("pdf", rb"(?:\xef\xbb\xbf)?\s{0,99}%PDF-\d"),
+    ("rtf", rb"\{\\rtf"),
+)
+
+# Room for a title or a code fence. With a colon, the line could be a message that goes on to quote JSON.
+JSON_TITLE = r"\s*+(?:[^\n:{\[]{1,100}\n\s*+){1,2}(?=[\[{][\s\[{]*+\"[^\n]{0,60}\":)"
+_BY_TEXT = (
+    ("json_file", r"\s*+(?:\{\s*+(?:[\"}]|\Z)|\[[\s\[]*+(?:\{\s*+[\"}]|[\]\"]|\Z|(?:[-\d.]++|null)\s*+[,\]]))"),
+    ("json_file", JSON_TITLE + r"(?s:.{0,4000}?)\"(?:role|mapping|chat_messages|is_user|raw_content)\":"),
+    ("web_page", r"(?i)\s*+<(?:!doctype|!--|\?xml|html|head|body|meta|div|script|style|svg)"),
+)
+
+_UNPACK = "Unpack it and choose the chat files inside."
+_NOT_CHATS = (
+    (
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp(?:hei|mif|avif)",
+        f"It is a picture, and text in photos and screenshots cannot be read. {BRING}",
+    ),
+    (rb"\0...ftyp|RIFF....(?:WAVE|AVI )|ID3[\2-\4]|OggS\0|fLaC|\x1aE\xdf\xa3", f"It is sound or video. {BRING}"),
+    (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|.{257}ustar[\0 ]", f"It is an archive, but no zip. {_UNPACK}"),
+    (rb"\xd0\xcf\x11\xe0", "It is an old or locked Office file. Save it as DOCX or plain text, with no password."),
+    (rb"bplist00", "It is a Safari web archive or another Apple file. Save the chat as a PDF, or paste it."),
+)
+
+
+def read_file(file: File) -> Iterator[Conversation]:
+    """Yield the file's conversations, less those that an earlier file held. Raise InputError if it has none."""
+    parser = recognise(file)
+    conversations = import_module(f"{__package__}.files.{parser}").read(file)
+    # A zip's members come back through here, and are counted then.
+    return conversations if parser == "archive" else _counted(conversations, file)
+
+
+def _counted(conversations: Iterator[Conversation], file: File) -> Iterator[Conversation]:
+    file.run.files_opened += 1
+    number, found = file.run.files_opened, False
+    for conversation in conversations:
+        found = True
+        turns = conversation.turns
+        fingerprint = hash((conversation.title, *((turn.role, turn.text, turn.time) for turn in turns)))
+        if file.run.seen.setdefault(fingerprint, number) != number:
+            file.note("duplicate")
+            continue
+        file.check_messages(len(turns))
+        file.run.messages += len(turns)
+        yield conversation
+    if not found:
+        raise file.no_chat(f"It holds no messages. {BRING}")
+
+
+def read_document(conversations: Iterator[Conversation], file: File) -> Iterator[Conversation]:
+    """For a zip that turns out to be one document."""
+    return _counted(conversations, file)
+
+
+def recognise(file: File) -> str:
+    """The name of the module in `files/` that reads it."""
+    head = file.head()
+    for parser, pattern in _BY_BYTES:
+        if re.match(pattern, head):
+            return parser
+    for pattern, what in _NOT_CHATS:
+        if re.match(pattern, head, re.DOTALL):
+            raise file.no_chat(what)
+    text = decode_head(head)
+    if text is None:
+        raise file.no_chat(f"It is not text, or not in an encoding we read (UTF-8 is best). {BRING}")
+    if not text.strip() and file.size <= len(head):
+        raise InputError(f"There is nothing to read: {file.name} is empty. {BRING}", "empty")
+    for parser, opening in _BY_TEXT:
+        if re.match(opening, text):
+            return parser
+    return "table" if _has_header_row(text) else "plain"
+
+
+def _has_header_row(text: str) -> bool:
+    """Whether an early line is a row of short names. The table parser has the last word."""
+    cell = r"\"?[\w .#/()-]{0,40}+\"?"
+    lines = [line for line in text[:4000].split("\n") if line.strip(",;\t ")][:6]
+    return any(re.fullmatch(rf"{cell}(?:[,;\t] ?{cell})++", line) for line in lines)

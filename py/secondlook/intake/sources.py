@@ -1,0 +1,42 @@
+"""Reads the files that were chosen together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import SEEK_END
+from typing import BinaryIO
+
+from ..models import Conversation, InputError, Notice
+from .build import whole_characters
+from .file import BRING, File, Run, skipped_files
+from .registry import STOPS_THE_RUN, read_file
+
+
+@dataclass(frozen=True)
+class Source:
+    """A seekable stream, and the name to call it by in messages."""
+
+    name: str
+    stream: BinaryIO
+
+
+def read_sources(
+    sources: Sequence[Source], *, password: str | None = None
+) -> Iterator[Conversation | Notice]:
+    """Yield each conversation, and notices about the input. Raise InputError if none holds a chat."""
+    run = Run(password)
+    refusals = []
+    for source in sources:
+        file = File(whole_characters(source.name), source.stream, source.stream.seek(0, SEEK_END), run)
+        try:
+            yield from read_file(file)
+        except InputError as error:
+            if error.id in STOPS_THE_RUN:
+                raise
+            refusals.append(error)
+        else:
+            yield from file.remarks.notices(file.name)
+        source.stream.seek(0, SEEK_END)
+    if not run.messages:
+        messages = [notice.message for notice in skipped_files(refusals)]
+        raise InputError(" ".join(messages) or BRING, refusals[0].id if refusals else "empty")
+    yield from skipped_files(refusals)
