@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..models import Conversation, Role, Speakers, Turn
@@ -57,3 +58,14 @@ def build(
             title=short_name(title), source=source, speakers=speakers, zone_known=zone_known, turns=turns
         )
     ]
+
+
+def time_direction(messages: list[Message]) -> int:
+    """Above zero if times mostly rise down the list, below zero if they mostly fall."""
+    times = [message.time.timestamp() for message in messages if message.time]
+    return sum((after > before) - (after < before) for before, after in pairwise(times))
+
+
+def oldest_first(messages: list[Message]) -> list[Message]:
+    """Reversed if need be, but never sorted: a reply often shares its prompt's time."""
+    return messages[::-1] if time_direction(messages) < 0 else messages

@@ -35,7 +35,7 @@ def _parse(value: object, day_first: bool | None) -> datetime | None:
         return _parse(value.get("$date") or value.get("$numberLong"), day_first)
     if isinstance(value, int | float):
         seconds = value / 1000 if value > 1e11 else value
-        return datetime.fromtimestamp(int(seconds / 1000 if seconds > 1e11 else seconds), UTC)
+        return datetime.fromtimestamp(seconds / 1000 if seconds > 1e11 else seconds, UTC)
     if not isinstance(value, str) or len(value) > 80:
         return None
     value = value.strip()

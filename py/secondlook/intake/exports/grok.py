@@ -1,0 +1,37 @@
+"""Grok's account export."""
+
+import re
+from datetime import datetime
+
+from ...models import Conversation, Speakers
+from ..build import Message, build
+from ..file import File
+from ..roles import role_of
+from ..times import parse_time
+from .export import Fields, list_of, one_per_record, text_of
+from .tree import branch_of_list
+
+_RENDER = r"<grok:render\b[^<>]*+(?:(?<=/)>|>(?:(?:[^<]++|<(?!/?grok:render))*+</grok:render>)?)"
+
+
+def _convert(record: Fields, file: File) -> list[Conversation]:
+    about = record["conversation"] or {}
+    every = [item.get("response", item) for item in list_of(record["responses"])]
+    links = [(_id(m.get("_id") or m.get("response_id")), _id(m.get("parent_response_id"))) for m in every]
+    messages = [
+        Message(role, re.sub(_RENDER, "", text_of(message.get("message"))), _time(message))
+        for message in branch_of_list(every, links, _id(about.get("leaf_response_id")), _time, file)
+        if (role := role_of(message["sender"]))
+    ]
+    return build("Grok export", messages, about.get("title"), Speakers(assistant="Grok"))
+
+
+def _id(value: object) -> object:
+    return value.get("$oid") if isinstance(value, dict) else value
+
+
+def _time(message: Fields) -> datetime | None:
+    return parse_time(message.get("create_time"))
+
+
+EXPORT = one_per_record(lambda record: "conversation" in record and "responses" in record, _convert)

@@ -1,0 +1,100 @@
+"""OpenAI-style `{role, content}` messages, and the other spellings that logs and data sets use."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...models import Conversation
+from ..build import Message, build
+from ..file import File
+from ..roles import role_of
+from ..times import parse_time
+from .export import Export, Fields, gather, one_per_record, paragraphs, text_of
+
+_SOURCE = "JSON messages"
+_LISTS = ("messages", "conversation", "conversations", "turns", "contents", "chat", "history")
+_ROLES = ("role", "from", "sender", "speaker", "author")
+_TEXTS = ("content", "text", "value", "message", "parts", "say")
+_TIMES = ("time", "timestamp", "created_at", "create_time", "createdAt", "created", "date")
+_CHATS = ("conversation_id", "chat_id", "thread_id", "session_id")
+_HIDDEN_ROLES = ("system", "developer", "tool", "function")
+
+
+def _first(record: Fields, keys: tuple[str, ...]) -> Any:
+    for key in keys:
+        if (value := record.get(key)) is not None:
+            return value
+    return None
+
+
+def _lower_keys(record: Fields) -> Fields:
+    return record if "role" in record else {key.lower(): value for key, value in record.items()} | record
+
+
+def _is_message(record: Any) -> bool:
+    if not isinstance(record, dict):
+        return False
+    record = _lower_keys(record)
+    speaker = _first(record, _ROLES)
+    return any(key in record for key in _TEXTS) and bool(role_of(speaker) or speaker in _HIDDEN_ROLES)
+
+
+def _message(record: Fields) -> Message | None:
+    record = _lower_keys(record)
+    speaker = _first(record, _ROLES)
+    if role := role_of(speaker):
+        return Message(role, _text(_first(record, _TEXTS)), parse_time(_first(record, _TIMES)))
+    if speaker is None and "type" not in record:
+        raise KeyError
+    return None
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return paragraphs(map(_part, content))
+    if isinstance(content, int | float):
+        return str(content)
+    return _part(content)
+
+
+def _part(part: Any) -> str:
+    if not isinstance(part, dict):
+        return text_of(part)
+    if part.get("type", "text") not in ("text", "input_text", "output_text") or part.get("thought"):
+        return ""
+    text = part.get("text")
+    if isinstance(parts := part.get("parts"), list):
+        return paragraphs(piece for piece in parts if isinstance(piece, str))
+    return text_of(text.get("value") if isinstance(text, dict) else text)
+
+
+def _list_in(record: Fields) -> list[Any] | None:
+    record = _lower_keys(record)
+    for key in _LISTS:
+        if isinstance(items := record.get(key), list) and (
+            any(map(_is_message, items[:20])) or (key == "messages" and not items)
+        ):
+            return items
+    return None
+
+
+def _convert(record: Fields, file: File) -> list[Conversation]:
+    if (items := _list_in(record)) is None:
+        raise KeyError
+    return build(_SOURCE, gather(items, _message, file), _first(record, ("title", "name")))
+
+
+def _filed_message(record: Fields) -> tuple[str, Message] | None:
+    message = _message(record)
+    return (str(_first(record, _CHATS)), message) if message else None
+
+
+def _read_loose(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
+    chats: dict[str, list[Message]] = {}
+    for chat, message in gather(records, _filed_message, file):
+        chats.setdefault(chat, []).append(message)
+    for messages in chats.values():
+        yield from build(_SOURCE, messages)
+
+
+CONVERSATIONS = one_per_record(lambda record: _list_in(record) is not None, _convert)
+MESSAGES = Export(_is_message, _read_loose)

@@ -1,0 +1,36 @@
+"""JSON that people mistake for their chats, and what to bring instead."""
+
+from ..file import BRING
+from .export import Fields
+
+GENERAL = f"It is structured data (JSON) with no messages in a shape that we know. {BRING}"
+
+
+def our_own(record: Fields) -> str | None:
+    """Our files hold turns, but reading them as a chat would silently lose the rest."""
+    if str(record.get("format")).startswith("second-look") or str(record.get("kind")).startswith("second-look"):
+        return "It is work saved from Second Look. Open it as saved work, or bring the original conversation."
+    if {"turns", "findings", "crisis"} <= record.keys() or {"version", "notices", "conversations"} <= record.keys():
+        return "It is a report or saved work from Second Look. To read the chat again, bring the original."
+    if isinstance(report := record.get("report"), dict) and "conversations" in report:
+        return "It is work saved from Second Look. Open it as saved work, or bring the original conversation."
+    return None
+
+
+def describe(record: object) -> str | None:
+    if not isinstance(record, dict):
+        return None
+    if "data_files" in record:
+        return (
+            "It is the manifest of a Claude export, which only lists downloads. Open it in a text editor, "
+            "visit the link beside conversations-000.zip (it may work only once), and bring that zip."
+        )
+    if "header" in record and "products" in record:
+        return "It is Google activity for another product. In Takeout, choose My Activity, then Gemini Apps."
+    if "conversation_id" in record and ("is_anonymous" in record or "rating" in record):
+        return "It only lists shared or rated ChatGPT chats. Bring the whole zip, or conversations.json."
+    if "email" in record or "email_address" in record:
+        return "It holds account details. Bring the whole zip that it came from."
+    if "greeting" in record and "name" in record:
+        return "It describes a character. Bring the whole zip that it came from, or message.json."
+    return None
