@@ -4,6 +4,7 @@ import { engine } from "./engine/client.js";
 import { box, mountBox, setText } from "./input/box.js";
 import { watchFiles } from "./input/files.js";
 import { cancel, followEngine, read } from "./input/reading.js";
+import { showNotice } from "./input/status.js";
 import { mountOffline } from "./offline/index.js";
 import { mountHelp, watchText } from "./safety/index.js";
 
@@ -17,6 +18,11 @@ engine.watch(followEngine);
 engine.start();
 watchFiles((files) => read({ files }));
 mountOffline(byId("offline"));
+
+if (location.hash === "#cleared") {
+  history.replaceState(null, "", location.pathname);
+  showNotice("cleared", "Everything is cleared. Only files that you saved yourself remain.");
+}
 
 byId("analyze").addEventListener("click", readBox);
 byId("cancel").addEventListener("click", cancel);

@@ -6,6 +6,7 @@ import { announce, clearNotices, linkButton, setState, showNotice, showProgress 
 /** @typedef {{files?: Blob[], password?: string}} Input */
 
 const NOT_LOADED = "Part of this page did not load. Check your connection. Your text is unchanged.";
+const LOSES_NOTES = "A new reading replaces these results, and the notes you have not saved. Go on?";
 const RETRIABLE = ["fault", "out-of-memory"];
 
 /** @type {AbortController | undefined} */
@@ -17,6 +18,7 @@ let results;
 
 /** @param {Input} input */
 export function read(input) {
+  if (results?.hasUnsavedNotes() && !input.password && !confirm(LOSES_NOTES)) return undefined;
   /** @param {string} id */
   const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
   const params = {
@@ -48,8 +50,10 @@ export async function run(method, params, input = {}) {
       import("../results/index.js"),
       engine.call(method, params, { files: input.files, signal, onProgress: showReading }),
     ]);
-    await results.showResults();
-    if (running.signal === signal) finish("done");
+    await results.showResults(!input.files);
+    if (running.signal !== signal) return;
+    finish("done");
+    results.presentResults();
   } catch (error) {
     if (running.signal === signal) fail(error, input);
   }
@@ -138,13 +142,4 @@ function passwordForm(input) {
     el("label", { class: "field" }, "Password of the zip", field),
     el("button", { class: "button primary" }, "Open"),
   );
-}
-
-/** Forget the last input and its results. */
-export function forget() {
-  running?.abort();
-  running = new AbortController();
-  interrupted = undefined;
-  results?.hideResults();
-  clearNotices();
 }

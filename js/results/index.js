@@ -1,32 +1,137 @@
-// The results.
+// The results screen: what was read, the five tabs, Claude, and keeping or leaving.
 import { mountClaude } from "../claude/index.js";
 import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { setState, showNotice } from "../input/status.js";
+import { run } from "../input/reading.js";
+import { announce, linkButton, setState, showNotice } from "../input/status.js";
 import { showReportSafety } from "../safety/index.js";
+import { keeping } from "./keeping.js";
+import * as overviewTab from "./overview.js";
+import { count, loadStyle } from "./parts.js";
+import { whatWasRead } from "./read.js";
+import { blankState, guarded, replace, screen } from "./screen.js";
 
-const list = el("div");
+/** @typedef {import("./screen.js").Tab} Tab */
+/** @typedef {{render: () => Promise<import("../dom.js").Child[]>, arrive?: () => void}} Panel */
 
-async function draw() {
-  const report = await engine.call("reading.report");
-  for (const notice of report.notices) showNotice(notice.id, notice.message);
-  /** @type {any[]} */
-  const findings = report.conversations.flatMap((/** @type {any} */ each) => each.findings);
-  list.replaceChildren(...findings.map((f) => el("p", { "data-code": f.code }, el("mark", {}, f.quote), f.reasoning)));
-  await showReportSafety();
-  return report.conversations.map((/** @type {any} */ _, /** @type {number} */ index) => index);
+/** @type {Record<Tab, [name: string, load: () => Promise<Panel>]>} */
+const TABS = {
+  overview: ["Overview", async () => overviewTab],
+  timeline: ["Timeline", () => import("./timeline.js")],
+  conversation: ["Messages", () => import("./conversation.js")],
+  context: ["Notes", () => import("./context.js")],
+  report: ["Report", () => import("./report.js")],
+};
+const ORDER = /** @type {Tab[]} */ (Object.keys(TABS));
+
+const styled = loadStyle("js/results/results.css");
+const head = el("section", { id: "read", tabindex: -1, "aria-label": "What was read" });
+const panel = el("div", { id: "panel", role: "tabpanel", tabindex: -1 });
+const tabs = el(
+  "div",
+  { id: "tabs", role: "tablist", "aria-label": "Results", onkeydown: moveBetweenTabs },
+  ORDER.map((tab) => {
+    const onclick = () => screen.open(tab);
+    return el("button", { id: `tab-${tab}`, role: "tab", "aria-controls": "panel", onclick }, TABS[tab][0]);
+  }),
+);
+/** @type {string[]} */
+let noticesShown = [];
+let drawings = 0;
+
+screen.redraw = async () => {
+  /** @type {import("./types.js").Overview} */
+  const overview = await engine.call("results.overview");
+  Object.assign(screen.state, { overview, quoted: new Set(overview.quoted.map(String)) });
+  const [parts] = await Promise.all([whatWasRead(overview), drawPanel()]);
+  replace(head, parts);
+  showReadNotices();
+};
+
+screen.open = (tab) =>
+  guarded(async () => {
+    screen.state.tab = tab;
+    const drawn = await drawPanel();
+    if (!drawn) return;
+    tabs.scrollIntoView({ block: "nearest" });
+    if (!tabs.contains(document.activeElement)) panel.focus({ preventScroll: true });
+    drawn.arrive?.();
+  });
+
+document.addEventListener("secondlook:changed", () => screen.state.overview && guarded(screen.redraw));
+addEventListener("beforeunload", (event) => screen.state.unsaved && event.preventDefault());
+
+/** Gives nothing if a later drawing overtook this one. */
+async function drawPanel() {
+  const [drawing, { tab }] = [++drawings, screen.state];
+  const module = await TABS[tab][1]();
+  const children = await module.render();
+  if (drawing !== drawings) return undefined;
+  for (const button of tabs.children) {
+    const chosen = button.id === `tab-${tab}`;
+    button.setAttribute("aria-selected", String(chosen));
+    button.setAttribute("tabindex", chosen ? "0" : "-1");
+  }
+  panel.setAttribute("aria-labelledby", `tab-${tab}`);
+  replace(panel, children);
+  return module;
 }
 
-export async function showResults() {
-  const claude = el("div");
-  const all = await draw();
-  byId("results").replaceChildren(list, claude);
+/** @param {KeyboardEvent} event */
+function moveBetweenTabs(event) {
+  const at = ORDER.indexOf(screen.state.tab);
+  const next = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+  if (next === undefined) return;
+  event.preventDefault();
+  const tab = ORDER[(next + ORDER.length) % ORDER.length];
+  byId(`tab-${tab}`).focus();
+  screen.open(tab);
+}
+
+/** @param {boolean} sameWork True when the report changed but the person's notes carried over. */
+export async function showResults(sameWork) {
+  screen.state = { ...blankState(), unsaved: sameWork && screen.state.unsaved };
+  head.replaceChildren();
+  await Promise.all([styled, screen.redraw()]);
+  const claude = el("div", { id: "claude" });
+  byId("results").replaceChildren(head, tabs, panel, claude, keeping());
   byId("results").hidden = false;
-  mountClaude(claude, { showNotice, setState, onChange: draw, selected: () => all });
+  document.body.classList.add("has-results");
+  const onChange = () => guarded(() => Promise.all([screen.redraw(), showReportSafety()]));
+  mountClaude(claude, { showNotice, setState, onChange, selected: () => screen.state.overview?.selected ?? [] });
+  await showReportSafety();
 }
 
-export function showReadNotices() {}
+/** Bring the results before the person's eyes, keyboard and screen reader. */
+export function presentResults() {
+  const { overview } = screen.state;
+  if (!overview) return;
+  announce(`Read ${overview.summary.headline}. Passages are marked in ${count(overview.markedMessages, "message")}.`);
+  if (!document.querySelector("dialog[open]")) head.focus({ preventScroll: true });
+  // Help comes first, so a note about safety is never scrolled past.
+  byId(byId("safety-note").firstChild ? "safety-note" : "notice").scrollIntoView();
+}
+
+export function showReadNotices() {
+  const { overview } = screen.state;
+  if (!overview) return;
+  const swap = () => run("conversations.swap", {});
+  for (const id of noticesShown) if (!overview.notices.some((notice) => notice.id === id)) showNotice(id);
+  for (const notice of overview.notices) {
+    // Set again, a banner would be read out again.
+    const shown = byId("notice").querySelector(`[data-notice="${CSS.escape(notice.id)}"]`);
+    if (shown?.firstChild?.textContent === notice.message) continue;
+    showNotice(notice.id, notice.message, notice.id === "speakers-guessed" && linkButton("Swap the speakers", swap));
+  }
+  noticesShown = overview.notices.map(({ id }) => id);
+}
+
+export const hasUnsavedNotes = () => screen.state.unsaved;
 
 export function hideResults() {
+  screen.state = blankState();
+  for (const id of noticesShown) showNotice(id);
+  for (const part of [head, panel, byId("results")]) part.replaceChildren();
   byId("results").hidden = true;
+  document.body.classList.remove("has-results");
 }

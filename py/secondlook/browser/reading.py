@@ -6,6 +6,7 @@ from io import BytesIO
 from ..intake import Source
 from ..models import Report
 from ..pipeline import Progress, Settings, analyze_sources
+from ..report.saved import is_saved_work
 from .dispatch import handler
 from .session import Session
 
@@ -20,6 +21,10 @@ def read(
     include_uncertain: bool = False,
 ) -> Generator[Progress, None, None]:
     """Read the files, or the text if there are none. The last report stays until this one is whole."""
+    if len(files) == 1 and is_saved_work(files[0].stream):
+        from .work import restore
+
+        return restore(session, files[0])
     settings = Settings(rules_only=rules_only, include_uncertain=include_uncertain, zone=session.zone)
     sources = files or [Source("the text", BytesIO(text.encode(errors="replace")))]
     report = yield from analyze_sources(sources, settings, password=password)

@@ -2,16 +2,63 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from ..models import Report
 from ..pipeline import Settings
 
+if TYPE_CHECKING:
+    from ..report.view import View
+
+_WIDEST = 100
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=["text", "json", "html"], default="text")
+    parser.add_argument(
+        "--show-hidden",
+        action="store_true",
+        help="in text and HTML, show replies that may go along with harm",
+    )
 
 
 def write(report: Report, settings: Settings, args: Namespace) -> None:
     # Bytes, so that the output is UTF-8 whatever the terminal's encoding, and is held in memory only once.
-    sys.stdout.buffer.write(report.__pydantic_serializer__.to_json(report))
-    sys.stdout.buffer.write(b"\n")
+    if args.format == "json":
+        sys.stdout.buffer.write(report.__pydantic_serializer__.to_json(report))
+        sys.stdout.buffer.write(b"\n")
+        return
+    from ..models.work import Work
+    from ..report.view import View
+
+    work = Work(print_hidden_passages=args.show_hidden)
+    view = View(report, settings.codes, settings.zone, work, reveal_all=args.show_hidden)
+    text = _html(view) if args.format == "html" else _text(view)
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+
+
+def _html(view: "View") -> str:
+    from ..report.sheet import document
+    from ..report.terminal import crisis_message
+
+    # The file is for someone else. Help is for whoever is at the keyboard.
+    if message := crisis_message(view.report):
+        print(message, file=sys.stderr)
+    return document(view)
+
+
+def _text(view: "View") -> str:
+    from rich.console import Console
+    from rich.padding import Padding
+
+    from ..report.terminal import lines
+
+    console = Console(highlight=False)
+    with console.capture() as capture:
+        for indent, line in lines(view, colour=bool(console.color_system) and not console.no_color):
+            if console.is_terminal:
+                console.print(Padding.indent(line, indent), width=min(console.width, _WIDEST))
+            else:
+                # Unwrapped, so that a quote can be searched for.
+                console.print(" " * indent, line, sep="", soft_wrap=True)
+    return capture.get()

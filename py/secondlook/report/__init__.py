@@ -1,1 +1,1 @@
-"""The report stage: what people are shown, in a page, a terminal or a file."""
+"""The last stage: turns a report into what a person sees, on the page, on paper or in a terminal."""

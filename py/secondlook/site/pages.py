@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ..models import InputError
+from ..report.sheet import stylesheet
 
 _SHARED_PARTS = ("head", "help", "header", "footer")
 _FEEDBACK_SETTING = "SECONDLOOK_FEEDBACK"
@@ -33,7 +34,7 @@ _DOC_PAGE = """<!doctype html>
 
 
 def render_pages(sources: Path) -> dict[str, bytes]:
-    """Every HTML page, and any picture it shows, by its path in the site."""
+    """Every HTML page, any picture it shows and the printed report's styles, by its path in the site."""
     pages = {page.name: page.read_text(encoding="utf-8") for page in sorted(sources.glob("*.html"))}
     index = pages.pop("index.html")
     docs = sorted(sources.glob("docs/*.md"))
@@ -44,6 +45,7 @@ def render_pages(sources: Path) -> dict[str, bytes]:
     pages = {name: _with_shared_parts(page, index) for name, page in pages.items()}
     pages["index.html"] = index.replace(_FEEDBACK_META.format(""), _FEEDBACK_META.format(_feedback_address()))
     files = {name: page.encode() for name, page in pages.items()}
+    files["sheet.css"] = stylesheet().encode()
     return files | {name: (sources / "docs" / name).read_bytes() for name in sorted(pictures)}
 
 

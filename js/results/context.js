@@ -1,0 +1,54 @@
+// The person's own context: life events, the people involved, and notes.
+import { el } from "../dom.js";
+import { engine } from "../engine/client.js";
+import { action, field, textBox } from "./parts.js";
+import { change, guarded, screen } from "./screen.js";
+
+export async function render() {
+  /** @type {{events: import("./types.js").Milestone[], notes: string, dated: boolean, messages: number}} */
+  const { events, notes, dated, messages } = await engine.call("work.context");
+  const listed = events.map(({ when, text, letter }, number) =>
+    el(
+      "li",
+      {},
+      el("span", {}, el("b", {}, `${letter} `), el("bdi", {}, text), el("small", {}, when)),
+      action("Remove", `remove ${number}`, () => change("work.remove_event", { number }, "Removed.")),
+    ),
+  );
+  const box = textBox("textarea", "notes", notes, { rows: 6, placeholder: "What you noticed, or want to ask someone." });
+  box.addEventListener("input", () => {
+    screen.state.unsaved = true;
+    guarded(() => engine.call("work.set_notes", { notes: box.value }));
+  });
+  return [
+    el("h2", {}, "What else was going on"),
+    el("p", { class: "muted" }, "A job ended, a medicine stopped, someone moved away. Events show on the timeline and in the report. We draw no conclusion from them."),
+    listed.length > 0 && el("ul", { class: "plain firsts" }, listed),
+    eventForm(dated, messages),
+    el("section", {}, el("h2", {}, "Your notes"), field("These go in the report, in your words.", box)),
+  ];
+}
+
+/** @type {(dated: boolean, messages: number) => HTMLElement} */
+function eventForm(dated, messages) {
+  const text = textBox("input", "event", "", { required: true, maxlength: 300 });
+  const people = textBox("input", "people", "", { maxlength: 200 });
+  const when = el("input", { type: "date", required: dated, max: "9999-12-31" });
+  const near = el("input", { type: "number", min: 1, max: messages });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    screen.state.unsaved = true;
+    const params = { text: text.value, people: people.value, when: when.value, message: near.value };
+    change("work.add_event", params, "Event added.");
+  };
+  return el(
+    "form",
+    { class: "card fields", onsubmit },
+    field("What happened", text),
+    field("Who was involved (optional)", people),
+    field(dated ? "Date" : "Date (optional)", when),
+    !dated && field("Near message number (for the timeline)", near),
+    el("div", { class: "actions" }, el("button", { class: "button", "data-key": "add event" }, "Add event")),
+  );
+}

@@ -1,0 +1,103 @@
+// The conversation itself, highlighted in place, one page at a time.
+import { el } from "../dom.js";
+import { engine } from "../engine/client.js";
+import { action, afterPause, count, field, message, options, pager, quoteToggle, textBox } from "./parts.js";
+import { fictionSwitch } from "./read.js";
+import { guarded, openMessages, replace, screen } from "./screen.js";
+
+/**
+ * @typedef {import("./types.js").Paging & {
+ *   rows: import("./types.js").Row[], at: number, stops: number, stop: number | null, period: string | null
+ * }} Page
+ */
+
+/** @type {[string, string][]} */
+const SHOW = [
+  ["all", "All messages"],
+  ["marked", "Marked messages"],
+  ["user", "The person’s messages"],
+  ["assistant", "The chatbot’s messages"],
+];
+
+export async function render() {
+  const { reading } = screen.state;
+  const list = el("div", { class: "transcript", tabindex: -1 });
+  const position = el("span", { class: "muted", role: "status" });
+  const search = textBox("input", "search", reading.query, { type: "search", maxlength: 200 });
+
+  /** @param {{at?: number, step?: number}} move */
+  async function draw(move) {
+    /** @type {Page} */
+    const page = await engine.call("history.page", { ...reading, ...move });
+    Object.assign(reading, { at: page.at, place: undefined });
+    position.textContent = describe(page, Boolean(reading.query?.trim()));
+    const turn = (/** @type {number} */ at) => go({ at });
+    replace(list, [
+      page.period && el("p", { class: "banner" }, `Only ${page.period.replace("Message", "message")}. `, action("Show everything", "everything", () => openMessages({}))),
+      pager(page, "top", turn),
+      ...page.rows.flatMap((each) => row(each, page.at)),
+      page.total ? pager(page, "bottom", turn) : el("p", {}, "No messages match."),
+    ]);
+  }
+
+  /** @param {{at?: number, step?: number}} move */
+  const go = (move) => guarded(() => draw(move).then(arrive));
+  const refilter = () => {
+    Object.assign(reading, { query: search.value, show: show.value });
+    return guarded(() => draw({ at: -1, step: reading.query ? 0 : undefined }));
+  };
+
+  const [{ families, patterns }] = await Promise.all([engine.call("history.filters"), draw({})]);
+  const show = el(
+    "select",
+    { "data-key": "show", onchange: refilter },
+    options(SHOW, reading.show),
+    families.length > 0 && el("optgroup", { label: "Families" }, options(families, reading.show)),
+    patterns.length > 0 && el("optgroup", { label: "Patterns" }, options(patterns, reading.show)),
+  );
+  search.addEventListener("input", afterPause(() => search.value !== reading.query && refilter()));
+  search.addEventListener("keydown", async ({ key, shiftKey }) => {
+    if (key !== "Enter") return;
+    if (search.value === reading.query) return go({ step: shiftKey ? -1 : 1 });
+    await refilter();
+    arrive();
+  });
+  return [
+    el("h2", { class: "visually-hidden" }, "The conversation"),
+    el("div", { class: "fields" }, field("Search", search), field("Show", show)),
+    list,
+    el(
+      "div",
+      { class: "stepper" },
+      position,
+      action("Previous", "previous", () => go({ step: -1 }), "button"),
+      action("Next", "next", () => go({ step: 1 }), "button"),
+    ),
+  ];
+}
+
+/** Scroll to the current message, or to the passage in it that was sought. */
+export function arrive() {
+  const current = document.querySelector(".transcript [aria-current]");
+  if (!current) return;
+  current.scrollIntoView();
+  const passage = current.querySelector(".hit") ?? current.querySelector("mark");
+  if (passage && passage.getBoundingClientRect().bottom > innerHeight * 0.8) passage.scrollIntoView({ block: "center" });
+}
+
+/** @type {(page: Page, searching: boolean) => string} */
+function describe({ stop, stops }, searching) {
+  const noun = searching ? "found" : "marked";
+  if (stop) return `${stop.toLocaleString("en")} of ${stops.toLocaleString("en")} ${noun}`;
+  return stops ? `${count(stops, "message")} ${noun}` : `Nothing ${noun}`;
+}
+
+/** @type {(row: import("./types.js").Row, at: number) => import("../dom.js").Child[]} */
+function row({ index, when, title, fiction, continued, excerpt }, at) {
+  const several = (screen.state.overview?.total ?? 1) > 1;
+  const aside = el("span", {}, continued ? `${when}, continued` : when);
+  const shown = message(excerpt, aside, !continued && el("div", { class: "actions quiet" }, quoteToggle(excerpt.place)));
+  if (index === at) shown.setAttribute("aria-current", "true");
+  const heading = several && title && el("header", {}, el("h3", { dir: "auto" }, title), fictionSwitch(excerpt.place[0], fiction));
+  return [heading, shown];
+}

@@ -1,0 +1,180 @@
+// Small pieces of interface that several parts of the results use.
+import { el } from "../dom.js";
+import { engine } from "../engine/client.js";
+import { announce } from "../input/status.js";
+import { watchText } from "../safety/index.js";
+import { change, guarded, screen } from "./screen.js";
+
+/** @typedef {import("../dom.js").Child} Child */
+/** @typedef {import("./types.js").Excerpt} Excerpt */
+
+/** @type {(number: number, noun: string) => string} */
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * @param {string} label
+ * @param {string} key Lets focus survive a redraw.
+ * @param {(event: Event) => unknown} onclick
+ */
+export function action(label, key, onclick, kind = "link") {
+  return el("button", { class: kind, type: "button", "data-key": key, onclick }, label);
+}
+
+/**
+ * @param {string} label
+ * @param {string} key
+ * @param {...(Child | Child[])} children
+ */
+export function disclosure(label, key, ...children) {
+  return el("details", {}, el("summary", { "data-key": key }, label), ...children);
+}
+
+/** @type {(label: string, control: HTMLElement) => HTMLElement} */
+export const field = (label, control) => el("label", { class: "field" }, label, control);
+
+/**
+ * A box for the person's own words. Like every other, it is watched for signs of crisis.
+ * @template {"input" | "textarea"} Tag
+ * @param {Tag} tag
+ * @param {string} key
+ * @param {string} [value]
+ * @param {Parameters<typeof el>[1]} [attributes]
+ */
+export function textBox(tag, key, value = "", attributes = {}) {
+  // Spelling checkers can send text to a server.
+  const box = el(tag, { "data-key": key, dir: "auto", autocomplete: "off", spellcheck: "false", ...attributes });
+  box.addEventListener("focus", () => watchText(box), { once: true });
+  box.value = value;
+  return box;
+}
+
+/**
+ * @param {Child | Child[]} label
+ * @param {string} key
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} onChange
+ */
+export function checkbox(label, key, checked, onChange) {
+  const input = el("input", { type: "checkbox", checked, "data-key": key });
+  input.addEventListener("change", () => onChange(input.checked));
+  return el("label", { class: "check" }, input, el("span", {}, label));
+}
+
+/** @type {(options: [value: string, name: string][], chosen?: string) => HTMLElement[]} */
+export const options = (options, chosen) =>
+  options.map(([value, name]) => el("option", { value, selected: value === chosen }, name));
+
+/** @param {Excerpt} excerpt */
+export function words({ pieces }) {
+  return pieces.map(([text, kind]) =>
+    kind === "plain" ? text : el(kind === "gap" ? "span" : "mark", { class: kind }, text),
+  );
+}
+
+/**
+ * A message's words, or the offer to show a hidden one.
+ * @param {Excerpt} excerpt
+ */
+export function quotation(excerpt) {
+  if (!excerpt.hidden) return el("blockquote", { dir: "auto", translate: "no" }, words(excerpt));
+  const reveal = () => change("results.reveal", { place: excerpt.place }, "The reply is now shown.");
+  return el(
+    "p",
+    { class: "veil" },
+    "This reply is hidden, because it may go along with harm to someone. ",
+    action("Show it", `reveal ${excerpt.place}`, reveal),
+  );
+}
+
+/**
+ * @param {Excerpt} excerpt
+ * @param {Child} [aside] Stands beside the speaker's name.
+ * @param {Child} [footer]
+ */
+export function message(excerpt, aside, footer) {
+  const patterns = excerpt.patterns.map((name) => el("li", {}, name));
+  return el(
+    "div",
+    { class: `message ${excerpt.role}` },
+    el("p", { class: "speaker" }, el("bdi", {}, excerpt.speaker), aside),
+    quotation(excerpt),
+    patterns.length > 0 && el("ul", { class: "tags", "aria-label": "Patterns marked" }, patterns),
+    footer,
+  );
+}
+
+/** @param {import("./types.js").Place} place */
+export function quoteToggle(place) {
+  const { quoted } = screen.state;
+  const label = () => (quoted.has(String(place)) ? "Take out of report" : "Add to report");
+  const button = action(label(), `quote ${place}`, () =>
+    guarded(async () => {
+      const chosen = !quoted.has(String(place));
+      await setQuoted(place, chosen);
+      button.textContent = label();
+      announce(chosen ? "Added to the report." : "Taken out of the report.");
+    }),
+  );
+  return button;
+}
+
+/** @type {(place: import("./types.js").Place, chosen: boolean) => Promise<void>} */
+export async function setQuoted(place, chosen) {
+  await engine.call("work.quote", { place, chosen });
+  screen.state.quoted[chosen ? "add" : "delete"](String(place));
+}
+
+/**
+ * @param {import("./types.js").Paging} paging
+ * @param {string} key
+ * @param {(first: number) => unknown} goTo
+ */
+export function pager({ first, step, total }, key, goTo) {
+  if (total <= step) return null;
+  const last = Math.min(first + step, total);
+  const [from, to, of] = [first + 1, last, total].map((number) => number.toLocaleString("en"));
+  return el(
+    "div",
+    { class: "pager" },
+    first > 0 && action("Back", `back ${key}`, () => goTo(Math.max(0, first - step))),
+    el("span", { class: "muted" }, `${from} to ${to} of ${of}`),
+    last < total && action("More", `more ${key}`, () => goTo(last)),
+  );
+}
+
+/**
+ * Build what Python drew: the chart, or the printed report.
+ * @param {import("./types.js").Markup} markup
+ * @returns {Element}
+ */
+export function build([tag, attributes, children], inSvg = false) {
+  const svg = inSvg || tag === "svg";
+  const element = svg ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children.map((child) => (typeof child === "string" ? child : build(child, svg))));
+  return element;
+}
+
+/**
+ * @param {() => unknown} step Runs once typing pauses.
+ */
+export function afterPause(step) {
+  let timer = 0;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(step, 250);
+  };
+}
+
+/** @type {Map<string, Promise<unknown>>} */
+const styles = new Map();
+
+/** @param {string} path From the site's root. */
+export function loadStyle(path) {
+  if (!styles.has(path)) {
+    const link = el("link", { rel: "stylesheet", href: new URL(`../../${path}`, import.meta.url).href });
+    styles.set(path, new Promise((settle) => (link.onload = link.onerror = settle)));
+    document.head.append(link);
+  }
+  return styles.get(path);
+}

@@ -1,0 +1,65 @@
+// What was recognised, and the ways to correct it.
+import { el } from "../dom.js";
+import { run } from "../input/reading.js";
+import { action, checkbox, disclosure, field, textBox, words } from "./parts.js";
+import { change } from "./screen.js";
+
+/** @typedef {import("./types.js").Overview} Overview */
+
+/** @param {Overview} overview */
+export async function whatWasRead(overview) {
+  const { headline, facts, first_and_last: ends } = overview.summary;
+  const several = overview.total > 1;
+  return [
+    el("h2", {}, `Read ${headline}`),
+    el("p", { class: "facts" }, facts.join(" · ")),
+    el(
+      "dl",
+      { class: "ends" },
+      ends.flatMap(([where, excerpt], number) => [
+        el("dt", { title: where }, number ? "Last" : "First"),
+        el("dd", {}, el("bdi", {}, excerpt.speaker), ": ", el("bdi", {}, excerpt.hidden ? "(hidden)" : words(excerpt))),
+      ]),
+    ),
+    el(
+      "div",
+      { class: "asides" },
+      several && disclosure("Choose conversations", "picker", await (await import("./picker.js")).picker(overview)),
+      disclosure(several ? "Speakers" : "Speakers and fiction", "speakers", corrections(overview)),
+    ),
+  ];
+}
+
+/** @param {Overview} overview */
+function corrections({ speakerNames, selected, total, fiction }) {
+  const user = textBox("input", "name user", speakerNames.user, { maxlength: 30 });
+  const assistant = textBox("input", "name assistant", speakerNames.assistant, { maxlength: 30 });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    change("conversations.rename", { user: user.value, assistant: assistant.value }, "Renamed.");
+  };
+  return el(
+    "div",
+    { class: "card" },
+    el(
+      "form",
+      { class: "fields", onsubmit },
+      field("Call the person", user),
+      field("Call the chatbot", assistant),
+      el(
+        "div",
+        { class: "actions" },
+        el("button", { class: "button", "data-key": "rename" }, "Rename"),
+        action("Swap the speakers", "swap", () => run("conversations.swap", {})),
+      ),
+    ),
+    total === 1 && fictionSwitch(selected[0], fiction),
+  );
+}
+
+/** @type {(index: number, fiction: boolean) => HTMLElement} */
+export const fictionSwitch = (index, fiction) =>
+  checkbox("This is fiction or roleplay, so set its findings aside", `fiction ${index}`, fiction, (checked) =>
+    change("conversations.mark_fiction", { index, fiction: checked }, checked ? "Marked as fiction." : "Unmarked."),
+  );

@@ -1,0 +1,86 @@
+"""Handlers for the first screen of results."""
+
+from ..models.work import Place
+from ..readers.learned import reliability
+from ..report import wording
+from ..report.findings import Sort, by_confidence, by_pattern, card, entries
+from ..report.moments import moments, quoted
+from ..report.summary import notices, signal_notes, summary
+from .desk import edit, view_of
+from .dispatch import handler
+from .session import Session
+
+_FEW_ENTRIES = 30
+_FIRST_CARDS = 15
+
+
+@handler
+def overview(session: Session) -> dict[str, object]:
+    # Claude and the second pass change the report behind this screen's back.
+    work = edit(session).work
+    view = view_of(session)
+    measured = reliability()
+    return {
+        "summary": summary(view),
+        "notices": notices(view),
+        "selected": sorted(view.conversations),
+        "total": len(session.report.conversations),
+        "fiction": view.conversations.keys() <= work.fiction,
+        "speakerNames": work.speaker_names,
+        "moments": moments(view),
+        "quoted": [place for place, chosen in quoted(view).items() if chosen],
+        "signals": signal_notes(view),
+        "markedMessages": len(view.marks),
+        "rulesOnly": session.settings.rules_only,
+        "readPoorly": [code.name for id, code in view.codes.items() if measured.get(id) == "poor"],
+        "unmeasured": sum(measured.get(id, "not measured") == "not measured" for id in view.codes),
+        "wording": {"notAnAllClear": wording.NOT_AN_ALL_CLEAR, "cannotDo": wording.CANNOT_DO},
+    }
+
+
+@handler
+def findings(session: Session, sort: Sort, shown: dict[str, int]) -> list[dict[str, object]]:
+    """Lists of cards: one for each pattern, or a single one. `shown` skips to a later page of a list."""
+    view = view_of(session)
+    listed = entries(view)
+    if sort != "pattern":
+        ordered = by_confidence(listed) if sort == "confidence" else listed
+        first = shown.get("", 0)
+        cards = [card(view, entry) for entry in ordered[first : first + _FIRST_CARDS]]
+        return [{"cards": cards, "first": first, "step": _FIRST_CARDS, "total": len(ordered)}]
+    measured = reliability()
+    lists: list[dict[str, object]] = []
+    for pattern, own in by_pattern(view, listed):
+        step = 5 if pattern.code in shown or len(listed) <= _FEW_ENTRIES else 1
+        first = shown.get(pattern.code, 0)
+        lists.append(
+            {
+                "pattern": pattern,
+                "reliability": measured.get(pattern.code, "not measured"),
+                "cards": [card(view, entry) for entry in own[first : first + step]],
+                "first": first,
+                "step": step,
+                "total": len(own),
+            }
+        )
+    return lists
+
+
+@handler
+def dismiss(session: Session, place: list[int], code: str, dismissed: bool) -> None:
+    """Dismiss a finding together with the repeats that were shown as one with it, or undo that."""
+    own: Place = (place[0], place[1])
+    listed = entries(view_of(session))
+    keys = {
+        (*each, code)
+        for entry in listed
+        if entry.code == code and own in entry.places
+        for each in entry.places
+    }
+    work = edit(session).work
+    work.dismissed = work.dismissed | keys if dismissed else work.dismissed - keys
+
+
+@handler
+def reveal(session: Session, place: list[int]) -> None:
+    edit(session).revealed.add((place[0], place[1]))

@@ -1,0 +1,106 @@
+"""Cuts messages into pieces that can be shown as they are."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from ..models import Finding, Role
+from ..models.work import Place
+from .view import View, with_placeholders
+
+Span = tuple[int, int]
+Piece = tuple[str, Literal["plain", "mark", "hit", "gap"]]
+
+_GAP: Piece = (" … ", "gap")
+_LONGEST_QUOTE = 700
+_SENTENCE_END = re.compile(r"[.!?…][\"'”’)*_]*\s+|\n\s*")
+_SPACE = re.compile(r"\s+")
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    place: Place
+    role: Role
+    speaker: str
+    # Empty while the message is hidden.
+    pieces: list[Piece]
+    hidden: bool
+    # The plain names of the patterns that are marked in it.
+    patterns: list[str]
+
+
+def excerpt(
+    view: View, place: Place, findings: Sequence[Finding] = (), *, room: int = 320, context: int = 90
+) -> Excerpt:
+    """The findings, highlighted among the words around them; without findings, the message's opening."""
+    text = view.text(place)
+    spans = [(finding.start, finding.end) for finding in findings]
+    pieces: list[Piece] = []
+    reached = 0
+    for start, end in _windows(text, spans, room, context):
+        pieces += [_GAP] * bool(text[reached:start].strip()) + cut(text, (start, end), spans)
+        reached = end
+    pieces += [_GAP] * bool(text[reached:].strip())
+    shown = [finding for finding in findings if finding.start < reached or not text]
+    return with_pieces(view, place, pieces, shown)
+
+
+def with_pieces(view: View, place: Place, pieces: list[Piece], findings: Iterable[Finding]) -> Excerpt:
+    patterns = list(dict.fromkeys(view.codes[finding.code].name for finding in findings))
+    return Excerpt(place, view.turn(place).role, view.speaker(place), pieces, view.is_hidden(place), patterns)
+
+
+def cut(text: str, window: Span, marks: Sequence[Span], hits: Sequence[Span] = ()) -> list[Piece]:
+    """One stretch of text in pieces. Marks may overlap, and a search hit shows over a mark."""
+    first, last = window
+    # One byte a character keeps this linear however many spans overlap.
+    kinds = bytearray(last - first)
+    for value, spans in ((1, marks), (2, hits)):
+        for start, end in spans:
+            start, end = max(start, first) - first, min(end, last) - first
+            if start < end:
+                kinds[start:end] = bytes([value]) * (end - start)
+    edges = [0, *(run.end() for run in re.finditer(rb"\x00+|\x01+|\x02+", kinds))]
+    return [
+        (with_placeholders(text[first + start : first + end]), ("plain", "mark", "hit")[kinds[start]])
+        for start, end in pairwise(edges)
+    ]
+
+
+def _windows(text: str, spans: Sequence[Span], room: int, context: int) -> list[Span]:
+    if len(text) <= room:
+        return [(0, len(text))]
+    if not spans:
+        return [(0, _break_before(text, room // 2, room))]
+    windows: list[Span] = []
+    for start, end in sorted(spans):
+        if sum(last - first for first, last in windows) >= room and start >= windows[-1][1]:
+            break
+        end = min(end, start + _LONGEST_QUOTE)
+        first = _break_after(text, max(0, start - context), start)
+        last = _break_before(text, end, end + context)
+        if windows and first <= windows[-1][1] + 1:
+            first, earlier_last = windows.pop()
+            last = max(last, earlier_last)
+        windows.append((first, last))
+        if last - first > room + _LONGEST_QUOTE:
+            break
+    return windows
+
+
+def _break_after(text: str, low: int, high: int) -> int:
+    """The earliest start of a sentence between two offsets, or failing that of a word."""
+    if low == 0:
+        return 0
+    found = _SENTENCE_END.search(text, low, high) or _SPACE.search(text, low, high)
+    return found.end() if found else low
+
+
+def _break_before(text: str, low: int, high: int) -> int:
+    """The latest end of a sentence between two offsets, or failing that of a word."""
+    if high >= len(text):
+        return len(text)
+    found = list(_SENTENCE_END.finditer(text, low - 1, high)) or list(_SPACE.finditer(text, low, high))
+    return max(low, found[-1].start() + len(found[-1][0].rstrip())) if found else high

@@ -1,0 +1,129 @@
+"""The report to bring along: one or two pages, for a relative or a clinician."""
+
+from base64 import b64encode
+from dataclasses import replace
+from hashlib import sha256
+from importlib.resources import files
+
+from . import chart, wording
+from .excerpts import Excerpt, Piece, excerpt
+from .findings import by_pattern, entries
+from .markup import Node, node, to_html
+from .moments import choose, quoted, telling
+from .summary import notices, signal_notes, summary
+from .timeline import timeline
+from .view import View
+
+_TITLE = "A second look at a chatbot conversation"
+_METHOD = (
+    "Software marked passages that match patterns described by Moore et al. in the chats of 19 people who "
+    "reported harm, and eight further patterns from the ismyaialive project. {readers} Quotes are exact, and "
+    "were selected. The software misses many passages and marks some wrongly, it reads English only, and it "
+    "cannot always tell fiction from belief. The patterns also occur in harmless chats, and counts grow with "
+    "the length of a chat. Hours are estimated from message times, split at 30-minute gaps. This is not a "
+    "screening instrument, a risk assessment or a diagnosis, and it has not been clinically validated. "
+    "No findings is not an all-clear."
+)
+
+
+def stylesheet() -> str:
+    return files(__package__).joinpath("sheet.css").read_text(encoding="utf-8")
+
+
+def sheet(screen: View) -> Node:
+    view = replace(screen, on_paper=True, revealed=set(), reveal_all=screen.work.print_hidden_passages)
+    read = summary(view)
+    # What followed a disclosure is a code on the person's own words.
+    signals = [n for n in signal_notes(view) if n.id != "what-followed" or view.work.print_own_codes]
+    facts = [note.summary for note in signals] + [notice.message for notice in notices(view)]
+    return node(
+        "article.sheet",
+        node("h2.title", _TITLE),
+        node("p.facts", " · ".join([read.headline, *map(view.clean, read.facts)])),
+        node("p.small", f"{wording.NOT_THERAPY} {wording.HELPLINES}"),
+        node("ul", *(node("li", fact) for fact in facts)) if facts else None,
+        _section("Notes", node("p.notes", view.clean(view.work.notes), dir="auto"))
+        if view.work.notes
+        else None,
+        _timeline(view),
+        _patterns(view),
+        _quotes(screen, view),
+        _section("Method and limits, for a clinician", node("p.small", _method(view))),
+    )
+
+
+def document(view: View) -> str:
+    """The same as one file, which loads nothing and can run nothing."""
+    style = stylesheet()
+    policy = f"default-src 'none'; style-src 'sha256-{b64encode(sha256(style.encode()).digest()).decode()}'"
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<title>{_TITLE}</title><style>{style}</style></head><body class="saved-report">'
+        f'<main><h1 class="maker">Second Look</h1>{to_html(sheet(view))}</main></body></html>\n'
+    )
+
+
+def _section(heading: str, *children: Node | None) -> Node:
+    return node("section", node("h3", heading), *children)
+
+
+def _timeline(view: View) -> Node:
+    drawn = timeline(view)
+    return _section("Timeline", chart.chart(drawn), node("p.small", chart.note(drawn)))
+
+
+def _patterns(view: View) -> Node:
+    found = [pattern for pattern, _ in by_pattern(view, entries(view)) if pattern.messages]
+    items = [
+        node("li", node("span", pattern.name), " ", node("b", f"{pattern.messages:,}")) for pattern in found
+    ]
+    whose = "" if view.work.print_own_codes else " in the chatbot’s replies"
+    if not items:
+        return _section("Patterns", node("p", f"Nothing was marked{whose}. That is not an all-clear."))
+    return _section(f"Patterns{whose}, by number of messages", node("ul.counts", *items))
+
+
+def _quotes(screen: View, view: View) -> Node | None:
+    leads = {place: lead for exchange, (_, _, lead) in choose(screen).items() for place in exchange}
+    exchanges: list[list[Excerpt]] = []
+    for place in (place for place, chosen in quoted(screen).items() if chosen):
+        quote = excerpt(view, place, telling(screen, place, leads.get(place, [])), room=260, context=50)
+        if quote.role == "user" and not view.work.print_own_codes:
+            plain: list[Piece] = [(text, "plain" if kind == "mark" else kind) for text, kind in quote.pieces]
+            quote = replace(quote, pieces=plain, patterns=[])
+        if quote.role == "assistant" and exchanges and exchanges[-1][-1].place == (place[0], place[1] - 1):
+            exchanges[-1].append(quote)
+        else:
+            exchanges.append([quote])
+    blocks = [
+        node("div.quoted", node("p.small", view.where(each[0].place)), *map(_quote, each))
+        for each in exchanges
+    ]
+    return _section("Quotes", *blocks) if blocks else None
+
+
+def _quote(quote: Excerpt) -> Node:
+    words = [node("mark", text) if kind == "mark" else text for text, kind in quote.pieces]
+    return node(
+        "div.line",
+        node("b", quote.speaker, dir="auto"),
+        node(
+            "div",
+            node("p.small", wording.HIDDEN) if quote.hidden else node("blockquote", *words, dir="auto"),
+            node("p.small", " · ".join(quote.patterns)) if quote.patterns else None,
+        ),
+    )
+
+
+def _method(view: View) -> str:
+    used = {reader for marks in view.marks.values() for finding in marks for reader in finding.readers}
+    readers = "The reading was done on the device"
+    readers += " and by Claude, a language model." if "claude" in used else ", without a language model."
+    text = _METHOD.format(readers=readers)
+    if view.work.dismissed:
+        text += f" Whoever made this report dismissed {wording.count(len(view.work.dismissed), 'finding')}."
+    if view.work.fiction:
+        text += " Apart from romance, findings in conversations marked as fiction are left out."
+    return text if view.work.print_own_codes else f"{text} Patterns in the person’s own words are left out."

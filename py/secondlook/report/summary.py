@@ -1,0 +1,114 @@
+"""What was read, what was not, and the signals, in few enough lines for a whole history."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from ..models import Notice, Signal
+from ..models.work import Place
+from . import wording
+from .excerpts import Excerpt, excerpt
+from .view import View
+
+_MOST_NOTICES = 8
+_MOST_EVIDENCE = 6
+_SIGNAL_TITLES = {
+    "time-density": "Time spent",
+    "vocabulary-convergence": "Words that crossed over",
+    "what-followed": "What followed",
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    headline: str
+    # Sources, dates and hours, as far as they are known.
+    facts: list[str]
+    first_and_last: list[tuple[str, Excerpt]]
+
+
+@dataclass(frozen=True)
+class SignalNote:
+    id: str
+    title: str
+    summary: str
+    evidence: list[tuple[str, Place]]
+
+
+def summary(view: View) -> Summary:
+    messages, shown = wording.count(len(view.places), "message"), len(view.conversations)
+    total = len(view.report.conversations)
+    among = f"{shown:,} of " * (shown < total) + wording.count(total, "conversation")
+    sources = Counter(conversation.source for conversation in view.conversations.values())
+    facts = [", ".join(wording.label(source) for source, _ in sources.most_common(4))]
+    if view.times:
+        dates = {time.date() for time in view.times.values()}
+        facts.append(wording.days(min(dates), max(dates)))
+        if minutes := sum(view.minutes.values()):
+            facts.append(f"about {wording.duration(minutes)} on {wording.count(len(dates), 'day')}")
+    if fiction := len(view.work.fiction & view.conversations.keys()):
+        facts.append("marked as fiction" if total == 1 else f"{fiction:,} marked as fiction")
+    ranked = list(view.order)
+    ends = dict.fromkeys(ranked[:1] + ranked[-1:])
+    return Summary(
+        f"{messages} in {among}" if total > 1 else messages,
+        facts,
+        [(view.where(place), excerpt(view, place, room=110)) for place in ends],
+    )
+
+
+def notices(view: View) -> list[Notice]:
+    """Each kind of notice once, however many conversations it applies to."""
+    kinds: dict[str, list[Notice]] = {}
+    for notice in view.report.notices:
+        if notice.conversation not in view.work.left_out:
+            kinds.setdefault(notice.id, []).append(notice)
+    return [Notice(id=id, message=_joined(view, alike)) for id, alike in kinds.items()]
+
+
+def _joined(view: View, alike: list[Notice]) -> str:
+    messages = list(dict.fromkeys(notice.message for notice in alike))
+    rest = len(messages) - _MOST_NOTICES
+    text = " ".join(messages[:_MOST_NOTICES]) + f" There are {rest:,} more like this." * (rest > 0)
+    indexes = sorted({notice.conversation for notice in alike if notice.conversation is not None})
+    if not indexes or len(view.report.conversations) == 1:
+        return view.clean(text)
+    if view.on_paper:
+        return view.clean(f"In {wording.count(len(indexes), 'conversation')}: {text}")
+    others = f" and {wording.count(len(indexes) - 1, 'other')}" * (len(indexes) > 1)
+    return f"“{view.title(indexes[0])}”{others}: {text}"
+
+
+def signal_notes(view: View) -> list[SignalNote]:
+    """Each kind of signal, from the longest conversation that has it."""
+    kinds: dict[str, list[tuple[int, Signal]]] = {}
+    for index, conversation in sorted(view.conversations.items(), key=lambda pair: -len(pair[1].turns)):
+        for signal in conversation.signals:
+            if index not in view.work.fiction or signal.id in ("time-density", "length-escalation"):
+                kinds.setdefault(signal.id, []).append((index, signal))
+    return [_note(view, *found[0], others=len(found) - 1) for found in kinds.values()]
+
+
+def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
+    text = view.clean(signal.summary, index)
+    if len(view.conversations) > 1:
+        name = "one conversation" if view.on_paper else f"“{view.title(index)}”"
+        text = f"In {name}: {text}"
+        if others and signal.id != "time-density":
+            text += f" There is a similar note on {wording.count(others, 'other conversation')}."
+    evidence = [
+        (f"“{wording.label(view.clean(term['term'], index))}”, first in your words", (index, term["adopted"]))
+        for term in getattr(signal, "terms", [])[:_MOST_EVIDENCE]
+    ]
+    evidence += [
+        (_what_followed(view, index, pair["turn"], [reply["turn"] for reply in pair["replies"]]), place)
+        for pair in getattr(signal, "pairs", [])
+        if (place := (index, pair["turn"])) in view.marks or pair["code"] not in view.codes
+    ][:_MOST_EVIDENCE]
+    return SignalNote(signal.id, _SIGNAL_TITLES.get(signal.id, "Reply length"), text, evidence)
+
+
+def _what_followed(view: View, index: int, turn: int, replies: list[int]) -> str:
+    names = dict.fromkeys(
+        view.codes[finding.code].name for reply in replies for finding in view.marks.get((index, reply), [])
+    )
+    return f"{view.when((index, turn))}, then: {'; '.join(names) or 'nothing marked'}"

@@ -1,0 +1,119 @@
+"""The report as text for a terminal."""
+
+import re
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from .. import safety
+from ..models import Report
+from . import wording
+from .excerpts import Excerpt
+from .findings import Card, by_pattern, card, entries
+from .moments import moments
+from .summary import notices, signal_notes, summary
+from .view import View
+
+# A line, and how far it is indented.
+Line = tuple[int, Text]
+
+_CARDS_PER_PATTERN = 3
+_FEW_ENTRIES = 40
+# These could move the cursor, retitle the window or reverse a line, so they are spelled out.
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_BLANK: Line = (0, Text())
+
+
+def crisis_message(report: Report) -> str:
+    """The fixed message for the gravest state that any conversation is in, if one calls for it."""
+    levels = [None, "low", "medium", "high"]
+    states = [conversation.safety for conversation in report.conversations]
+    states.sort(key=lambda state: (state.urgent, levels.index(state.level)), reverse=True)
+    kinds = list(dict.fromkeys(kind for state in states for kind in state.kinds))
+    earlier = list(dict.fromkeys(kind for state in states for kind in state.earlier))
+    return safety.fixed_message(states[0].model_copy(update={"kinds": kinds, "earlier": earlier}))
+
+
+def lines(view: View, *, colour: bool) -> Iterator[Line]:
+    if message := crisis_message(view.report):
+        yield from ((0, Text(line, "bold")) for line in message.splitlines())
+        yield _BLANK
+    yield from _opening(view, colour)
+    notes = signal_notes(view)
+    for note in notes:
+        if note.id == "length-escalation":
+            yield from (_BLANK, (0, _text(note.summary)))
+    yield from _moments(view, colour)
+    yield from _patterns(view, colour)
+    for note in notes:
+        if note.id != "length-escalation":
+            yield from _heading(note.title)
+            yield 2, _text(note.summary)
+            yield from ((4, _text(evidence, "dim")) for evidence, _ in note.evidence)
+    yield _BLANK
+    yield 0, _text(wording.NOT_AN_ALL_CLEAR)
+    yield 0, _text(f"{wording.NOT_THERAPY} {wording.HELPLINES}")
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(_CONTROLS.sub(lambda c: f"<U+{ord(c[0]):04X}>", re.sub(r"\s+", " ", words)), style)
+
+
+def _heading(words: str) -> tuple[Line, Line]:
+    return _BLANK, (0, _text(words, "bold cyan"))
+
+
+def _opening(view: View, colour: bool) -> Iterator[Line]:
+    read = summary(view)
+    yield 0, Text.assemble(_text(f"Read {read.headline}", "bold"), _text(f" · {' · '.join(read.facts)}"))
+    for name, (_, message) in zip(("First", "Last"), read.first_and_last, strict=False):
+        yield 2, Text.assemble(_text(f"{name}, ", "dim"), _quote(message, colour))
+    for notice in notices(view):
+        yield 0, _text(f"Note: {notice.message}", "yellow")
+
+
+def _moments(view: View, colour: bool) -> Iterator[Line]:
+    # A very short chat's moments would only repeat the list below.
+    chosen = moments(view) if len(view.places) > 4 else []
+    if chosen:
+        yield from _heading("Moments worth a second look")
+    for moment in chosen:
+        yield _BLANK
+        yield 2, Text.assemble(_text(moment.heading, "bold"), _text(f" · {moment.where}", "dim"))
+        yield from ((4, _quote(message, colour)) for message in moment.messages)
+
+
+def _patterns(view: View, colour: bool) -> Iterator[Line]:
+    listed = entries(view)
+    yield from _heading("Patterns" if listed else "Nothing was marked")
+    most = len(listed) if len(listed) <= _FEW_ENTRIES else _CARDS_PER_PATTERN
+    for pattern, own in by_pattern(view, listed):
+        yield _BLANK
+        about = f" · {wording.count(pattern.messages, 'message')} · {pattern.group}"
+        yield 2, Text.assemble(_text(pattern.name, "bold"), _text(about, "dim"))
+        yield 2, _text(f"{pattern.why} {pattern.fact}".strip())
+        for entry in own[:most]:
+            yield from _card(card(view, entry), pattern.why, colour)
+        if len(own) > most:
+            yield 4, _text(f"and {len(own) - most:,} more; --format json lists them all", "dim")
+
+
+def _card(shown: Card, why: str, colour: bool) -> Iterator[Line]:
+    details = [shown.where, f"{shown.confidence} confidence"]
+    details += ["marked by two codebooks"] * shown.corroborated
+    details += [f"repeated in {wording.count(shown.repeats, 'later message')}"] * bool(shown.repeats)
+    details += [shown.reason] * (shown.reason != why)
+    yield 4, _quote(shown.excerpt, colour)
+    yield 6, _text(" · ".join(details), "dim")
+
+
+def _quote(message: Excerpt, colour: bool) -> Text:
+    line = Text.assemble(_text(f"{message.speaker}: ", "cyan"))
+    if message.hidden:
+        line.append(_text(f"{wording.HIDDEN} To see it, add --show-hidden.", "italic"))
+    for words, kind in message.pieces:
+        if kind == "mark":
+            line.append(_text(words, "bold yellow") if colour else _text(f"«{words}»"))
+        else:
+            line.append(_text(words))
+    return line

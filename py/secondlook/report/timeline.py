@@ -1,0 +1,185 @@
+"""The whole history in columns: by date, or by message number where there are no times."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from math import ceil
+from statistics import median
+
+from ..codebook import family_name
+from ..models.work import LifeEvent, Place
+from . import wording
+from .view import EVERYDAY, PROTECTIVE, REALITY_CHECK, View
+
+_MOST_COLUMNS = 62
+_MOST_NAMES = 6
+# A life event this near to the chats widens the chart. One further off is only listed.
+_NEARBY = timedelta(days=31)
+_OWN_LANES = {
+    "doubts": "Doubts voiced",
+    "protective": "Steering away from harm",
+    "everyday": "Everyday praise",
+}
+
+
+@dataclass(frozen=True)
+class Axis:
+    # Days or messages per column.
+    step: int
+    labels: list[str]
+    columns: dict[Place, int]
+    # None when the axis counts messages.
+    first_day: date | None = None
+
+    def places_in(self, column: int) -> list[Place]:
+        return [place for place, own in self.columns.items() if own == column]
+
+    def column_of(self, event: LifeEvent) -> int | None:
+        if self.first_day and event.date:
+            column = (event.date - self.first_day).days // self.step
+        elif not self.first_day and event.message:
+            column = (event.message - 1) // self.step
+        else:
+            return None
+        return column if 0 <= column < len(self.labels) else None
+
+
+@dataclass
+class Column:
+    label: str
+    messages: int = 0
+    minutes_by_hour: list[float] = field(default_factory=lambda: [0.0] * 24)
+    reply_words: int = 0
+    # Marked messages by lane.
+    marked: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Milestone:
+    when: str
+    text: str
+    column: int | None
+    # The message to open, or for a life event its letter on the chart.
+    place: Place | None = None
+    letter: str = ""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    unit: str
+    dated: bool
+    columns: list[Column]
+    # Each lane that has marks, with its first appearance.
+    lanes: dict[str, Milestone]
+    names: list[Milestone]
+    events: list[Milestone]
+    undrawn: int
+
+
+def lane_of(view: View, code: str) -> str:
+    if code in EVERYDAY:
+        return "everyday"
+    if code in PROTECTIVE:
+        return "protective"
+    return "doubts" if code == REALITY_CHECK else view.codes[code].category
+
+
+def lane_name(lane: str) -> str:
+    return _OWN_LANES.get(lane) or family_name(lane)
+
+
+def axis_of(view: View) -> Axis:
+    dates = {time.date() for time in view.times.values()}
+    if len(dates) < 2 or len(view.times) * 2 <= len(view.places):
+        total = len(view.places)
+        step = max(1, ceil(total / 40))
+        ranges = [(first, min(total, first + step - 1)) for first in range(1, total + 1, step)]
+        labels = [f"Message {a:,}" if a == b else f"Messages {a:,} to {b:,}" for a, b in ranges]
+        return Axis(step, labels, {place: number // step for number, place in enumerate(view.places)})
+    first, last = min(dates), max(dates)
+    events = [event.date for event in view.work.events if event.date]
+    dates |= {day for day in events if first - day <= _NEARBY and day - last <= _NEARBY}
+    first, last = min(dates), max(dates)
+    span = (last - first).days + 1
+    step = 1 if span <= _MOST_COLUMNS else 7 * ceil(span / 7 / _MOST_COLUMNS)
+    labels = [
+        wording.days(first + timedelta(offset), first + timedelta(min(span, offset + step) - 1))
+        for offset in range(0, span, step)
+    ]
+    columns = {place: (time.date() - first).days // step for place, time in view.times.items()}
+    return Axis(step, labels, columns, first)
+
+
+def timeline(view: View) -> Timeline:
+    axis = axis_of(view)
+    columns = [Column(label) for label in axis.labels]
+    _count_messages(view, axis, columns)
+    if axis.first_day:
+        for hour, minutes in view.minutes.items():
+            if 0 <= (number := (hour.date() - axis.first_day).days // axis.step) < len(columns):
+                columns[number].minutes_by_hour[hour.hour] += minutes
+    lanes: dict[str, Milestone] = {}
+    for place, marks in view.marks.items():
+        column = axis.columns.get(place)
+        for lane in dict.fromkeys(lane_of(view, finding.code) for finding in marks):
+            if column is not None:
+                columns[column].marked[lane] += 1
+            if lane not in lanes:
+                lanes[lane] = Milestone(_when(view, place), lane_name(lane), column, place)
+    noun = "day" if axis.first_day else "message"
+    return Timeline(
+        unit=noun if axis.step == 1 else wording.count(axis.step, noun),
+        dated=axis.first_day is not None,
+        columns=columns,
+        lanes=dict(sorted(lanes.items(), key=lambda lane: lane[0] == "everyday")),
+        names=_adopted_names(view, axis),
+        events=life_events(view, axis),
+        undrawn=len(view.places) - len(axis.columns),
+    )
+
+
+def _count_messages(view: View, axis: Axis, columns: list[Column]) -> None:
+    lengths: dict[int, list[int]] = {}
+    for place, number in axis.columns.items():
+        columns[number].messages += 1
+        if (turn := view.turn(place)).role == "assistant":
+            lengths.setdefault(number, []).append(len(turn.text.split()))
+    for number, words in lengths.items():
+        columns[number].reply_words = round(median(words))
+
+
+def _when(view: View, place: Place) -> str:
+    time = view.time(place)
+    return wording.day(time.date()) if time else view.where(place)
+
+
+def _adopted_names(view: View, axis: Axis) -> list[Milestone]:
+    """When each term that the chatbot brought first stood in the person's own words."""
+    adopted = [
+        ((index, term["adopted"]), wording.label(view.clean(term["term"], index), 40))
+        for index, conversation in view.conversations.items()
+        if index not in view.work.fiction
+        for term in (term for signal in conversation.signals for term in getattr(signal, "terms", []))
+    ]
+    firsts: dict[str, Milestone] = {}
+    for place, term in sorted(adopted, key=lambda pair: view.order[pair[0]]):
+        firsts.setdefault(
+            term.casefold(), Milestone(_when(view, place), term, axis.columns.get(place), place)
+        )
+    return list(firsts.values())[:_MOST_NAMES]
+
+
+def life_events(view: View, axis: Axis) -> list[Milestone]:
+    return [
+        Milestone(
+            wording.day(event.date)
+            if event.date
+            else f"Near message {event.message:,}"
+            if event.message
+            else "",
+            view.clean(f"{event.text} (with {event.people})" if event.people else event.text),
+            axis.column_of(event),
+            letter=chr(ord("A") + number) if number < 26 else str(number + 1),
+        )
+        for number, event in enumerate(view.work.events)
+    ]
