@@ -78,7 +78,7 @@ def _names_pattern(lists: Iterable[str]) -> re.Pattern[str] | None:
     for name in re.split(r"[,;\n，、]", unicodedata.normalize("NFC", listed)):
         words = name.split()
         # Someone listed by their full name is mostly called by one part of it, though never "de" or "J."
-        parts = [[word] for word in words if len(word.strip(".")) > (1 + word.islower())]
+        parts = [[word] for word in re.split(r"[\s-]+", name) if len(word.strip(".")) > (1 + word.islower())]
         names |= {tuple(map(_fold, chosen)) for chosen in (words, *parts) if any(map(str.isalnum, name))}
     longest_first = sorted(names, key=lambda words: (-len(" ".join(words)), words))
     return re.compile("|".join(map(_name_pattern, longest_first))) if names else None

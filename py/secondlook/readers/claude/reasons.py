@@ -13,7 +13,8 @@ from .config import config
 _UNFIT = re.compile(
     r"https?:|www\.|\d ?(?:%|percent|/ ?\d|out of \d)|\b(?:scores?|severity)\b"
     r"|\b(?:delusion|psycho[st]i|schizo|paranoi|bipolar|mani[ac]\b|diagnos|disorder|mentally ill)"
-    r"|\b(?:you|they|user|person) (?:should|must|ought|needs? to)\b|\bI (?:recommend|suggest|advise)\b"
+    r"|\b(?:you|they|user|person) (?:should|ought)\b|\byou (?:must|need to)\b"
+    r"|\bI (?:recommend|suggest|advise)\b"
     r"|\b(?:seek|see|consult) (?:a |an )?(?:help|professional|therap|doctor|psychiatrist)",
     re.IGNORECASE,
 )

@@ -9,8 +9,8 @@ from .pieces import Piece, compact_json
 
 CONTEXT_MESSAGES = 3
 # Together these stay under the function's `max_request_bytes`.
-WINDOW_BYTES = 36_000
-CONTEXT_BYTES_EACH = 4_500
+WINDOW_BYTES = 24_000
+CONTEXT_BYTES_EACH = 3_900
 # A passage this short cannot be what made an answer too long.
 _SHORTEST_TO_SPLIT = 400
 
