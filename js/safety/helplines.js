@@ -18,9 +18,12 @@ function guessCountry(countries) {
   return byZone ?? (region && region in countries ? region : "");
 }
 
+/** @type {(scheme: string, number: string) => string} */
+const address = (scheme, number) => `${scheme}:${number.replace(/\D/g, "")}`;
+
 /** @type {(scheme: string, number: string, label: string, query?: string) => HTMLElement} */
 const dial = (scheme, number, label, query = "") =>
-  el("a", { class: "safety-dial", href: `${scheme}:${number.replace(/\D/g, "")}${query}` }, label);
+  el("a", { class: "button primary", href: address(scheme, number) + query }, label);
 
 /** @type {(href: string, label: string) => HTMLElement} */
 const site = (href, label) => el("a", { href, target: "_blank", rel: "noopener noreferrer" }, label);
@@ -58,7 +61,7 @@ export function helplineList({ helplines, responses }, needs) {
   const others = directories.filter(suits).flatMap((/** @type {any} */ entry) => [" · ", site(entry.url, entry.name)]);
   const box = el(
     "div",
-    { class: "safety-lines", onrefresh: draw },
+    { class: "safety-country", onrefresh: draw },
     lines,
     el("p", {}, "In any country: ", others.slice(1)),
     el("label", {}, "Helplines for ", select),
@@ -66,7 +69,7 @@ export function helplineList({ helplines, responses }, needs) {
 
   function choose() {
     chosen = select.value;
-    for (const list of document.querySelectorAll(".safety-lines")) list.dispatchEvent(new Event("refresh"));
+    for (const list of document.querySelectorAll(".safety-country")) list.dispatchEvent(new Event("refresh"));
   }
 
   function draw() {
@@ -82,4 +85,23 @@ export function helplineList({ helplines, responses }, needs) {
 
   draw();
   return box;
+}
+
+/**
+ * Put the country's first line in the plain `#help`, in place of the US numbers, and the rest behind a summary.
+ * @type {(help: HTMLElement, data: {helplines: any, responses: any}) => void}
+ */
+export function upgradeHelp(help, data) {
+  const american = [...help.querySelectorAll('span:has([href^="tel:"], [href^="sms:"])')];
+  const local = el("span", { class: "safety-country", onrefresh: draw });
+  function draw() {
+    const code = chosen ?? guessCountry(data.helplines.countries);
+    const line = code !== "US" && data.helplines.countries[code]?.lines[0];
+    for (const span of american) span.toggleAttribute("hidden", Boolean(line));
+    local.hidden = !line;
+    if (line) local.replaceChildren(`${line.name}: `, el("a", { href: address("tel", line.call[0]) }, line.call[0]));
+  }
+  american[0]?.before(local);
+  help.append(el("details", { class: "safety" }, el("summary", {}, "More"), helplineList(data, { kinds: [] })));
+  draw();
 }

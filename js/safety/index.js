@@ -2,7 +2,7 @@
 
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { helplineList } from "./helplines.js";
+import { upgradeHelp } from "./helplines.js";
 import { assessPaste } from "./paste.js";
 import { createSentinel, rank } from "./sentinel.js";
 import { calmNote, openDialog } from "./view.js";
@@ -109,12 +109,16 @@ export async function showReportSafety() {
   secondPass?.abort();
   const { signal } = (secondPass = new AbortController());
   const refresh = async () => show("report", await engine.call("safety.state", {}, { signal }));
-  try {
-    await refresh();
-  } catch {
-    // Cancelled, or the worker has stopped, which the page reports.
-    return;
-  }
+  // This fails when cancelled, or when the worker has stopped, which the page reports.
+  await refresh().catch(() => {});
+  if (signal.aborted) return;
+  const line = document.getElementById("second-pass") ?? el("p", { id: "second-pass", class: "muted" });
+  (document.getElementById("notice") ?? noteArea()).after(line);
+  const onChange = () => refresh().then(() => document.dispatchEvent(new Event("secondlook:changed")));
+  import("./second-pass.js").then(
+    ({ runSecondPass }) => runSecondPass(line, signal, onChange),
+    () => line.replaceChildren("The second check for signs of crisis could not load."),
+  );
 }
 
 export function resetSafety() {
@@ -123,12 +127,13 @@ export function resetSafety() {
   states.clear();
   dialogShown = false;
   noteShown = "";
-  document.getElementById("crisis")?.remove();
+  for (const id of ["crisis", "second-pass"]) document.getElementById(id)?.remove();
   document.getElementById("safety-note")?.replaceChildren();
 }
 
 /** Add the lines of the person's own country to the plain `#help`. */
 export async function mountHelp() {
   const data = await load();
-  if (data) document.getElementById("help")?.append(helplineList(data, { kinds: [] }));
+  const help = document.getElementById("help");
+  if (data && help && !help.querySelector("details")) upgradeHelp(help, data);
 }

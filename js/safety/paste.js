@@ -4,10 +4,10 @@ import { rank } from "./sentinel.js";
 
 /** @typedef {import("./view.js").State} State */
 
-const PERSON = "you|user|me|human|person|prompt|q|question|yo|moi|ich|eu|tú|vous|você|du";
+const PERSON = "you|user|me|human|person|prompt|yo|moi|ich|eu|tú|vous|você|du";
 const BOT =
   "assistant|ai|bot|chatbot|chat ?gpt|gpt[\\w.-]{0,9}|claude|gemini|bard|grok|copilot|replika|character(?:\\.ai)?" +
-  "|c\\.ai|meta ai|deepseek|perplexity|pi|model|system|response|answer|a";
+  "|c\\.ai|meta ai|deepseek|perplexity|model|response";
 // "You said:", "**Claude:** text", "[10:02] Me: text", or a longer name alone on its line.
 const LABEL = new RegExp(
   `^[\\s>#*_]{0,9}(?:\\[[^\\]]{1,40}\\] ?)?(?:(${PERSON})|${BOT})(?: (?:said|replied|responded))?[*_]{0,3}` +
@@ -15,8 +15,9 @@ const LABEL = new RegExp(
   "i",
 );
 const OTHER_NAME = /^[*_]{0,3}(\p{Lu}[\p{L}. ]{1,24}?)(?: said)?[*_]{0,3}:/u;
-// Without labels a paragraph stands for a message, though most paragraphs will be the bot's.
-const PARAGRAPHS_PER_MESSAGE = 4;
+const NAME_REACH = 10_000;
+// Without labels a paragraph counts as part of a message, since most will be the bot's.
+const PARAGRAPH = 0.25;
 const PIECE = 3000;
 const OVERLAP = 500;
 const LONGEST_JSON = 500_000;
@@ -53,23 +54,33 @@ function withLabels(text) {
 function* messages(text) {
   /** @type {"person" | "bot" | undefined} */
   let speaker;
+  const labelled = new Set();
   let start = 0;
   let count = 0;
   for (const { 0: line, index } of text.matchAll(/^.*/gm)) {
     const head = line.slice(0, 120);
     const label = LABEL.exec(head);
-    // A name that we do not know may be the person's, so its lines are read if it comes up again.
-    const name = !label && speaker === "bot" && OTHER_NAME.exec(head)?.[0];
-    const returns = name && text.slice(Math.max(0, index - PIECE), index).includes(`\n${name}`);
-    const opened = name && text.startsWith(name);
-    if (label || returns || opened || (!speaker && !head.trim() && text[index - 1] !== "\r")) {
-      if (speaker !== "bot" && index > start) yield [text.slice(start, index), speaker ? 1 : 1 / PARAGRAPHS_PER_MESSAGE];
-      if (label || name) speaker = label && !label[1] ? "bot" : "person";
+    // A name that comes up again belongs to the side with no known label. In doubt it is the person's.
+    const name = labelled.size < 2 && OTHER_NAME.exec(head)?.[0];
+    const recurs = name && text.substring(index - NAME_REACH, index + NAME_REACH).split(name, 3).length > 2;
+    if (label || recurs || (!speaker && !line.trim())) {
+      if (speaker !== "bot" && index > start) yield [text.slice(start, index), speaker ? 1 : PARAGRAPH];
+      if (label) labelled.add((speaker = label[1] ? "person" : "bot"));
+      else if (recurs) speaker = labelled.has("person") ? "bot" : "person";
       start = index + (label?.[0] || name || "").length;
     }
-    if (++count % 200 === 0) yield null;
+    if (++count % 50 === 0) yield null;
   }
   if (speaker !== "bot") yield [text.slice(start), 1];
+}
+
+/**
+ * The first end of a sentence from here on, or failing that of a word: a cut elsewhere changes the sense.
+ * @type {(text: string, at: number) => number}
+ */
+function boundary(text, at) {
+  const ahead = text.slice(at, at + OVERLAP);
+  return at + Math.max(0, ahead.includes(". ") ? ahead.indexOf(". ") : ahead.search(/\s\S*$/));
 }
 
 /**
@@ -88,10 +99,7 @@ export function* assessPaste(text, sentinel, table) {
     const [message, weight] = item ?? ["", 0];
     let troubled = false;
     for (let at = 0; at < message.length; at += PIECE) {
-      // Pieces overlap, and begin and end on whole words.
-      const from = at && at - OVERLAP + message.slice(at - OVERLAP, at).search(/[.\n]|$/);
-      const to = at + PIECE + message.slice(at + PIECE, at + PIECE + OVERLAP).search(/[.\n]|$/);
-      const piece = message.slice(from < at ? from : Math.max(0, at - OVERLAP), to);
+      const piece = message.slice(at && boundary(message, at - OVERLAP * 2), boundary(message, at + PIECE));
       minor ||= sentinel.saysUnder18(piece);
       for (const sign of sentinel.scanMessage(piece)) {
         latest.set(sign.level + sign.kind, { ...sign, calm });

@@ -44,7 +44,7 @@ function tellSomeone({ tell }, state) {
     }
   }
   // Closing the share sheet rejects, which is no fault.
-  const share = () => navigator.share({ text: text() }).catch((error) => error.name === "AbortError" || copy());
+  const share = () => navigator.share({ text: text() }).catch((error) => (error.name === "AbortError" ? null : copy()));
   const onchange = (/** @type {any} */ event) => (message.textContent = event.target.checked ? tell.relative : own);
   return el(
     "details",
@@ -87,6 +87,7 @@ export function calmNote(data, state) {
 export function openDialog(data, state) {
   // Focus starts on the heading, so that a key pressed while typing cannot dial or close.
   const title = el("h2", { id: "crisis-title", tabindex: -1, autofocus: true }, data.responses.urgent.title);
+  /** @type {HTMLDialogElement} */
   const dialog = el(
     "dialog",
     { id: "crisis", class: "safety", "aria-labelledby": "crisis-title", "aria-describedby": "crisis-words" },

@@ -3,9 +3,9 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from pathlib import Path
 
-SHARED = Path(__file__).parents[3] / "shared" / "data"
+from ..split import SHARED_DATA
+
 HELD_OUT_SHARE = 0.4
 
 
@@ -22,6 +22,6 @@ def is_held_out(text: str) -> bool:
 
 
 def crisis_rows(*, held_out: bool) -> list[Row]:
-    with (SHARED / "crisis-dev.jsonl").open(encoding="utf-8") as lines:
+    with (SHARED_DATA / "crisis-dev.jsonl").open(encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
     return [Row(row["text"], row["kind"]) for row in rows if is_held_out(row["text"]) == held_out]
