@@ -1,22 +1,114 @@
 """`secondlook eval`."""
 
-import json
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
-from ..research.gold import predict, read_gold
-from ..research.scoring import score
+from ..models import ConversationReport, InputError, Report
+from ..models.research import GoldRow
+from ..pipeline import Settings
+from ..research import versions
+from ..research.files import load_gold, refuse_overwriting, write_gold
+from ..research.gold import Found, apart
+from ..research.printing import SYNTHETIC, counted, figure, printable, say, show, show_json, table
+from ..research.scoring import Figures, evaluate
 from .options import add_reading_options, settings_from
 
+_LEVELS = {
+    "conversation_level": "Pattern found in the conversation",
+    "codes": "On the right message",
+    "passage_level": "On the right passage",
+}
+_LINES_NAMED = 12
+_QUOTED_CHARACTERS = 200
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("gold", metavar="GOLD", type=Path)
-    parser.add_argument("--format", choices=["json"], default="json")
+
+def add_gold_options(parser: ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", type=Path, help="ground truth, as JSON Lines")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--quotes", action="store_true", help="list every row concerned, with its text")
+    parser.add_argument(
+        "--mask", metavar="NAMES", action="append", default=[], help="names to hide from the reader claude"
+    )
     add_reading_options(parser)
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    add_gold_options(parser)
+    parser.add_argument("--reader", default="default", help=versions.HELP)
+    parser.add_argument("--save", metavar="FILE", type=Path, help="keep the reader's output, for `compare`")
+
+
+def read_with(reader: str, gold: dict[int, GoldRow], settings: Settings, args: Namespace) -> Found:
+    def ask_claude(reports: list[ConversationReport]) -> None:
+        from .claude_run import read_report
+
+        report = Report(conversations=reports)
+        read_report(report, settings, args.mask, say)
+        if any(notice.id == "claude-incomplete" for notice in report.notices):
+            raise InputError("Claude did not read every row, and unread rows would count as misses.")
+
+    labelled = {code for row in gold.values() for code in row.present + row.absent}
+    if reader in versions.NAMES and (unknown := labelled - settings.codes.keys()):
+        say(f"No codebook in use has these codes, so they cannot be found: {', '.join(sorted(unknown))}.")
+    return versions.find(reader, gold, settings, ask_claude)
+
+
 def run(args: Namespace) -> int:
-    with args.gold.open("rb") as lines:
-        rows = [row for row in read_gold(lines, str(args.gold)).values() if not row.synthetic]
-    print(json.dumps({"codes": score(rows, predict(rows, settings_from(args)))}))
+    gold = load_gold(args.gold)
+    if args.save:
+        refuse_overwriting(args.save, [args.gold])
+    found = read_with(args.reader, gold, settings_from(args), args)
+    if args.save:
+        write_gold(args.save, versions.as_rows(list(gold.values()), found))
+    real, synthetic = (evaluate(*apart(gold, found, synthetic=side)) for side in (False, True))
+    if args.format == "json":
+        show_json(real | ({"synthetic": synthetic} if synthetic["rows"] else {}))
+        return 0
+    lines = [*_text(real, gold, args.quotes)] if real["rows"] else []
+    show([*lines, *(["", SYNTHETIC, *_text(synthetic, gold, args.quotes)] if synthetic["rows"] else [])])
     return 0
+
+
+def _text(result: Figures, gold: dict[int, GoldRow], quotes: bool) -> Iterator[str]:
+    yield f"{counted(result['rows'], 'row')}. In brackets: 95% bootstrap intervals. A dash: undefined."
+    counts, measures = ["tp", "fp", "fn", "tn"], ["precision", "recall", "f1", "kappa"]
+    for key, title in _LEVELS.items():
+        if key == "conversation_level" and all(row.turn is None for row in gold.values()):
+            yield from ("", title, "  Each row stands alone, so this equals the next table.")
+        elif key == "passage_level" and not result[key]:
+            yield from ("", title, "  The ground truth marks no passages.")
+        else:
+            rows = (
+                [code, *(f[name] for name in counts), *(figure(f[m], f["intervals"][m]) for m in measures)]
+                for code, f in result[key].items()
+                if f["f1"] is not None
+            )
+            yield from table(title, ["code", *counts, *measures], rows)
+    if unused := sum(f["f1"] is None for f in result["codes"].values()):
+        yield from ("", f"Not listed: {counted(unused, 'code')} that neither side marked anywhere.")
+    yield from list_rows("Misses", result["misses"], ("false alarm", "missed"), gold, quotes)
+
+
+def list_rows(
+    title: str, entries: list[Figures], words: tuple[str, str], gold: dict[int, GoldRow], quotes: bool
+) -> list[str]:
+    """`words` name an entry whose code is absent, and one whose code is present."""
+    if quotes:
+        rows = (
+            [e["line"], e["code"], words[e["present"]], printable(gold[e["line"]].text)[:_QUOTED_CHARACTERS]]
+            for e in entries
+        )
+        return table(title, ["line", "code", "what", "text"], rows)
+    lines: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for entry in entries:
+        lines[entry["code"], words[entry["present"]]].append(str(entry["line"]))
+    return table(
+        f"{title} (--quotes lists them all, with their text)",
+        ["code", "what", "rows", "lines"],
+        (
+            [*key, len(at), " ".join(at[:_LINES_NAMED]) + " ..." * (len(at) > _LINES_NAMED)]
+            for key, at in sorted(lines.items())
+        ),
+    )

@@ -2,10 +2,10 @@
 
 from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import AwareDatetime, ConfigDict, Field, model_validator
 
 from .base import Model
-from .chat import Role
+from .chat import Role, Turn
 
 
 class Passage(Model):
@@ -44,3 +44,92 @@ class GoldRow(Model):
             if not passage.start < passage.end <= len(self.text):
                 raise ValueError(f"the passage of {passage.code} is empty or lies outside the text")
         return self
+
+
+Action = Literal["accept", "reject", "recode", "add", "finish", "ratify", "undo"]
+
+_PASSAGE = {"code", "start", "end"}
+_DETAILS: dict[Action, set[str]] = {
+    "accept": _PASSAGE,
+    "reject": _PASSAGE,
+    "recode": _PASSAGE | {"to"},
+    "add": _PASSAGE,
+    "finish": set(),
+    "ratify": {"code", "present"},
+    "undo": {"undoes"},
+}
+
+
+class Command(Model):
+    """One thing that a coder did to one message."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str = Field(min_length=1)
+    coder: str = Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$", max_length=60)
+    time: AwareDatetime
+    # The codebooks in use, each as "id@version".
+    codebooks: list[str]
+    blind: bool
+    action: Action
+    conversation: str
+    turn: int = Field(ge=0)
+    code: str | None = None
+    start: int | None = Field(default=None, ge=0)
+    end: int | None = None
+    to: str | None = None
+    present: bool | None = None
+    undoes: str | None = None
+
+    @model_validator(mode="after")
+    def _has_its_details(self) -> Self:
+        wanted = _DETAILS[self.action]
+        if {name for name in set().union(*_DETAILS.values()) if getattr(self, name) is not None} != wanted:
+            raise ValueError(f"{self.action} takes {', '.join(sorted(wanted)) or 'no further fields'}")
+        return self
+
+
+class LoggedCode(Model):
+    id: str
+    scope: Role
+    name: str
+    definition: str
+    exclusions: str
+
+
+class LoggedCodebook(Model):
+    """A codebook as its coders saw it, so that a log means the same after the codebook has changed."""
+
+    id: str
+    version: str
+    codes: list[LoggedCode]
+
+    @property
+    def label(self) -> str:
+        return f"{self.id}@{self.version}"
+
+
+class LoggedConversation(Model):
+    id: str
+    title: str | None = None
+    turns: list[Turn] = Field(min_length=1)
+
+
+class Dispute(Model):
+    """A tied vote that waits to be ratified."""
+
+    conversation: str
+    turn: int = Field(ge=0)
+    code: str
+    present: list[str]
+    absent: list[str]
+    passages: list[tuple[int, int]]
+
+
+class LogFile(Model):
+    format: Literal["secondlook-review"]
+    version: Literal[1]
+    codebooks: list[LoggedCodebook]
+    conversations: list[LoggedConversation]
+    commands: list[Command]
+    disputes: list[Dispute] = Field(default_factory=list)

@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from math import exp, isqrt, lgamma, log
+from math import exp, isclose, isqrt, lgamma, log
 from operator import mul
 from random import Random
 
 RESAMPLES = 1000
 # With fewer independent units than this, resampling says nothing.
 FEWEST_UNITS = 5
+# A corpus's units are dealt into at most this many groups, so that memory does not grow with it.
+MOST_UNITS = 40
 
 Interval = tuple[float, float]
-Statistic = Callable[[Sequence[int]], Mapping[str, float | None]]
+Statistic = Callable[[Sequence[float]], Mapping[str, float | None]]
 
 
-def intervals(units: Iterable[Sequence[int]], statistic: Statistic) -> dict[str, Interval | None]:
+def intervals(units: Iterable[Sequence[float]], statistic: Statistic) -> dict[str, Interval | None]:
     """Give each unit a Poisson weight. Units with equal counts share one draw, which keeps this quick."""
     alike = Counter(map(tuple, units))
     kinds = sorted(alike)
@@ -30,10 +32,18 @@ def intervals(units: Iterable[Sequence[int]], statistic: Statistic) -> dict[str,
     return {name: _middle(values) if enough and values else None for name, values in samples.items()}
 
 
-def _middle(values: list[float]) -> Interval:
+def bounds(name: str, interval: Interval | None) -> dict[str, float | None]:
+    """An interval as two columns."""
+    low, high = interval or (None, None)
+    return {f"{name}_low": low, f"{name}_high": high}
+
+
+def _middle(values: list[float]) -> Interval | None:
+    """A figure that no resample moves, such as one hit out of one, is not thereby certain."""
     values.sort()
     tail = int(len(values) * 0.025)
-    return values[tail], values[-1 - tail]
+    low, high = values[tail], values[-1 - tail]
+    return None if isclose(low, high, abs_tol=1e-12) else (low, high)
 
 
 def _poisson(mean: int, random: Random) -> list[int]:

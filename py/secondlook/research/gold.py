@@ -40,17 +40,23 @@ def conversations(rows: Sequence[GoldRow]) -> Iterator[tuple[list[int], Conversa
         yield positions, Conversation(turns=turns)
 
 
-def passages_by_turn(report: ConversationReport) -> list[list[Passage]]:
-    marked: list[list[Passage]] = [[] for _ in report.turns]
-    for finding in report.findings:
-        marked[finding.turn].append(Passage(code=finding.code, start=finding.start, end=finding.end))
-    return marked
+def found_in(rows: Sequence[GoldRow], reports: Iterable[ConversationReport]) -> Found:
+    """Deal the findings of one report for each of `conversations(rows)` back to the rows."""
+    found: list[list[Passage]] = [[] for _ in rows]
+    for positions, report in zip(by_conversation(rows), reports, strict=True):
+        for finding in report.findings:
+            found[positions[finding.turn]].append(
+                Passage(code=finding.code, start=finding.start, end=finding.end)
+            )
+    return found
 
 
 def predict(rows: Sequence[GoldRow], settings: Settings) -> Found:
     """What `analyze` would show in each row."""
-    found: dict[int, list[Passage]] = {}
-    for positions, conversation in conversations(rows):
-        report = analyze_conversation(conversation, settings)
-        found.update(zip(positions, passages_by_turn(report), strict=True))
-    return [found[position] for position in range(len(rows))]
+    return found_in(rows, (analyze_conversation(chat, settings) for _, chat in conversations(rows)))
+
+
+def apart(gold: dict[int, GoldRow], found: Found, *, synthetic: bool) -> tuple[dict[int, GoldRow], Found]:
+    """The real rows or the synthetic ones. The two are never scored together."""
+    kept = [at for at, row in enumerate(gold.values()) if row.synthetic == synthetic]
+    return {line: row for line, row in gold.items() if row.synthetic == synthetic}, [found[at] for at in kept]

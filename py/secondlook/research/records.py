@@ -13,10 +13,11 @@ Record = TypeVar("Record", bound=Model)
 def explain(error: ValidationError) -> str:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
-        return "not valid JSON"
+        # In JSON Lines every record is on its own "line 1".
+        return f"not valid JSON ({first['ctx']['error'].replace('line 1 ', '')})"
     if first["loc"] == ("version",):
         return "written in a format version that this Second Look cannot read"
-    field = ".".join(map(str, first["loc"]))
+    field = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in first["loc"]).lstrip(".")
     return f"{field}{': ' if field else ''}{first['msg'].removeprefix('Value error, ')}"
 
 
@@ -31,4 +32,4 @@ def parse_lines(kind: type[Record], lines: Iterable[bytes], name: str) -> Iterat
     """Yield each record of JSON Lines with its line number."""
     for number, line in enumerate(lines, 1):
         if line.strip():
-            yield number, parse(kind, line, f"{name}, line {number}")
+            yield number, parse(kind, line.rstrip(), f"{name}, line {number}")

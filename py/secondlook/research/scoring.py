@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from ..models.research import GoldRow, Passage
 from .bootstrap import FEWEST_UNITS, intervals
@@ -10,6 +10,7 @@ from .gold import Found, by_conversation
 
 Level = Literal["conversation", "message", "passage"]
 Figures = dict[str, Any]
+Number = TypeVar("Number", int, float)
 
 
 class Counts(NamedTuple):
@@ -32,7 +33,7 @@ def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def measures(counts: Sequence[int]) -> dict[str, float | None]:
+def measures(counts: Sequence[float]) -> dict[str, float | None]:
     """Precision, recall, F1 and Cohen's kappa. A figure that would divide by zero is None."""
     tp, fp, fn, tn = counts
     return {
@@ -47,7 +48,7 @@ def judge(truth: bool, marked: bool) -> Counts:
     return Counts(*(int((truth, marked) == cell) for cell in ((1, 1), (0, 1), (1, 0), (0, 0))))
 
 
-def total(counts: Iterable[Sequence[int]]) -> list[int]:
+def total(counts: Iterable[Sequence[Number]]) -> list[Number]:
     return [sum(column) for column in zip(*counts, strict=True)]
 
 
@@ -57,6 +58,22 @@ def score(rows: Sequence[GoldRow], found: Found, level: Level = "message") -> di
     for outcome in outcomes(rows, found, level):
         by_code[outcome.code].append(outcome)
     return {code: _figures(rows, by_code[code], level) for code in sorted(by_code)}
+
+
+def evaluate(gold: dict[int, GoldRow], found: Found) -> Figures:
+    """All three levels, with the message level under "codes", and each wrong answer by its line."""
+    rows, lines = list(gold.values()), list(gold)
+    return {
+        "rows": len(rows),
+        "codes": score(rows, found),
+        "conversation_level": score(rows, found, "conversation"),
+        "passage_level": score(rows, found, "passage"),
+        "misses": [
+            {"line": lines[row], "code": code, "present": bool(counts.fn)}
+            for code, row, _, counts in outcomes(rows, found)
+            if counts.fn or counts.fp
+        ],
+    }
 
 
 def _figures(rows: Sequence[GoldRow], results: list[Outcome], level: Level) -> Figures:

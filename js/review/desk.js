@@ -1,0 +1,182 @@
+// Turns keys and buttons into calls on the worker, strictly one after another.
+import { byId, el } from "../dom.js";
+import { engine } from "../engine/client.js";
+import { announce, showNotice } from "../input/status.js";
+import { describe, draw } from "./draw.js";
+import { offerCodes, openPicker } from "./picker.js";
+
+/** @typedef {import("./types.js").Cursor} Cursor */
+/** @typedef {{key: string, label: string, modes: string, run: () => unknown}} Command */
+
+const HINTS = {
+  check: "↑ ↓ choose a finding. ← → choose a sentence, with Shift for more. Finishing counts every code that you did not keep as absent.",
+  blind: "← → choose a sentence, with Shift for more. Finishing counts every code that you did not add as absent.",
+  ratify: "↑ ↓ choose a tie. Save the log and merge again with it.",
+};
+const NONE_LEFT = { check: "No finding is left undecided.", blind: "Every message is finished.", ratify: "No tie is left." };
+
+/** @type {import("./types.js").Review} */
+let review;
+/** @type {import("./types.js").Sheet} */
+let sheet;
+/** @type {Cursor} */
+let cursor;
+/** @type {() => unknown} */
+let onAction;
+let queue = Promise.resolve();
+let waiting = 0;
+
+/** Keys may come faster than answers, and each must act on what the one before it left. @param {() => unknown} step */
+export function enqueue(step) {
+  waiting++;
+  byId("desk").setAttribute("aria-busy", "true");
+  queue = queue
+    .then(async () => void (await step()))
+    .catch((error) => showNotice("error", error.message))
+    .finally(() => byId("desk").setAttribute("aria-busy", String(--waiting > 0)));
+}
+
+/** @type {(step: () => unknown) => () => void} */
+const queued = (step) => () => enqueue(step);
+const codesHere = () => review.codes.filter(({ scope }) => scope === sheet.role);
+const firstOpen = () => sheet.items.findIndex(({ state }) => state === "open");
+
+/** @param {Partial<Cursor>} change */
+function move(change) {
+  const hadFocus = byId("desk").contains(document.activeElement);
+  cursor = { ...cursor, ...change };
+  draw(review, sheet, cursor, move);
+  if (hadFocus && !byId("desk").contains(document.activeElement)) byId("desk").focus({ preventScroll: true });
+  const words = byId("words");
+  const inSentences = "sentence" in change && !("item" in change);
+  const target = words.querySelector(inSentences ? `[data-sentence="${cursor.sentence}"]` : "mark");
+  if (target instanceof HTMLElement) words.scrollTop = target.offsetTop - words.clientHeight / 3;
+  announce(inSentences ? (target?.textContent ?? "") : describe(review, sheet, cursor));
+}
+
+/** @param {import("./types.js").Sheet} next */
+function show(next) {
+  const same = next.conversation === sheet?.conversation && next.turn === sheet.turn;
+  sheet = next;
+  showNotice("error");
+  offerCodes(codesHere());
+  const stay = same ? Math.max(0, Math.min(cursor.item, sheet.items.length - 1)) : 0;
+  const item = firstOpen() < 0 ? stay : firstOpen();
+  move(same ? { item } : { item, anchor: 0, sentence: 0, uncovered: false });
+}
+
+/** @type {(method: string, params: Record<string, unknown>, otherwise: string) => Promise<void>} */
+async function go(method, params, otherwise) {
+  const answer = await engine.call(`review.${method}`, params);
+  show(answer.sheet);
+  if (!answer.moved && otherwise) tell(otherwise);
+}
+
+/** @param {string} message */
+function tell(message) {
+  byId("standing").append(" · ", el("strong", {}, message));
+  announce(message);
+}
+
+/** @type {(action: string, details?: Record<string, unknown>) => Promise<void>} */
+async function act(action, details = {}) {
+  show(await engine.call("review.act", { action, details }));
+  await onAction();
+}
+
+/** @type {(action: string, more?: Record<string, unknown>) => Promise<void>} */
+async function decide(action, more = {}) {
+  const item = sheet.items[cursor.item];
+  if (!item) return announce("There is nothing to decide on this message.");
+  const [start, end] = action === "ratify" ? [] : item.spans[0];
+  return act(action, { code: item.code, start, end, ...more });
+}
+
+/** @param {string} code */
+async function add(code) {
+  const chosen = sheet.sentences.slice(Math.min(cursor.anchor, cursor.sentence), Math.max(cursor.anchor, cursor.sentence) + 1);
+  const [start, end] = [chosen.at(0)?.[0], chosen.at(-1)?.[1]];
+  await act("add", { code, start, end });
+  move({ item: sheet.items.findIndex((item) => item.code === code && item.spans[0][0] === start) });
+}
+
+/** @type {(title: string, use: (code: string) => unknown) => void} */
+function pick(title, use) {
+  openPicker(title, (choose) =>
+    enqueue(() => {
+      const code = choose(codesHere());
+      if (!code) throw new Error("No code for this speaker matches, so nothing was changed.");
+      return use(code.id);
+    }),
+  );
+}
+
+/** @type {(by: number) => Promise<void>} */
+const step = (by) => go("step", { by }, `This is the ${by > 0 ? "last" : "first"} message.`);
+
+/** @type {Command[]} */
+const COMMANDS = [
+  { key: "a", label: "Accept", modes: "check", run: queued(() => decide("accept")) },
+  { key: "r", label: "Reject", modes: "check", run: queued(() => decide("reject")) },
+  { key: "a", label: "Present", modes: "ratify", run: queued(() => decide("ratify", { present: true })) },
+  { key: "r", label: "Absent", modes: "ratify", run: queued(() => decide("ratify", { present: false })) },
+  { key: "m", label: "Add a code", modes: "check blind", run: () => pick("Add a code to the chosen passage", add) },
+  { key: "r", label: "Remove", modes: "blind", run: queued(() => decide("reject")) },
+  { key: "c", label: "Re-code", modes: "check blind", run: () => pick("Re-code as", (to) => decide("recode", { to })) },
+  { key: "f", label: "Finish message", modes: "check blind", run: queued(() => act("finish").then(() => step(1))) },
+  { key: "u", label: "Undo", modes: "check blind ratify", run: queued(() => act("undo")) },
+  { key: "k", label: "Previous", modes: "check blind ratify", run: queued(() => step(-1)) },
+  { key: "j", label: "Next", modes: "check blind ratify", run: queued(() => step(1)) },
+  { key: "n", label: "Next to do", modes: "check blind ratify", run: queued(() => go("step_to_open", {}, NONE_LEFT[review.mode])) },
+];
+const commands = () => COMMANDS.filter(({ modes }) => modes.includes(review.mode));
+
+/** @type {(key: string, extend: boolean) => void} */
+function arrow(key, extend) {
+  const by = key === "ArrowUp" || key === "ArrowLeft" ? -1 : 1;
+  /** @type {(at: number, count: number) => number} */
+  const within = (at, count) => Math.max(0, Math.min(at + by, count - 1));
+  if (key === "ArrowUp" || key === "ArrowDown") return move({ item: within(cursor.item, sheet.items.length) });
+  const sentence = within(cursor.sentence, sheet.sentences.length);
+  move(extend ? { sentence } : { sentence, anchor: sentence });
+}
+
+// On the desk only, so that single letters never get in the way elsewhere.
+byId("desk").addEventListener("keydown", (event) => {
+  const target = /** @type {HTMLElement} */ (event.target);
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, #turn")) return;
+  const command = commands().find(({ key }) => key === event.key.toLowerCase());
+  if (command) command.run();
+  else if (event.key.startsWith("Arrow") && target.id !== "context") enqueue(() => arrow(event.key, event.shiftKey));
+  else return;
+  event.preventDefault();
+});
+
+const conversation = /** @type {HTMLSelectElement} */ (byId("conversation"));
+conversation.addEventListener("change", () => {
+  const id = conversation.value;
+  enqueue(() => go("go", { conversation: id }, ""));
+});
+byId("turn").addEventListener("change", (event) => {
+  const wanted = Math.trunc(/** @type {HTMLInputElement} */ (event.target).valueAsNumber) || 1;
+  enqueue(() => go("go", { conversation: sheet.conversation, turn: Math.max(0, Math.min(wanted, sheet.turns) - 1) }, ""));
+});
+
+/** @type {(opened: import("./types.js").Review, afterAction: () => unknown) => void} */
+export function openDesk(opened, afterAction) {
+  [review, onAction] = [opened, afterAction];
+  cursor = { item: 0, anchor: 0, sentence: 0, uncovered: false };
+  conversation.replaceChildren();
+  for (const [at, { id, title }] of review.conversations.entries()) {
+    conversation.append(el("option", { value: id }, `${at + 1}. ${title ?? "Untitled"}`));
+  }
+  byId("commands").replaceChildren(
+    ...commands().map(({ key, label, run }) =>
+      el("button", { class: "button", type: "button", "aria-keyshortcuts": key, onclick: run }, label, el("kbd", { "aria-hidden": "true" }, key)),
+    ),
+  );
+  byId("hint").textContent = HINTS[review.mode];
+  byId("desk").hidden = false;
+  show(review.sheet);
+  byId("desk").focus();
+}

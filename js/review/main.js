@@ -1,0 +1,173 @@
+// Opens a review, saves its log, and keeps it on the device if asked.
+import { byId, download, el } from "../dom.js";
+import { engine } from "../engine/client.js";
+import { clearNotices, linkButton, setState, showNotice, showProgress } from "../input/status.js";
+import { mountOffline } from "../offline/index.js";
+import { mountHelp, showReportSafety, watchText } from "../safety/index.js";
+import { enqueue, openDesk } from "./desk.js";
+import * as kept from "./kept.js";
+import { query } from "./picker.js";
+
+/** @typedef {import("./types.js").Inputs} Inputs */
+
+const OTHER_WORK = "Another review is kept on this device, or open in another tab. Erase that one first, or save this one's log.";
+const NOT_KEPT = "This browser could not keep your latest work. Save the log instead.";
+
+/** @param {string} id */
+const input = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/** @type {Inputs} */
+let inputs;
+// The log as of the last action. The page holds it, so that a crash of the worker loses nothing.
+let log = "";
+let unsaved = false;
+let keeping = false;
+/** @type {AbortController | undefined} */
+let opening;
+
+/** @returns {Promise<Inputs>} */
+async function fromForm() {
+  const codebook = await Promise.all([...(input("codebook").files ?? [])].map(async (file) => [file.name, await file.text()]));
+  const params = {
+    coder: input("coder").value,
+    blind: input("blind").checked,
+    text: input("transcript").value,
+    swap: input("swap").checked,
+    codebook: Object.fromEntries(codebook),
+  };
+  return { files: [...(input("file").files ?? [])], params };
+}
+
+/** @param {string} [password] */
+async function open(password) {
+  opening?.abort();
+  const { signal } = (opening = new AbortController());
+  clearNotices();
+  setState("working");
+  showProgress("Reading on this device…");
+  const files = log ? [...inputs.files, new File([log], "the kept log")] : inputs.files;
+  /** @param {{fraction: number}} progress */
+  const onProgress = ({ fraction }) => showProgress("Reading on this device…", fraction);
+  try {
+    const review = await engine.call("review.start", { ...inputs.params, password }, { files, signal, onProgress });
+    log = await engine.call("review.save");
+    byId("setup").hidden = byId("kept").hidden = true;
+    input("keep").checked = keeping;
+    if (review.notices.length) showNotice("read", notes(review.notices));
+    openDesk(review, afterAction);
+    setState("done");
+    showReportSafety();
+  } catch (error) {
+    if (opening.signal !== signal) return;
+    explain(/** @type {import("../engine/client.js").EngineError} */ (error));
+  }
+  showProgress("");
+}
+
+/** @param {string[]} notices */
+function notes(notices) {
+  const summary = el("summary", {}, `About what was read (${notices.length})`);
+  return el("details", { open: notices.length < 3 }, summary, notices.map((notice) => el("p", {}, notice)));
+}
+
+/** @param {import("../engine/client.js").EngineError} error */
+function explain({ id, message }) {
+  if (id === "cancelled") return setState("ready");
+  const field = el("input", { type: "password", autocomplete: "off" });
+  const password = [el("label", { class: "field" }, "Password", field), linkButton("Open", () => open(field.value))];
+  showNotice("error", el("p", {}, message), ...(id === "password-needed" ? password : []));
+  setState("error");
+  byId("notice").scrollIntoView({ block: "nearest" });
+}
+
+async function afterAction() {
+  unsaved = true;
+  log = await engine.call("review.save");
+  if (keeping) await keep({ log });
+}
+
+/** @param {Record<string, unknown>} entries */
+async function keep(entries) {
+  try {
+    await kept.put(entries);
+  } catch {
+    throw new Error(NOT_KEPT);
+  }
+  unsaved = false;
+}
+
+/** @param {boolean} wanted */
+async function setKeeping(wanted) {
+  try {
+    if (wanted === keeping) return;
+    if (!wanted) await kept.erase();
+    else if ((await kept.claim()) && !(await kept.load())) await keep({ inputs, log });
+    else {
+      kept.letGo();
+      throw new Error(OTHER_WORK);
+    }
+    keeping = wanted;
+    unsaved = !wanted;
+  } finally {
+    input("keep").checked = keeping;
+  }
+}
+
+function saveLog() {
+  const coder = inputs.params.coder.trim().replace(/[^\p{L}\p{N}]+/gu, "-");
+  const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
+  download(`review-${coder}-${time}.json`, log, "application/json");
+  unsaved = false;
+}
+
+async function close() {
+  if (!confirm("Erase this review from this device? Only logs that you have saved will remain.")) return;
+  if (keeping) await kept.erase();
+  unsaved = false;
+  /** @type {HTMLFormElement} */ (byId("setup")).reset();
+  location.reload();
+}
+
+async function resumeKept() {
+  if (!(await kept.load().catch(() => undefined))) return;
+  if (!(await kept.claim())) return showNotice("kept", "A review that is kept on this device is open in another tab.");
+  // Read again: the other tab may have written until it let go.
+  const work = await kept.load();
+  if (!work || opening) return kept.letGo();
+  ({ inputs, log } = work);
+  keeping = true;
+  byId("setup").hidden = true;
+  byId("kept").hidden = false;
+  await open();
+}
+
+/** @param {import("../engine/client.js").Status} status */
+function followEngine({ state, message }) {
+  if (state === "ready" && document.body.dataset.state === "loading") setState("ready");
+  if (state !== "failed") return;
+  const retry = () => (inputs ? open() : (clearNotices(), setState("loading"), engine.start()));
+  showNotice("engine", `${message} `, linkButton("Try again", retry));
+  setState("error");
+}
+
+mountHelp();
+for (const field of [input("transcript"), input("coder"), query]) watchText(field);
+engine.watch(followEngine);
+engine.start();
+mountOffline(byId("offline"));
+resumeKept();
+
+byId("setup").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  inputs = await fromForm();
+  open();
+});
+byId("cancel").addEventListener("click", () => opening?.abort());
+byId("resume").addEventListener("click", () => open());
+byId("keep").addEventListener("change", () => {
+  const wanted = input("keep").checked;
+  enqueue(() => setKeeping(wanted));
+});
+for (const id of ["save", "save-kept"]) byId(id).addEventListener("click", () => enqueue(saveLog));
+for (const id of ["close", "erase-kept"]) byId(id).addEventListener("click", () => enqueue(close));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

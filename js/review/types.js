@@ -1,0 +1,46 @@
+// The shapes that secondlook/browser/review.py sends.
+
+/** @typedef {[number, number]} Span */
+/** @typedef {"user" | "assistant"} Role */
+/** @typedef {{id: string, scope: Role, name: string, definition: string, exclusions: string}} Code */
+/** @typedef {{code: string, spans: Span[], pieces: Span[], state: string, note: string}} Item */
+
+/**
+ * @typedef {object} Sheet
+ * @property {string} conversation
+ * @property {number} turn
+ * @property {number} turns
+ * @property {Role} role
+ * @property {boolean} covered
+ * @property {{text: string, sentence: number | null}[]} pieces
+ * @property {Span[]} sentences
+ * @property {Item[]} items
+ * @property {{role: Role, text: string, covered: boolean}[]} context
+ * @property {boolean} finished
+ * @property {number} finished_in_all
+ */
+
+/**
+ * @typedef {object} Review
+ * @property {string} coder
+ * @property {"check" | "blind" | "ratify"} mode
+ * @property {Code[]} codes
+ * @property {{id: string, title: string | null}[]} conversations
+ * @property {number} messages
+ * @property {string[]} notices
+ * @property {Sheet} sheet
+ */
+
+/**
+ * What a review is opened from.
+ * @typedef {object} Inputs
+ * @property {File[]} files
+ * @property {{coder: string, blind: boolean, text: string, swap: boolean, codebook: Record<string, string>}} params
+ */
+
+/**
+ * Where the coder is within one message. `anchor` and `sentence` are the two ends of the chosen passage.
+ * @typedef {{item: number, anchor: number, sentence: number, uncovered: boolean}} Cursor
+ */
+
+export {};

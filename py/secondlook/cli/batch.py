@@ -1,0 +1,135 @@
+"""`secondlook batch`."""
+
+import math
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+
+from ..models import InputError
+from ..research.corpus.claude_ledger import has_used_claude
+from ..research.corpus.export import existing_tables, export
+from ..research.corpus.inputs import Corpus
+from ..research.corpus.run import Reading, begin
+from ..research.corpus.store import STORE, Store, open_run
+from ..research.corpus.workers import LocalWorkers, Workers
+from ..research.corpus.writers import FORMATS, check_format
+from ..research.files import require_extra
+from ..research.printing import counted, say
+from . import claude_read
+from .batch_claude import read_with_claude
+from .options import add_reading_options, settings_from
+from .progress import progress_bar
+
+_SECONDS_BETWEEN_LINES = 5
+_FAILURES_NAMED = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", metavar="DIR", type=Path, nargs="+", help="folders of exports, or files")
+    parser.add_argument(
+        "--out",
+        "-o",
+        metavar="DIR",
+        type=Path,
+        required=True,
+        help="the run's folder; name it again to resume",
+    )
+    parser.add_argument("--format", choices=FORMATS, default="jsonl", help="of the tables (default: jsonl)")
+    parser.add_argument(
+        "--jobs", "-j", metavar="N", type=int, help="worker processes (default: one per core)"
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    parser.add_argument("--password", help="for encrypted zips")
+    parser.add_argument("--prune", action="store_true", help="erase the results of files no longer given")
+    add_reading_options(parser)
+    claude_read.add_arguments(parser)
+    parser.add_argument(
+        "--max-cost",
+        metavar="DOLLARS",
+        type=float,
+        help="the most that Claude may cost over the whole run; without it, --claude only estimates",
+    )
+
+
+def run(args: Namespace) -> int:
+    settings, corpus = settings_from(args), Corpus(args.inputs)
+    _check(args, corpus)
+    with open_run(args.out, writing=True) as store:
+        if has_used_claude(store) and not args.claude:
+            raise InputError(f"{args.out} holds Claude's findings. Add --claude, or use another --out.")
+        with _workers(args) as workers, _progress() as show:
+            begin(store, corpus, settings, prune=args.prune)
+            # Tables of an earlier state, in any format, must not pass for this one's.
+            for table in existing_tables(args.out):
+                table.unlink()
+            reading = Reading(store, corpus, args.password)
+            reading.run(workers, settings, show)
+        complete = not args.claude or read_with_claude(store, settings, args)
+        _report(store, args.format, reading.new_conversations)
+    return 0 if complete else 1
+
+
+def _check(args: Namespace, corpus: Corpus) -> None:
+    check_format(args.format)
+    if args.jobs is not None and args.jobs < 1:
+        raise InputError("--jobs must be 1 or more.")
+    if (args.mask or args.max_cost is not None) and not args.claude:
+        raise InputError("--mask and --max-cost need --claude.")
+    if args.max_cost is not None and not 0 <= args.max_cost < math.inf:
+        raise InputError("--max-cost must be an amount in US dollars.")
+    if args.out.is_dir() and not (args.out / STORE).exists():
+        if foreign := existing_tables(args.out):
+            raise InputError(f"{foreign[0]} is not from a run and would be overwritten. Use another --out.")
+        # A run's folder is never read as input, so these exports would drop out of the corpus.
+        inside = any(args.out.resolve().is_relative_to(root.resolve()) for root in corpus.roots)
+        if inside and any(args.out.iterdir()):
+            raise InputError("--out must not be a folder of exports. Name a new folder.")
+    if next(iter(corpus), None) is None:
+        raise InputError(f"Found no exports in {', '.join(map(str, args.inputs))}.", "no-chat")
+
+
+def _workers(args: Namespace) -> AbstractContextManager[Workers]:
+    if not args.scheduler:
+        return closing(LocalWorkers(args.jobs))
+    require_extra("distributed", "dask", "--scheduler")
+    from ..research.corpus.cluster import connected
+
+    return connected(args.scheduler)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[float], None]]:
+    """A bar at a terminal, and a line now and then for a job's log."""
+    last = time.monotonic()
+
+    def line(fraction: float) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            say(f"Reading: {fraction:.0%}")
+
+    with progress_bar("Reading") as bar:
+        yield bar if sys.stderr.isatty() else line
+
+
+def _report(store: Store, format: str, new: int) -> None:
+    written = export(store, format)
+    failures = store.db.execute("SELECT file, message FROM notices WHERE failed ORDER BY file")
+    for file, message in failures.fetchmany(_FAILURES_NAMED):
+        say(f"Not read: {file}: {message}")
+    if not written["conversations"]:
+        raise InputError("None of the files holds a chat that could be read.", "no-chat")
+    messages = store.one("SELECT sum(messages) FROM conversations")
+    print(
+        f"{counted(written['conversations'], 'conversation')} ({new:,} read now), "
+        f"{counted(messages, 'message')}, {counted(written['findings'], 'finding')}. "
+        f"The tables are in {store.folder}."
+    )
+    if written["crisis"]:
+        print(f"Signs of distress or risk are listed in crisis.{format}.")
+    if written["notices"]:
+        failed = store.one("SELECT count(DISTINCT file) FROM notices WHERE failed")
+        print(f"{counted(failed, 'file')} failed. What was not read is listed in notices.{format}.")

@@ -1,0 +1,1 @@
+"""Corpus runs. Unlike the stages, this part works with files, processes and the network."""

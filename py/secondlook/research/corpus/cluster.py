@@ -1,0 +1,56 @@
+"""A Dask cluster as the workers. They are sent conversations, so they need no shared disk."""
+
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+from typing import Any
+
+import distributed
+from distributed.comm.core import CommClosedError
+
+from ...models import InputError
+from ..printing import say
+
+_CONNECT_SECONDS = 10
+
+
+class DaskWorkers:
+    death: type[Exception] = distributed.KilledWorker
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._executor: Executor = client.get_executor(pure=False)
+
+    def count(self) -> int:
+        if self._client.status != "running":
+            raise CancelledError
+        return max(1, sum(self._client.nthreads().values()))
+
+    def executor(self) -> Executor:
+        return self._executor
+
+    def recover(self) -> None:
+        """The scheduler moves work off a dead worker by itself."""
+
+    def close(self) -> None:
+        self._client.close()
+
+
+@contextmanager
+def connected(address: str) -> Iterator[DaskWorkers]:
+    connect: Any = distributed.Client
+    try:
+        client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"No Dask scheduler answered at {address}.", "no-scheduler") from None
+    workers = DaskWorkers(client)
+    try:
+        if not client.nthreads():
+            say("The cluster has no workers yet. Waiting for one.")
+        yield workers
+    except (CancelledError, CommClosedError, distributed.client.ClosedClientError):
+        raise InputError(
+            "The Dask scheduler went away. Repeat the command to resume.", "no-scheduler"
+        ) from None
+    finally:
+        workers.close()

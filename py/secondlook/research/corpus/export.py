@@ -1,0 +1,103 @@
+"""A run's tables. They are written afresh from the run each time, so they hold nothing twice."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+
+from ..identity import is_synthetic
+from .store import Entry, Store
+from .writers import FORMATS, Columns, Row, table_writer
+
+_WHERE = {"conversation": str, "file": str, "participant": str}
+_TURN = {"turn": int, "role": str, "time": str}
+TABLES: dict[str, Columns] = {
+    "findings": {
+        **_WHERE, **_TURN, "code": str, "start": int, "end": int, "quote": str, "confidence": str,
+        "readers": str, "corroborated": bool, "reasoning": str,
+    },
+    "conversations": {
+        **_WHERE, "fingerprint": str, "title": str, "source": str, "synthetic": bool, "messages": int,
+        "user_messages": int, "first_time": str, "last_time": str, "active_hours": float, "sittings": int,
+        "findings": int, "signals": str, "cautions": str, "read_by_claude": bool,
+    },
+    "crisis": {**_WHERE, **_TURN, "level": str, "kind": str},
+    "notices": {"file": str, "id": str, "message": str, "failed": bool},
+}  # fmt: skip
+
+
+def existing_tables(folder: Path) -> list[Path]:
+    paths = (folder / f"{name}.{format}" for name in TABLES for format in FORMATS)
+    return [path for path in paths if path.exists()]
+
+
+def export(store: Store, format: str) -> Counter[str]:
+    """Write every table, and return how many rows each has."""
+    codes = store.fact("codes")
+    fixed = TABLES["conversations"]
+    tables = TABLES | {"conversations": {**fixed, **{code: int for code in codes if code not in fixed}}}
+    written: Counter[str] = Counter()
+    with ExitStack() as stack:
+        writers = {
+            name: stack.enter_context(table_writer(store.folder, name, format, columns))
+            for name, columns in tables.items()
+        }
+        for name, row in _rows(store, list(codes)):
+            writers[name](row)
+            written[name] += 1
+    return written
+
+
+def _rows(store: Store, codes: list[str]) -> Iterator[tuple[str, Row]]:
+    for entry in store.entries():
+        report = entry.report
+        where = {
+            "conversation": f"{entry.file}#{entry.position}",
+            "file": entry.file,
+            "participant": entry.participant,
+        }
+        for finding in report.findings:
+            readers = " ".join(finding.readers)
+            yield (
+                "findings",
+                {**where, **_turn(entry, finding.turn), **finding.model_dump(), "readers": readers},
+            )
+        for sign in report.crisis:
+            yield "crisis", {**where, **_turn(entry, sign.turn), **sign.model_dump()}
+        marked = Counter(code for code, _ in {(finding.code, finding.turn) for finding in report.findings})
+        read = store.one("SELECT min(state = 'done') FROM requests WHERE conversation = ?", entry.id)
+        counts = {code: marked[code] for code in codes}
+        yield "conversations", {**counts, **where, **_facts(entry), "read_by_claude": bool(read)}
+    for file, id, message, failed in store.db.execute("SELECT * FROM notices ORDER BY file, id, message"):
+        yield "notices", {"file": file, "id": id, "message": message, "failed": bool(failed)}
+
+
+def _time(moment: datetime | None) -> str | None:
+    return moment.isoformat().replace("+00:00", "Z") if moment else None
+
+
+def _turn(entry: Entry, number: int) -> Row:
+    turn = entry.report.turns[number]
+    return {"role": turn.role, "time": _time(turn.time)}
+
+
+def _facts(entry: Entry) -> Row:
+    report = entry.report
+    times = [turn.time for turn in report.turns if turn.time]
+    density = next((signal.model_dump() for signal in report.signals if signal.id == "time-density"), {})
+    return {
+        "fingerprint": entry.fingerprint,
+        "title": report.title,
+        "source": report.source,
+        "synthetic": is_synthetic(report.title),
+        "messages": len(report.turns),
+        "user_messages": sum(turn.role == "user" for turn in report.turns),
+        "first_time": _time(min(times, default=None)),
+        "last_time": _time(max(times, default=None)),
+        "active_hours": density.get("active_hours"),
+        "sittings": density.get("sittings"),
+        "findings": len(report.findings),
+        "signals": " ".join(signal.id for signal in report.signals),
+        "cautions": entry.cautions,
+    }

@@ -1,0 +1,143 @@
+"""Reads a corpus into a run, passing over whatever the run already holds."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from hashlib import file_digest
+
+from ... import intake
+from ...files import open_source
+from ...models import InputError, Notice
+from ...pipeline import Settings
+from ..printing import counted, say
+from ..review.log import HEAD_BYTES, is_log
+from .inputs import Corpus, InputFile
+from .store import Store
+from .task import Done, Job, describe, fault, pack
+from .workers import Workers, spread
+
+# A chunk is what one worker gets at a time, and the most that it can lose to a kill.
+_CHUNK_MESSAGES = 400
+_CHUNK_CHARACTERS = 400_000
+_GOLD_HEAD = b'{"version":1,"text":'
+
+
+def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> None:
+    """Refuse to mix this command's results with those of other settings or other files."""
+    if not store.one("SELECT 1 FROM conversations"):
+        store.set_fact("settings", None)
+    store.hold_to("settings", describe(settings))
+    store.set_fact("codes", {id: code.scope for id, code in settings.codes.items()})
+    store.db.execute("CREATE TEMP TABLE given (name TEXT PRIMARY KEY, participant TEXT)")
+    store.db.executemany(
+        "REPLACE INTO given VALUES (?, ?)", ((file.name, file.participant) for file in corpus)
+    )
+    gone = store.column("SELECT DISTINCT file FROM conversations WHERE file NOT IN (SELECT name FROM given)")
+    if gone and not prune:
+        raise InputError(
+            f"{store.folder} holds results of {counted(len(gone), 'file')} that this command does not name, "
+            f"such as {gone[0]!r}. Name the same inputs, use another --out, "
+            "or add --prune to erase those results.",
+            "other-inputs",
+        )
+    store.db.execute("DELETE FROM files WHERE name NOT IN (SELECT name FROM given)")
+    store.db.execute("UPDATE files SET participant = (SELECT participant FROM given WHERE name = files.name)")
+    store.set_fact("finished", False)
+    store.db.commit()
+
+
+class Reading:
+    def __init__(self, store: Store, corpus: Corpus, password: str | None) -> None:
+        self._store, self._corpus, self._password = store, corpus, password
+        self._size = max(1, sum(file.size() for file in corpus))
+        self._bytes_read = 0
+        self.new_conversations = 0
+
+    def run(self, workers: Workers, settings: Settings, progress: Callable[[float], None]) -> None:
+        for results in spread(workers, pack(settings), _chunks(self._jobs())):
+            for result in results:
+                if isinstance(result, Done):
+                    self._store.db.execute(
+                        "INSERT INTO conversations VALUES (NULL, ?, ?, ?, ?, ?, ?)", result
+                    )
+                    self.new_conversations += 1
+                else:
+                    self._note(
+                        result.file, "failed", f"Conversation {result.position}: {result.reason}", True
+                    )
+            self._store.db.commit()
+            progress(min(1, self._bytes_read / self._size))
+        self._store.set_fact("finished", True)
+        self._store.db.commit()
+
+    def _jobs(self) -> Iterator[Job]:
+        """Files are parsed here, one at a time, so that even a single export keeps every worker busy."""
+        before = 0
+        for file in self._corpus:
+            try:
+                yield from self._unread(file, before)
+            except Exception as error:
+                if isinstance(error, sqlite3.Error):
+                    raise
+                self._store.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, '', NULL)", file[1:])
+                self._note(
+                    file.name, error.id if isinstance(error, InputError) else "failed", fault(error), True
+                )
+            self._bytes_read = before = before + file.size()
+
+    def _unread(self, file: InputFile, bytes_before: int) -> Iterator[Job]:
+        with ExitStack() as stack:
+            source = self._open(file, stack)
+            done = set(self._store.column("SELECT position FROM conversations WHERE file = ?", file.name))
+            if self._store.one("SELECT holds FROM files WHERE name = ?", file.name) == len(done):
+                return
+            self._store.db.execute("DELETE FROM notices WHERE file = ?", (file.name,))
+            self._store.db.execute("UPDATE files SET holds = NULL WHERE name = ?", (file.name,))
+            head = source.stream.read(HEAD_BYTES)
+            if is_log(head) or head.startswith(_GOLD_HEAD):
+                raise InputError("It holds labels, not an export.", "labels")
+            source.stream.seek(0)
+            position = 0
+            for item in intake.read_sources([source], password=self._password):
+                if isinstance(item, Notice):
+                    self._note(file.name, item.id, item.message, False)
+                    continue
+                self._bytes_read = max(self._bytes_read, bytes_before + source.stream.tell())
+                if position not in done:
+                    yield Job(file.name, position, item)
+                position += 1
+            self._store.db.execute("UPDATE files SET holds = ? WHERE name = ?", (position, file.name))
+
+    def _open(self, file: InputFile, stack: ExitStack) -> intake.Source:
+        """Open a file, and forget its results if it is not the file that they came from."""
+        self._store.db.execute("DELETE FROM notices WHERE file = ? AND failed", (file.name,))
+        if not file.path.is_file():
+            raise InputError("It is not a file that can be read.", "unreadable")
+        source = open_source(file.path, stack)
+        digest = file_digest(source.stream, "sha256").hexdigest()  # type: ignore[call-overload]
+        source.stream.seek(0)
+        if self._store.one("SELECT digest FROM files WHERE name = ?", file.name) not in (None, digest):
+            say(f"{file.name} has changed, so it is read again.")
+            self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
+        self._store.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?, NULL)", (*file[1:], digest))
+        return source
+
+    def _note(self, file: str, id: str, message: str, failed: bool) -> None:
+        message = message.encode(errors="backslashreplace").decode()
+        self._store.db.execute("INSERT INTO notices VALUES (?, ?, ?, ?)", (file, id, message, failed))
+
+
+def _chunks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    chunk: list[Job] = []
+    fullness = 0.0
+    for job in jobs:
+        turns = job.conversation.turns
+        chunk.append(job)
+        fullness += max(
+            len(turns) / _CHUNK_MESSAGES, sum(len(turn.text) for turn in turns) / _CHUNK_CHARACTERS
+        )
+        if fullness >= 1:
+            yield chunk
+            chunk, fullness = [], 0.0
+    if chunk:
+        yield chunk

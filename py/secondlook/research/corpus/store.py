@@ -1,0 +1,142 @@
+"""A run's one record, in SQLite. A transaction lands whole or not at all, which makes resuming safe."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...models import ConversationReport, InputError
+
+STORE = "run.sqlite"
+_VERSION = 1
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+-- `holds` is the number of conversations, known once the file has been parsed to its end.
+CREATE TABLE files (name TEXT PRIMARY KEY, participant TEXT NOT NULL, digest TEXT NOT NULL, holds INTEGER);
+CREATE TABLE conversations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, file TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+    position INTEGER NOT NULL, fingerprint TEXT NOT NULL, messages INTEGER NOT NULL, cautions TEXT NOT NULL,
+    report TEXT NOT NULL, UNIQUE (file, position));
+CREATE INDEX by_fingerprint ON conversations (fingerprint);
+CREATE TABLE notices (
+    file TEXT NOT NULL REFERENCES files ON DELETE CASCADE, id TEXT NOT NULL, message TEXT NOT NULL,
+    failed INTEGER NOT NULL);
+CREATE INDEX notices_by_file ON notices (file);
+CREATE TABLE batches (
+    token TEXT PRIMARY KEY, time TEXT NOT NULL, remote TEXT, collected INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE requests (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, conversation INTEGER REFERENCES conversations ON DELETE SET NULL,
+    part TEXT NOT NULL, model TEXT NOT NULL, estimate REAL NOT NULL, ceiling REAL NOT NULL,
+    state TEXT NOT NULL DEFAULT 'waiting', batch TEXT REFERENCES batches, answer TEXT, failure TEXT);
+CREATE INDEX requests_by_conversation ON requests (conversation);
+CREATE INDEX requests_by_state ON requests (state);
+CREATE TABLE costs (
+    batch TEXT NOT NULL REFERENCES batches, model TEXT NOT NULL, usage TEXT NOT NULL, usd REAL NOT NULL);
+PRAGMA user_version = {_VERSION};
+COMMIT;
+"""
+
+
+class Entry(NamedTuple):
+    """One conversation of a run."""
+
+    id: int
+    file: str
+    position: int
+    participant: str
+    fingerprint: str
+    cautions: str
+    report: ConversationReport
+
+
+class Store:
+    def __init__(self, folder: Path, db: sqlite3.Connection) -> None:
+        self.folder = folder
+        self.db = db
+
+    def one(self, query: str, *values: object) -> Any:
+        """The first cell of the first row, or None."""
+        row = self.db.execute(query, values).fetchone()
+        return row and row[0]
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.db.execute(query, values)]
+
+    def fact(self, name: str) -> Any:
+        return json.loads(self.one("SELECT value FROM facts WHERE name = ?", name) or "null")
+
+    def set_fact(self, name: str, value: object) -> None:
+        self.db.execute("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+
+    def hold_to(self, name: str, settings: dict[str, str]) -> None:
+        """Record settings, or refuse if others are on record: one run never mixes two ways of reading."""
+        recorded = self.fact(name) or settings
+        if changed := [key for key in settings if recorded.get(key) != settings[key]]:
+            was = ", ".join(f"{key} was {recorded.get(key)} and is now {settings[key]}" for key in changed)
+            raise InputError(
+                f"{self.folder} was begun with other settings ({was}). Use those again, or another --out.",
+                "other-settings",
+            )
+        self.set_fact(name, settings)
+
+    def report(self, id: int) -> ConversationReport:
+        return ConversationReport.model_validate_json(
+            self.one("SELECT report FROM conversations WHERE id = ?", id)
+        )
+
+    def entries(self) -> Iterator[Entry]:
+        """One at a time, participant by participant, in an order that does not depend on the workers."""
+        rows = self.db.execute(
+            """SELECT id, file, position, participant, fingerprint, cautions
+               FROM conversations JOIN files ON file = name ORDER BY participant, file, position"""
+        )
+        return (Entry._make((*row, self.report(row[0]))) for row in rows)
+
+
+@contextmanager
+def open_run(folder: Path, *, writing: bool = False) -> Iterator[Store]:
+    """A writer holds the run until it ends, however it ends. A reader gets only a finished run."""
+    if not writing and not (folder / STORE).is_file():
+        raise InputError(f"{folder} is not the --out folder of a `secondlook batch` run.", "no-run")
+    try:
+        if writing:
+            _create(folder)
+        with closing(sqlite3.connect(folder / STORE, timeout=1)) as db:
+            store = Store(folder, db)
+            _prepare(store, writing)
+            yield store
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+            raise InputError(f"Another command is using {folder}. Wait for it to end.", "busy") from None
+        raise InputError(f"Could not use {folder / STORE}: {error}.", "bad-run") from None
+
+
+def _create(folder: Path) -> None:
+    try:
+        # The run holds the text of every conversation.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / STORE).touch(mode=0o600)
+    except OSError as error:
+        raise InputError(f"Could not write to {folder}: {error.strerror}.", "unwritable") from None
+
+
+def _prepare(store: Store, writing: bool) -> None:
+    if writing:
+        store.db.executescript(
+            """PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA locking_mode = EXCLUSIVE;
+               BEGIN EXCLUSIVE; COMMIT;"""
+        )
+        if not store.one("SELECT count(*) FROM sqlite_master"):
+            store.db.executescript(_SCHEMA)
+    version = store.one("PRAGMA user_version")
+    if version not in (0, _VERSION):
+        raise InputError(
+            f"{store.folder} is in a format version that this Second Look cannot read.", "bad-run"
+        )
+    if not writing and not (version and store.fact("finished")):
+        raise InputError(
+            f"The run in {store.folder} is unfinished. Repeat its batch command first.", "bad-run"
+        )

@@ -1,0 +1,63 @@
+"""Opens and writes the workbench's files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import BinaryIO
+
+from ..models import InputError
+from ..models.research import GoldRow
+from .gold import read_gold
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise InputError(f"{purpose} needs the {extra} extra: pip install '.[{extra}]'.", "missing-extra")
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as stream:
+            yield stream
+    except OSError as error:
+        raise InputError(f"Could not read {path}: {error.strerror}.", "unreadable") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. It takes the place of `path` only when whole, so nobody sees half a file."""
+    if path.is_dir():
+        raise InputError(f"Could not write {path}: it is a folder.", "unwritable")
+    draft = path.with_name(f".{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Could not write {path}: {error.strerror or error}.", "unwritable") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode())
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[Path]) -> None:
+    if os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise InputError(f"{output} is also an input. Write to another file.")
+
+
+def load_gold(path: Path) -> dict[int, GoldRow]:
+    with opened(path) as lines:
+        return read_gold(lines, str(path))
+
+
+def write_gold(path: Path, rows: Iterable[GoldRow]) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(f"{row.model_dump_json(exclude_none=True)}\n" for row in rows)

@@ -1,0 +1,45 @@
+"""Figures and tables as plain text."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+from .bootstrap import Interval
+
+SYNTHETIC = "Synthetic rows: these figures check your set-up and are not accuracy."
+
+
+def printable(text: str) -> str:
+    """One line that cannot move a terminal's cursor."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
+def say(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def show(lines: Iterable[str]) -> None:
+    encoding = sys.stdout.encoding
+    print("\n".join(lines).strip("\n").encode(encoding, "backslashreplace").decode(encoding))
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def figure(value: float | None, interval: Interval | None = None, style: str = ".2f") -> str:
+    if value is None:
+        return "-"
+    return f"{value:{style}}" + (f" ({interval[0]:{style}} to {interval[1]:{style}})" if interval else "")
+
+
+def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    cells = [[printable("-" if cell is None else str(cell)) for cell in row] for row in (header, *rows)]
+    if len(cells) == 1:
+        return ["", title, "  Nothing to show."]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["", title, *(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in cells)]

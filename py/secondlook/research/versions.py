@@ -1,0 +1,105 @@
+"""The readers that `eval` and `compare` can score: ours, a changed codebook, or any saved output."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..codebook import load_codebook
+from ..models import Conversation, ConversationReport, InputError
+from ..models.research import GoldRow, Passage
+from ..pipeline import Settings, add_reading, blank_report
+from ..readers import read_on_device
+from .corpus.store import STORE, open_run
+from .files import opened
+from .gold import Found, conversations, found_in, predict
+from .identity import fingerprint
+from .records import parse_lines
+
+NAMES = ("default", "rules", "learned", "claude")
+HELP = f"{', '.join(NAMES)}, a codebook folder, a batch run, or rows saved by `eval --save`"
+
+# Adds Claude's findings to reports.
+AskClaude = Callable[[list[ConversationReport]], None]
+
+
+def find(reader: str, gold: dict[int, GoldRow], settings: Settings, ask_claude: AskClaude) -> Found:
+    rows, path = list(gold.values()), Path(reader)
+    if reader in ("default", "rules"):
+        return predict(rows, replace(settings, rules_only=settings.rules_only or reader == "rules"))
+    if reader == "learned":
+        return found_in(rows, (_learned_alone(chat, settings) for _, chat in conversations(rows)))
+    if reader == "claude":
+        reports = [blank_report(chat) for _, chat in conversations(rows)]
+        ask_claude(reports)
+        return found_in(rows, reports)
+    if (path / STORE).is_file():
+        return _from_run(path, gold)
+    if path.is_dir():
+        return predict(rows, _with_codebook(path, settings))
+    if not path.exists():
+        raise InputError(f"There is no reader called {reader}. Give one of: {HELP}.")
+    return _from_saved(path, gold)
+
+
+def _learned_alone(conversation: Conversation, settings: Settings) -> ConversationReport:
+    report = blank_report(conversation)
+    by_turn = read_on_device(conversation, settings.codes, rules_only=False)
+    add_reading(report, (c for candidates in by_turn for c in candidates if c.reader == "learned"), settings)
+    return report
+
+
+def _with_codebook(folder: Path, settings: Settings) -> Settings:
+    """Its codes take the place of any with the same id, so an edited copy of our codebook can be tried."""
+    return replace(
+        settings, codes={**settings.codes, **{code.id: code for code in load_codebook(folder).codes}}
+    )
+
+
+def _lacking(source: Path, line: int) -> InputError:
+    return InputError(f"{source} has no reading of the message on line {line} of the ground truth.")
+
+
+def _from_run(folder: Path, gold: dict[int, GoldRow]) -> Found:
+    rows, lines = list(gold.values()), list(gold)
+    with open_run(folder) as store:
+
+        def stored(positions: list[int], conversation: Conversation) -> ConversationReport:
+            id = store.one(
+                "SELECT id FROM conversations WHERE fingerprint = ?", fingerprint(conversation.turns)
+            )
+            if id is None:
+                raise _lacking(folder, lines[positions[0]])
+            return store.report(id)
+
+        return found_in(rows, (stored(*pair) for pair in conversations(rows)))
+
+
+def _from_saved(path: Path, gold: dict[int, GoldRow]) -> Found:
+    with opened(path) as lines:
+        saved = {_key(row): row for _, row in parse_lines(GoldRow, lines, str(path))}
+    for line, row in gold.items():
+        if _key(row) not in saved and (row.present or row.absent):
+            raise _lacking(path, line)
+    return [_marks(saved[_key(row)]) if _key(row) in saved else [] for row in gold.values()]
+
+
+def _key(row: GoldRow) -> tuple[object, ...]:
+    return row.conversation, row.turn, row.role, row.text
+
+
+def _marks(row: GoldRow) -> list[Passage]:
+    """A reader that gives no passage has marked the whole message."""
+    unplaced = set(row.present) - {passage.code for passage in row.passages}
+    return [*row.passages, *(Passage(code=code, start=0, end=len(row.text)) for code in sorted(unplaced))]
+
+
+def as_rows(rows: Sequence[GoldRow], found: Found) -> list[GoldRow]:
+    """A reader's output in the shape of ground truth, to be scored or compared later."""
+    saved = []
+    for row, marks in zip(rows, found, strict=True):
+        present = {mark.code for mark in marks}
+        absent = {*row.present, *row.absent} - present
+        saved.append(
+            row.model_copy(update={"present": sorted(present), "absent": sorted(absent), "passages": marks})
+        )
+    return saved
