@@ -1,70 +1,18 @@
 """Prepares each turn once, for every reader on the device."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from ..models import Conversation, Role
-from ..text import Span, sentence_spans, word_spans
-from ..text.folding import fold_words
-from ..text.sentences import trim
+from ..models import Conversation
+from ..text.message import Message, Sentence, split_message
+from .frames import Framer
 
-_LONGEST_WHOLE_QUOTE = 240
-_WORDS_AROUND = 10
-
-
-@dataclass(slots=True)
-class Sentence:
-    # Folded words, with "," for any pause and "?" for a question mark.
-    words: list[str]
-    start: int
-    end: int
-    # None for sincere speech. Otherwise "code", "quotation", "draft", "fiction" or "roleplay".
-    frame: str | None = None
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.words)
-
-    @property
-    def sincere(self) -> bool:
-        return self.frame is None
-
-
-@dataclass(slots=True)
-class Message:
-    turn: int
-    role: Role
-    text: str
-    sentences: list[Sentence]
-
-    def span(self, sentence: Sentence, around: Span | None = None) -> Span:
-        """Where to quote a sentence from `text`. A long one is cut down to the range of words `around`."""
-        if around is None or sentence.end - sentence.start <= _LONGEST_WHOLE_QUOTE:
-            return trim(self.text, sentence.start, sentence.end)
-        words = sentence.words
-        first, last = max(0, around[0] - _WORDS_AROUND), min(len(words), around[1] + _WORDS_AROUND)
-        if first > 0:
-            first = next((at + 1 for at in range(first, around[0]) if words[at] == ","), first)
-        if last < len(words):
-            last = next((at for at in reversed(range(around[1], last)) if words[at] == ","), last)
-        return trim(self.text, *self.exact_span(sentence, (first, last)))
-
-    def exact_span(self, sentence: Sentence, words: Span) -> Span:
-        """Where a range of a sentence's words stands in `text`."""
-        spans = word_spans(self.text, sentence.start, sentence.end)
-        return spans[words[0]][0], spans[words[1] - 1][1]
-
-
-def split_message(turn: int, role: Role, text: str) -> Message:
-    """A message whose sentences are all taken as sincere."""
-    sentences = [
-        Sentence(words, start, end)
-        for start, end in sentence_spans(text)
-        if (words := fold_words(text[start:end]))
-    ]
-    return Message(turn, role, text, sentences)
+__all__ = ["Message", "Sentence", "prepare", "split_message"]
 
 
 def prepare(conversation: Conversation) -> Iterator[Message]:
+    """Each turn in folded sentences, with those that are not sincere speech marked as such."""
+    framer = Framer()
     for number, turn in enumerate(conversation.turns):
-        yield split_message(number, turn.role, turn.text)
+        message = split_message(number, turn.role, turn.text)
+        framer.mark(message)
+        yield message

@@ -32,12 +32,13 @@ class Regex:
     def __init__(self, source: str, *, trusted: bool) -> None:
         engine = None if trusted else _engine_with_timeouts()
         self._limit = {"timeout": TIMEOUT_SECONDS} if engine else {}
+        faults = (re.error, (engine or re).error, OverflowError, RecursionError)
         try:
             # `re` goes first even so, to hold every expression to the syntax that both engines share.
             self._compiled = re.compile(source)
             if engine:
                 self._compiled = engine.compile(source)
-        except (re.error, engine.error if engine else re.error, OverflowError, RecursionError) as error:
+        except faults as error:
             raise RegexError(str(error)) from None
 
     def spans(self, text: str) -> list[tuple[int, int]]:
