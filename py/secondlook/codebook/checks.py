@@ -47,8 +47,9 @@ def check_rules(code: Code) -> None:
 
 
 def _word_patterns(rule: Rule) -> Iterator[tuple[str, str]]:
-    for position, pattern in enumerate(rule.patterns, 1):
-        yield f"patterns[{position}]", pattern
+    for field in ("patterns", "beside"):
+        for position, pattern in enumerate(getattr(rule, field), 1):
+            yield f"{field}[{position}]", pattern
     for field in ("unless", "also", "nearby"):
         if getattr(rule, field) is not None:
             yield field, getattr(rule, field)

@@ -26,6 +26,7 @@ class Rule(Strict):
     reasoning: Text
     patterns: list[str] = Field(default_factory=list)
     regex: list[str] = Field(default_factory=list)
+    beside: list[str] = Field(default_factory=list)
     unless: str | None = None
     also: str | None = None
     nearby: str | None = None

@@ -59,7 +59,7 @@ class Series(Node):
 
     @cached_property
     def needs(self) -> Sequence[Words]:
-        return sorted(dict.fromkeys(words for part in self.parts for words in part.needs), key=_commonness)
+        return rarest_first([words for part in self.parts for words in part.needs])
 
     def regex(self, spell: Spell) -> str:
         return "".join(part.regex(spell) for part in self.parts)
@@ -92,8 +92,8 @@ class Wrapped(Node):
         return self.template.replace("%", self.inner.regex(spell)) if self.inner else self.template
 
 
-def _commonness(words: Words) -> int:
-    return 50 * len(words & _COMMON) + len(words)
+def rarest_first(needs: list[Words]) -> list[Words]:
+    return sorted(dict.fromkeys(needs), key=lambda words: 50 * len(words & _COMMON) + len(words))
 
 
 def _choice(options: list[Node]) -> Node:

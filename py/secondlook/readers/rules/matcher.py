@@ -83,6 +83,8 @@ class Matcher:
 
 def _is_meant(hit: Hit) -> bool:
     entry, message, sentence, words = hit
+    if not all(entry.finds(other, sentence.words) for other in entry.rule.beside):
+        return False
     if not settings_of(sentence.words, words) <= entry.allowed:
         return False
     if any(entry.finds(veto, sentence.words) for veto in entry.vetoes):

@@ -7,7 +7,7 @@ from ...codebook import Codes
 from ...codebook.checks import bad_codebook
 from ...models.codebook import Code, Rule
 from ...text import RegexTimeout, Span
-from ...text.grammar import Grammar
+from ...text.grammar import Grammar, rarest_first
 from ...text.patterns import Pattern, PatternIndex, RegexPattern, WordPattern
 
 _RULEBOOKS_KEPT = 4
@@ -30,7 +30,11 @@ class Entry:
 
     def patterns(self) -> Iterator[Pattern]:
         for source in self.rule.patterns:
-            yield WordPattern(self.grammar.parse(source), trusted=self.code.built_in)
+            pattern = WordPattern(self.grammar.parse(source), trusted=self.code.built_in)
+            # What must stand beside a match narrows the index just as the pattern's own words do.
+            beside = [words for other in self.rule.beside for words in self._condition(other).needs]
+            pattern.needs = rarest_first([*pattern.needs, *beside])
+            yield pattern
         for source in self.rule.regex:
             yield RegexPattern(source, trusted=self.code.built_in)
 
@@ -41,11 +45,14 @@ class Entry:
             problem = "this rule timed out on one sentence. Look for a repeat inside a repeat, such as (a+)+"
             raise bad_codebook(self.code.file, f"rules[{self.number}]", problem) from None
 
-    def finds(self, source: str, words: Sequence[str]) -> bool:
-        """Whether a condition (`unless`, `also` or `nearby`) matches these words."""
+    def _condition(self, source: str) -> Pattern:
         if source not in self.conditions:
             self.conditions[source] = WordPattern(self.grammar.parse(source), trusted=self.code.built_in)
-        pattern = self.conditions[source]
+        return self.conditions[source]
+
+    def finds(self, source: str, words: Sequence[str]) -> bool:
+        """Whether a condition (`beside`, `unless`, `also` or `nearby`) matches these words."""
+        pattern = self._condition(source)
         for needed in pattern.needs:
             if needed.isdisjoint(words):
                 return False
