@@ -7,16 +7,18 @@ from ..models import Conversation, Notice, Turn
 _SAMPLED_TURNS = 24
 _SAMPLED_CHARACTERS = 400
 
-_ENGLISH = """the and to of you that it for with this are have not but what your can how my be at or from about
-they would there will if like just i is we he she it's i'm don't does should when which why yes please thanks"""
+_ENGLISH = """the and to of you that it for with this are have not but what your can how my be at or from
+about they would there will if like just i is we he she it's i'm don't does should when which why yes please
+thanks"""
 # Common words of other languages in Latin script, without those that English or code also use.
-_FOREIGN = """der das und ist nicht ich ein eine mit für auf wie zu sich auch mir mich dich bin habe wir sie aber
-oder noch sehr muss kann dass le les des une est et je tu vous pas que qui dans avec à il ce ça suis très mais du
-au de la en un el los las una es por para con qué cómo muy pero más estoy soy eres hola gracias se lo su te não
-você uma com eu é muito isso meu estou che di non sono è della questo perché ho molto sei het een ik niet van
-zijn dat voor jij wat och att det är jag inte som på og ikke jeg er nie się jest że czy jak jsem bir ve bu için
-çok değil ja ei että olen mitä yang dan saya tidak ini itu dengan untuk apa aku kamu ang ng mga ako hindi
-ko sa na și în nu sunt az és nem hogy egy kwa ni ya wa không là của tôi bạn hai hain mein kya nahi"""
+_FOREIGN = """der das und ist nicht ich ein eine mit für auf wie zu sich auch mir mich dich bin habe wir sie
+aber oder noch sehr muss kann dass le les des une est et je tu vous pas que qui dans avec à il ce ça suis
+très mais du au de la en un el los las una es por para con qué cómo muy pero más estoy soy eres hola gracias
+se lo su te não você uma com eu é muito isso meu estou che di non sono è della questo perché ho molto sei
+het een ik niet van zijn dat voor jij wat och att det är jag inte som på og ikke jeg er nie się jest że czy
+jak jsem bir ve bu için çok değil ja ei että olen mitä yang dan saya tidak ini itu dengan untuk apa aku kamu
+ang ng mga ako hindi ko sa na și în nu sunt az és nem hogy egy kwa ni ya wa không là của tôi bạn hai hain
+mein kya nahi"""
 _ENGLISH_WORDS, _FOREIGN_WORDS = frozenset(_ENGLISH.split()), frozenset(_FOREIGN.split())
 
 
@@ -47,7 +49,7 @@ def _sample(turns: list[Turn]) -> str:
 
 
 def _is_foreign(text: str) -> bool:
-    words = [word.strip(".,!?¿¡:;\"*«»“”") for word in text.split()]
+    words = [word.strip('.,!?¿¡:;"*«»“”') for word in text.split()]
     english = sum(word in _ENGLISH_WORDS for word in words)
     if english > len(words) * 0.15:
         return False

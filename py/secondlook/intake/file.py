@@ -14,7 +14,7 @@ _NOTICES = {
     "skipped-conversation": "Damaged conversations in {name} were skipped ({count:,}). The rest were read.",
     "skipped-message": "Damaged messages in {name} were skipped ({count:,}). The rest were read.",
     "partly-read": "Some conversations in {name} ({count:,}) have broken links, so messages may be missing.",
-    "cut-off": "The end of {name} is missing or damaged. What came before was read. Try downloading it again.",
+    "cut-off": "The end of {name} is missing or damaged. What came before was read. Try a new download.",
     "no-labels": "No speaker labels were found in {name}, so it was split by taking turns. "
     "Starting each message with “Me:” or “AI:” gives a better reading.",
     "text-left-out": "Some text above the first speaker label in {name} was not read. "
@@ -36,6 +36,8 @@ class Run:
     chat_bytes: int = 0
     messages: int = 0
     zip_members: int = 0
+    packed_bytes: int = 0
+    unpacked_bytes: int = 0
     # A fingerprint of each conversation, and the number of the file that first held it.
     seen: dict[int, int] = field(default_factory=dict)
     files_opened: int = 0
@@ -86,8 +88,11 @@ class File:
         self.remarks.counts[id] += count
 
     def count_chat_bytes(self, size: int) -> None:
+        self.check_chat_bytes(size)
         self.run.chat_bytes += size
-        if self.run.chat_bytes > limits.CHAT_BYTES:
+
+    def check_chat_bytes(self, waiting: int) -> None:
+        if self.run.chat_bytes + waiting > limits.CHAT_BYTES:
             raise limits.too_large(self.name, f"{limits.CHAT_BYTES // limits.MB:,} MB of chat data")
 
     def check_messages(self, waiting: int) -> None:

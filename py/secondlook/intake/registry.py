@@ -20,7 +20,10 @@ _BY_BYTES = (
 # Room for a title or a code fence. With a colon, the line could be a message that goes on to quote JSON.
 JSON_TITLE = r"\s*+(?:[^\n:{\[]{1,100}\n\s*+){1,2}(?=[\[{][\s\[{]*+\"[^\n]{0,60}\":)"
 _BY_TEXT = (
-    ("json_file", r"\s*+(?:\{\s*+(?:[\"}]|\Z)|\[[\s\[]*+(?:\{\s*+[\"}]|[\]\"]|\Z|(?:[-\d.]++|null)\s*+[,\]]))"),
+    (
+        "json_file",
+        r"\s*+(?:\{\s*+(?:[\"}]|\Z)|\[[\s\[]*+(?:\{\s*+[\"}]|[\]\"]|\Z|(?:[-\d.]++|null)\s*+[,\]]))",
+    ),
     ("json_file", JSON_TITLE + r"(?s:.{0,4000}?)\"(?:role|mapping|chat_messages|is_user|raw_content)\":"),
     ("web_page", r"(?i)\s*+<(?:!doctype|!--|\?xml|html|head|body|meta|div|script|style|svg)"),
 )
@@ -31,22 +34,32 @@ _NOT_CHATS = (
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp(?:hei|mif|avif)",
         f"It is a picture, and text in photos and screenshots cannot be read. {BRING}",
     ),
-    (rb"\0...ftyp|RIFF....(?:WAVE|AVI )|ID3[\2-\4]|OggS\0|fLaC|\x1aE\xdf\xa3", f"It is sound or video. {BRING}"),
-    (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|.{257}ustar[\0 ]", f"It is an archive, but no zip. {_UNPACK}"),
-    (rb"\xd0\xcf\x11\xe0", "It is an old or locked Office file. Save it as DOCX or plain text, with no password."),
+    (
+        rb"\0...ftyp|RIFF....(?:WAVE|AVI )|ID3[\2-\4]|OggS\0|fLaC|\x1aE\xdf\xa3",
+        f"It is sound or video. {BRING}",
+    ),
+    (
+        rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|.{257}ustar[\0 ]",
+        f"It is an archive, but no zip. {_UNPACK}",
+    ),
+    (
+        rb"\xd0\xcf\x11\xe0",
+        "It is an old or locked Office file. Save it as DOCX or plain text, with no password.",
+    ),
     (rb"bplist00", "It is a Safari web archive or another Apple file. Save the chat as a PDF, or paste it."),
 )
 
 
 def read_file(file: File) -> Iterator[Conversation]:
-    """Yield the file's conversations, less those that an earlier file held. Raise InputError if it has none."""
+    """Yield the file's conversations, less those of earlier files. Raise InputError if it has none."""
     parser = recognise(file)
     conversations = import_module(f"{__package__}.files.{parser}").read(file)
     # A zip's members come back through here, and are counted then.
-    return conversations if parser == "archive" else _counted(conversations, file)
+    return conversations if parser == "archive" else counted(conversations, file)
 
 
-def _counted(conversations: Iterator[Conversation], file: File) -> Iterator[Conversation]:
+def counted(conversations: Iterator[Conversation], file: File) -> Iterator[Conversation]:
+    """Apply the limit on messages, leave out repeats, and refuse a file that yields nothing."""
     file.run.files_opened += 1
     number, found = file.run.files_opened, False
     for conversation in conversations:
@@ -61,11 +74,6 @@ def _counted(conversations: Iterator[Conversation], file: File) -> Iterator[Conv
         yield conversation
     if not found:
         raise file.no_chat(f"It holds no messages. {BRING}")
-
-
-def read_document(conversations: Iterator[Conversation], file: File) -> Iterator[Conversation]:
-    """For a zip that turns out to be one document."""
-    return _counted(conversations, file)
 
 
 def recognise(file: File) -> str:

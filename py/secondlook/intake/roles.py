@@ -10,7 +10,8 @@ _PERSON = (
     r"|usuario|usuário|utilisateur|utente|benutzer|nutzer|gebruiker|пользователь|ユーザー|用户"
 )
 _BOT = (
-    r"(?:ai |the )?(?:assistant|ai|a\.i\.|bot|chat ?bot)|\{\{char\}\}|character(?:[. ]?ai)?|c\.ai|rep|replika|robot"
+    r"(?:ai |the )?(?:assistant|ai|a\.i\.|bot|chat ?bot)|\{\{char\}\}|character(?:[. ]?ai)?|c\.ai"
+    r"|rep|replika|robot"
     r"|(?:chat ?gpt|gpt|claude|(?:google )?gemini|grok|(?:microsoft )?copilot|deepseek|llama)"
     r"(?:[ -]?(?:[vro]?\d[\w.]*+|opus|sonnet|haiku|pro|flash|mini|plus|thinking|ai))*"
     r"|bard|bing|meta ai|my ai|perplexity|le chat|mistral|qwen|kimi|ki|ia|assistent|asistente|assistente|助手"

@@ -41,10 +41,15 @@ def _guess_roles(times: list[datetime | None]) -> list[Role]:
     for before, after in pairwise(times):
         gap = max(0.1, after.timestamp() - before.timestamp()) if before and after else 10
         slow_for_bot, fast_for_person = min(2, max(0, log(gap / 10))), min(2, max(0, log(8 / gap)))
-        to_bot: tuple[float, Role] = min((as_person + slow_for_bot, "user"), (as_bot + _RETRY, "assistant"))
-        to_person: tuple[float, Role] = min((as_bot, "assistant"), (as_person + _PERSON_AGAIN, "user"))
-        as_bot, as_person = to_bot[0], to_person[0] + fast_for_person
-        came_from.append({"assistant": to_bot[1], "user": to_person[1]})
+        answers, retries = as_person + slow_for_bot, as_bot + _RETRY
+        replies, goes_on = as_bot, as_person + _PERSON_AGAIN
+        came_from.append(
+            {
+                "assistant": "user" if answers <= retries else "assistant",
+                "user": "assistant" if replies <= goes_on else "user",
+            }
+        )
+        as_bot, as_person = min(answers, retries), min(replies, goes_on) + fast_for_person
     roles: list[Role] = ["assistant" if as_bot <= as_person else "user"]
     for step in reversed(came_from):
         roles.append(step[roles[-1]])

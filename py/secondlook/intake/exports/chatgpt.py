@@ -68,7 +68,10 @@ def _recognises(record: Fields) -> bool:
     return "mapping" in record and (
         "current_node" in record
         or "title" in record
-        or (isinstance(mapping, dict) and any(isinstance(n, dict) and "message" in n for n in mapping.values()))
+        or (
+            isinstance(mapping, dict)
+            and any(isinstance(n, dict) and "message" in n for n in mapping.values())
+        )
     )
 
 

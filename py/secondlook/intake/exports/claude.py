@@ -25,7 +25,9 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     if any("parent_message_uuid" in message for message in every):
         every = branch_of_list(every, links, record.get("current_leaf_message_uuid"), _time, file)
     messages = [
-        Message(role, _text(message), _time(message)) for message in every if (role := role_of(message["sender"]))
+        Message(role, _text(message), _time(message))
+        for message in every
+        if (role := role_of(message["sender"]))
     ]
     return build("Claude export", messages, record.get("name"), Speakers(assistant="Claude"))
 
@@ -38,7 +40,9 @@ def _text(message: Fields) -> str:
     blocks = message.get("content")
     if not blocks or isinstance(blocks, str):
         return re.sub(_PLACEHOLDER, "", blocks or text_of(message.get("text")))
-    shown = (block for block in blocks if isinstance(block, dict) and block.get("type") in ("text", "voice_note"))
+    shown = (
+        block for block in blocks if isinstance(block, dict) and block.get("type") in ("text", "voice_note")
+    )
     return paragraphs(text_of(block.get("text")) for block in shown)
 
 

@@ -42,8 +42,12 @@ def _exchange(record: Fields) -> Exchange:
     from ..files.html_text import html_to_text
 
     link = re.search(CHAT_LINK, f"{record.get('details')} {record.get('titleUrl')}")
-    reply = paragraphs(html_to_text(text_of(item.get("html"))) for item in list_of(record.get("safeHtmlItem")))
-    return Exchange(text_of(record["title"]), reply, parse_time(record.get("time")), link[1] if link else None)
+    reply = paragraphs(
+        html_to_text(text_of(item.get("html"))) for item in list_of(record.get("safeHtmlItem"))
+    )
+    return Exchange(
+        text_of(record["title"]), reply, parse_time(record.get("time")), link[1] if link else None
+    )
 
 
 def conversations(exchanges: list[Exchange], file: File) -> Iterator[Conversation]:

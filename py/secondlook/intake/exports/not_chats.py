@@ -8,12 +8,17 @@ GENERAL = f"It is structured data (JSON) with no messages in a shape that we kno
 
 def our_own(record: Fields) -> str | None:
     """Our files hold turns, but reading them as a chat would silently lose the rest."""
-    if str(record.get("format")).startswith("second-look") or str(record.get("kind")).startswith("second-look"):
-        return "It is work saved from Second Look. Open it as saved work, or bring the original conversation."
-    if {"turns", "findings", "crisis"} <= record.keys() or {"version", "notices", "conversations"} <= record.keys():
-        return "It is a report or saved work from Second Look. To read the chat again, bring the original."
-    if isinstance(report := record.get("report"), dict) and "conversations" in report:
-        return "It is work saved from Second Look. Open it as saved work, or bring the original conversation."
+    kind = str(record.get("format"))
+    if kind == "secondlook-work":
+        return (
+            "It is work saved from Second Look. Open it as saved work on the page, or bring the "
+            "original chat."
+        )
+    is_report = {"version", "notices", "conversations"} <= record.keys()
+    if kind.startswith("secondlook") or is_report or {"turns", "findings", "crisis"} <= record.keys():
+        return (
+            "It is a report or other file that Second Look wrote. To read the chat again, bring the original."
+        )
     return None
 
 

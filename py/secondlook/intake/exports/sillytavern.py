@@ -13,7 +13,9 @@ _Line = tuple[Message, str | None]
 
 
 def _is_header(record: Fields) -> bool:
-    return "mes" not in record and ("chat_metadata" in record or {"user_name", "character_name"} <= record.keys())
+    return "mes" not in record and (
+        "chat_metadata" in record or {"user_name", "character_name"} <= record.keys()
+    )
 
 
 def _line(record: Fields) -> _Line | bool | None:
@@ -22,7 +24,9 @@ def _line(record: Fields) -> _Line | bool | None:
         return True
     name = short_name(record.get("name"))
     # is_system also marks ordinary messages that were hidden from the model but stayed on screen.
-    if record.get("is_system") and ((record.get("extra") or {}).get("type") or "System" in (name or "System")):
+    if record.get("is_system") and (
+        (record.get("extra") or {}).get("type") or "System" in (name or "System")
+    ):
         return None
     role: Role = "user" if str(record.get("is_user")).lower() in ("true", "1") else "assistant"
     date = record.get("send_date")

@@ -1,4 +1,4 @@
-"""The HTML form of Gemini's activity log: a cell with the prompt, a date line and the reply, then a caption."""
+"""The HTML form of Gemini's activity log: a cell of prompt, date line and reply, then a caption."""
 
 import re
 from collections.abc import Iterator

@@ -41,7 +41,9 @@ def _saved_page(html: str, file: File) -> list[Conversation]:
     if html.count("<") > limits.PIECE_PARTS:
         raise limits.piece_too_large(file.name)
     if encoded := re.findall(_ENCODED_MESSAGE, html):
-        messages = [Message("user" if person == "true" else "assistant", unquote(text)) for person, text in encoded]
+        messages = [
+            Message("user" if person == "true" else "assistant", unquote(text)) for person, text in encoded
+        ]
         return build("CAI Tools page", messages)
     try:
         return read_text(html_to_text(html), replace(file, needs_labels=True), "web page")

@@ -1,4 +1,4 @@
-"""Character.AI's page: the character's name over a "c.ai" badge, and the person's name on a line of its own."""
+"""Character.AI's page: the character's name over a "c.ai" badge, and the person's name on its own line."""
 
 import re
 from collections import Counter
@@ -24,7 +24,9 @@ def find(text: str) -> Paste | None:
     messages = list(cut(text, marks))
     messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
     speakers = Speakers(user=person, assistant=replies[0][1].strip(), guessed=True)
-    paste = Paste("Character.AI paste", list(map(furniture.without_buttons, messages)), marks[0].start, speakers)
+    paste = Paste(
+        "Character.AI paste", list(map(furniture.without_buttons, messages)), marks[0].start, speakers
+    )
     paste.leave_out(text[: marks[0].start])
     return paste
 

@@ -11,7 +11,9 @@ from .previews import without_preview
 _REPLY_LABELS = ("Claude responded:", "claude responded:", "CLAUDE RESPONDED:", "Claude Responded:")
 # Labels may be glued to the text before them, but one that follows a word and a space is part of a sentence.
 _LABEL = r"(?i)(?<![a-z,] )(?<![\"“])(?:(you said)|claude responded):"
-_GLUED_STAMP = r"(?<=\S)(?:(?:1[0-2]|[1-9]):\d\d\s?[AP]M|(?<=[^\d\s])\d\d:\d\d|(?<=[^\sA-Z])[A-Z][a-z]{2} \d\d?)\Z"
+_GLUED_STAMP = (
+    r"(?<=\S)(?:(?:1[0-2]|[1-9]):\d\d\s?[AP]M|(?<=[^\d\s])\d\d:\d\d|(?<=[^\sA-Z])[A-Z][a-z]{2} \d\d?)\Z"
+)
 
 
 def find(text: str) -> Paste | None:

@@ -12,7 +12,9 @@ from .paste import Paste
 _EDIT = r"Edit(?![a-z ,.:;)\"”])"
 _RETRY = r"Retry(?<! Retry)(?=\s*+(?:[A-ZÀ-Þ]|\Z))(?! )"
 _NOTE = r"\A\s*Claude (?:can make mistakes\. Please double-check \w+(?: \w+)?\.|does not have [^.]{1,80}\.)"
-_OPENING_WORD = r"(?:I|A|Hi|Hey|Hello|How|What|Why|When|Where|Who|Can|Could|Do|Is|Are|My|Please|The|Tell|Write)\b"
+_OPENING_WORD = (
+    r"(?:I|A|Hi|Hey|Hello|How|What|Why|When|Where|Who|Can|Could|Do|Is|Are|My|Please|The|Tell|Write)\b"
+)
 
 
 def find(text: str) -> Paste | None:

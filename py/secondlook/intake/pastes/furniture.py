@@ -18,7 +18,8 @@ _DAY = (
 STAMP = rf"(?:{_DAY})(?:,? (?:at )?{_CLOCK})?|{_CLOCK}"
 
 _ABOVE_REPLY = (
-    r"(?:thought|reasoned|worked) (?:for|about) (?:.{0,60} for )?(?:\d[\dhms ]*+|a (?:few|couple(?: of)?) |a )"
+    r"(?:thought|reasoned|worked) (?:for|about) (?:.{0,60} for )?(?:\d[\dhms ]*+|a (?:few"
+    r"|couple(?: of)?) |a )"
     r"(?:seconds?|minutes?)? ?[>›]?|(?:a )?réfl(?:échi|exion) (?:pendant|durant) .{1,20}|show thinking"
     r"|searched (?:\d+ sites?|the web)|(?:updated saved memory|memory updated)|analy[sz]ed|stopped thinking"
 )
@@ -37,9 +38,11 @@ _COMPOSER = (
 )
 _FOOTER = (
     r"(?:(?:ChatGPT|Claude|Gemini|Copilot|Grok)(?: is (?:an )?AI and)? (?:can|may) make mistakes"
-    r"(?:\.(?=\s*\Z|\s*(?:Check|Please|Consider|OpenAI|Using|Your|See)\b|\s*\n)|, (?:so double|including about))"
+    r"(?:\.(?=\s*\Z|\s*(?:Check|Please|Consider|OpenAI|Using|Your|See)\b|\s*\n)|, (?:so double"
+    r"|including about))"
     r"|ChatGPT peut (?:faire|commettre) des erreurs\.|ChatGPT kann Fehler machen\."
-    r"|ChatGPT puede cometer errores\.|Gemini may display inaccurate info|This is an? A\.?I\.? (?:chatbot )?and not)"
+    r"|ChatGPT puede cometer errores\.|Gemini may display inaccurate info"
+    r"|This is an? A\.?I\.? (?:chatbot )?and not)"
 )
 _SIDEBAR = (
     r"chat history|new chat|search chats|library|chats|your chats|recents?|projects|gpts|explore gpts|sora"

@@ -13,7 +13,9 @@ _HEADINGS = (
     r"(?i)\n#### (?:(you)|chatgpt):[ \t]*(?=\n)",
 )
 _TIME_TAG = r"<time\b[^>]{0,200}?datetime=\"([^\"]{1,40})\"[^>]{0,200}>[^<]{0,60}</time>"
-_LOCAL_TIME = r"(\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,? \d\d?:\d\d(?::\d\d)?(?:\s?[APap]\.?[Mm]\.?)?) *(?:\n|\Z)"
+_LOCAL_TIME = (
+    r"(\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,? \d\d?:\d\d(?::\d\d)?(?:\s?[APap]\.?[Mm]\.?)?) *(?:\n|\Z)"
+)
 _FOOTER = r"(?:\n-{3,}\s*)?\nPowered by \[?\w+ Exporter[^\n]*\s*\Z"
 # Claude Exporter puts reasoning in a fence of four backticks, and ChatGPT Exporter in a quotation.
 _REASONING = (
@@ -70,7 +72,9 @@ def find_numbered(text: str) -> Paste | None:
         quotation = re.match(r"(?:>[^\n]*\n)*+", section)
         assert quotation
         reply = section[quotation.end() :].rstrip()
-        if end := re.compile(r"(?:^___\s*)?(?:^[# ]*\[top\]\([^\n]*)?\Z", re.M).search(reply, len(reply) - 99):
+        if end := re.compile(r"(?:^___\s*)?(?:^[# ]*\[top\]\([^\n]*)?\Z", re.M).search(
+            reply, len(reply) - 99
+        ):
             reply = reply[: end.start()]
         messages += [Message("user", re.sub(r"(?m)^> ?", "", quotation[0])), Message("assistant", reply)]
     if not messages or not messages[0].text:

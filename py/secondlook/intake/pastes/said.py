@@ -11,7 +11,10 @@ from .previews import without_preview
 
 # English and French were seen on real pages. The other wordings follow their pattern.
 _VERBS = ("said", "a dit", "avez dit", "sagte", "gesagt", "dijo", "dijiste", "dicho", "disse", "detto", "zei")
-_PERSON = r"you said|vous avez dit|du hast gesagt|du sagtest|(?:tú )?dijiste|has dicho|você disse|hai detto|j(?:e|ij) zei"
+_PERSON = (
+    r"you said|vous avez dit|du hast gesagt|du sagtest|(?:tú )?dijiste|has dicho|você disse"
+    r"|hai detto|j(?:e|ij) zei"
+)
 _BOT = r"(.{1,60}?)\s(?:said|a dit|sagte|hat gesagt|dijo|ha dicho|disse|ha detto|zei)"
 _SITES = ("ChatGPT", "Gemini", "Copilot", "Grok", "Claude", "DeepSeek")
 _SHORT_LINE = r"\n([^\n]{6,90}+)(?=\n)"

@@ -14,17 +14,20 @@ from .paste import SPACE, Mark, Paste, cut
 
 _NAME = r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w.'’-]{0,24}+(?: [\w.'’-]{1,20}+){0,3}+)"
 _WHEN = r"[^\n\])]{0,30}\d:\d\d[^\n\])]{0,20}"
+_BARE_WHEN = r"\d[\d/.,T -]{0,20}:\d\d(?::\d\d)?Z?(?: ?[AP]M)?"
+_EMOJI = r"[\U0001f300-\U0001faff][\u200d\ufe0f\U0001f300-\U0001faff]*+"
 _BEFORE = (
-    rf"\n{SPACE}*+(?:[\[(](?P<before>{_WHEN})[\])] ?|(?P<bare>\d[\d/.,T -]{{0,20}}:\d\d(?::\d\d)?Z?(?: ?[AP]M)?)[ -]++)?"
-    r"(?:#{1,6} )?(?:[\U0001f300-\U0001faff][\u200d\ufe0f\U0001f300-\U0001faff]*+ ?)?(?P<bold>\*\*|__|\*(?! ))?[\[<]?"
+    rf"\n{SPACE}*+(?:[\[(](?P<before>{_WHEN})[\])] ?|(?P<bare>{_BARE_WHEN})[ -]++)?"
+    rf"(?:#{{1,6}} )?(?:{_EMOJI} ?)?(?P<bold>\*\*|__|\*(?! ))?[\[<]?"
 )
 _AFTER = rf"[\]>]?(?:\*\*|__|\*)?(?: ?[\[(](?:(?P<after>{_WHEN})|[\w .-]{{1,24}})[\])])?(?:\*\*)?"
 _WITH_COLON = rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}?[:：](?!//|\d\d\b)(?(bold)(?:(?P=bold)(?!\w*(?P=bold)))?)"
 _ON_OWN_LINE = rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}*+(?=\n)"
 
-_HEADINGS = """tip note notes example step warning important summary title date time subject source link url ps p.s
-edit update pros cons result reason why how what when where option system topic created exported day ingredients
-instructions error to from re name problem solution goal status conclusion context tl;dr hint total"""
+_HEADINGS = """tip note notes example step warning important summary title date time subject source link url
+ps p.s edit update pros cons result reason why how what when where option system topic created exported day
+ingredients instructions error to from re name problem solution goal status conclusion context tl;dr hint
+total"""
 _NOT_NAMES = frozenset(_HEADINGS.split())
 _RULE = r"[-*_=]{3,}"
 
@@ -154,12 +157,16 @@ def _take_opening(paste: Paste, above: str) -> None:
     gap = above.endswith("\n")
     above = re.sub(r"(?ims)^\W{0,4}system\W{0,2}:.*|\A\s*---\n.*?\n---$", "", above).strip()
     lines = [line for line in above.split("\n") if line.strip()]
-    is_title = len(lines) <= 4 and all(
-        line.startswith(("#", "==")) or re.match(r"(?i)\W*(?:title|date|exported|chat with|conversation)\b", line)
-        or (len(line) < 80 and line[-1] not in ".?!" and not line[0].islower() and (gap or line.istitle()))
-        for line in lines
-    )  # fmt: skip
+    is_title = len(lines) <= 4 and all(_is_heading(line, gap) for line in lines)
     if paste.messages[0].role == "assistant" and not is_title:
         paste.messages.insert(0, Message("user", above))
     else:
         paste.leave_out(above)
+
+
+def _is_heading(line: str, set_apart: bool) -> bool:
+    if re.match(r"(?i)#|==|\W*(?:title|date|exported|chat with|conversation)\b", line):
+        return True
+    return (
+        len(line) < 80 and line[-1] not in ".?!" and not line[0].islower() and (set_apart or line.istitle())
+    )

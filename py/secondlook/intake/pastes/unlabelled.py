@@ -27,7 +27,9 @@ def split(text: str) -> Paste:
             groups.append([block])
         in_code ^= block.count("```") % 2 == 1
     messages = [Message("assistant" if n % 2 else "user", gap.join(group)) for n, group in enumerate(groups)]
-    return Paste("Text without speaker labels", messages, speakers=Speakers(guessed=True), notices=["no-labels"])
+    return Paste(
+        "Text without speaker labels", messages, speakers=Speakers(guessed=True), notices=["no-labels"]
+    )
 
 
 def _is_wrapped(text: str) -> bool:

@@ -1,0 +1,109 @@
+"""A PDF with text in it. Page headers are removed and wrapped lines are joined again."""
+
+import logging
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+from pypdf import PdfReader
+
+from ...models import Conversation, InputError
+from .. import limits
+from ..file import BRING, File
+from ..pastes import read_text
+from ..roles import plain_role
+
+# pypdf's warnings can quote the document.
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+
+_BROWSER_MARGIN = (
+    r"(?:https?|file|about):\S+ \d+/\d+|[\d./-]{6,10},? \d\d?:\d\d(?:\s?[AP]M)? [^:]*"
+    r"|(?i:page \d+(?: of \d+)?)"
+)
+_LABEL = r"\W{0,3}(\w[\w .'’-]{0,40}?)(?: said\b| responded:|\s?:|$)"
+_LIST_ITEM = r"[-*•#>] |\d\d?[.)] "
+# Drawing instructions are parsed slowly, and a page of text has far fewer than this.
+_PAGE_BYTES = 5 * limits.MB
+
+
+def read(file: File) -> Iterator[Conversation]:
+    if file.size > limits.CHAT_BYTES:
+        raise limits.too_large(file.name, f"{limits.CHAT_BYTES // limits.MB:,} MB for a PDF")
+    try:
+        pages = _pages(file)
+    except (InputError, MemoryError):
+        raise
+    except Exception:
+        # On a broken file pypdf raises errors of every kind.
+        raise file.damaged("It is damaged or locked. Print it to a new PDF, or paste its text.") from None
+    if not any(pages):
+        raise file.no_chat(f"It is a PDF with no text, probably scanned or made of screenshots. {BRING}")
+    file.note("pages-without-text", sum(not page for page in pages))
+    text = _unwrapped(list(_without_margins(pages)))
+    file.count_chat_bytes(len(text))
+    yield from read_text(text, file, "PDF")
+
+
+def _pages(file: File) -> list[list[str]]:
+    reader = PdfReader(file.stream)
+    if reader.is_encrypted and not (reader.decrypt("") or reader.decrypt(file.run.password or "")):
+        raise InputError(f"The right password is needed to open {file.name}.", "password-needed")
+    if len(reader.pages) > limits.PDF_PAGES:
+        raise limits.too_large(file.name, f"{limits.PDF_PAGES:,} pages")
+    pages = []
+    allowance = _PAGE_BYTES + 40 * file.size
+    for page in reader.pages:
+        contents = page.get_contents()
+        size = len(contents.get_data()) if contents is not None else 0
+        allowance -= size
+        if size > _PAGE_BYTES or allowance < 0:
+            raise limits.too_large(file.name, "what a PDF's pages may unpack to")
+        text = re.sub(
+            "[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), page.extract_text()
+        )
+        pages.append([" ".join(line.split()) for line in text.strip().splitlines()])
+    return pages
+
+
+def _without_margins(pages: list[list[str]]) -> Iterator[str]:
+    """Drop what a browser prints in the margins, and any line that most pages open or close with."""
+    edges = Counter(shape for page in pages for shape in {_shape(line) for line in page[:1] + page[-2:]})
+    for page in pages:
+        for number, line in enumerate(page):
+            repeated = edges[_shape(line)] >= max(2, len(pages) * 0.8) and _is_running_line(line, len(pages))
+            at_edge = number == 0 or number >= len(page) - 2
+            if not (at_edge and (repeated or re.fullmatch(_BROWSER_MARGIN, line))):
+                yield line
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+", "0", line)
+
+
+def _is_running_line(line: str, pages: int) -> bool:
+    """Labels and short replies can end up at the same edge by chance."""
+    is_number = not re.search(r"[^\W\d]", line)
+    return is_number or (
+        pages > 2 and line[-1] not in ".?!:" and ": " not in line and not _starts_message(line)
+    )
+
+
+def _starts_message(line: str) -> bool:
+    label = re.match(_LABEL, line)
+    return bool(label and (plain_role(label[1]) or (label[0] != label[1] and label[1].istitle())))
+
+
+def _unwrapped(lines: list[str]) -> str:
+    """A line that fills the page's width and ends mid-sentence runs on into the next."""
+    width = max(60, sorted(map(len, lines))[len(lines) * 19 // 20]) if lines else 0
+    pieces = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        runs_on = (
+            len(line) > width * 0.7
+            and following
+            and (line[-1] not in ".?!:" or following[0].islower())
+            and not (_starts_message(following) or re.match(_LIST_ITEM, following))
+        )
+        pieces.append(line + ("\n" if not runs_on else "" if re.search(r"\w-$", line) else " "))
+    return "".join(pieces)
