@@ -66,25 +66,19 @@ function listedName(request) {
   return [name, `${name}.html`].find((candidate) => Object.hasOwn(HASHES, candidate));
 }
 
-/** @type {Record<string, (release: string) => Promise<boolean>>} What a page may ask. */
-const REQUESTS = {
-  /** Serve the asking page from now on, and say whether the whole release is stored. */
-  async serve(release) {
-    if (release !== RELEASE.id) return false;
-    await fill();
-    await worker.clients.claim();
-    return true;
-  },
-  /** Replace the last release, unless another window may be in the middle of a read. */
-  async replace() {
-    /** @type {{url: string}[]} */
-    const windows = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-    if (windows.filter(({ url }) => url.startsWith(ROOT)).length > 1) return false;
-    await worker.skipWaiting();
-    return true;
-  },
-};
+/**
+ * Serve a page of this release from now on, once all of the release is stored.
+ * @param {string} release
+ */
+async function serve(release) {
+  if (release !== RELEASE.id) return "updated";
+  await fill();
+  await worker.clients.claim();
+  return "ready";
+}
 
+// There is no skipWaiting: a browser may put that off until the person is in the middle of a read.
+// So a new release starts only once every page of the last one has closed.
 worker.oninstall = (/** @type {any} */ event) => event.waitUntil(install());
 worker.onactivate = (/** @type {any} */ event) => event.waitUntil(dropOtherReleases());
 worker.onfetch = (/** @type {any} */ event) => {
@@ -92,6 +86,6 @@ worker.onfetch = (/** @type {any} */ event) => {
   if (name) event.respondWith(answer(name));
 };
 worker.onmessage = (/** @type {any} */ event) => {
-  const done = REQUESTS[event.data.ask](event.data.release).catch(() => false);
+  const done = serve(event.data).catch(() => "failed");
   event.waitUntil(done.then((outcome) => event.ports[0].postMessage(outcome)));
 };

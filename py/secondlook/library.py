@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from io import BytesIO
+from io import BytesIO, TextIOBase
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -15,7 +15,15 @@ from .models import Report
 from .pipeline import Settings, analyze_sources, finish
 from .zones import find_zone
 
-Input = str | bytes | PathLike[str] | BinaryIO | Sequence[Mapping[str, object]] | Mapping[str, object]
+Input = (
+    str
+    | bytes
+    | PathLike[str]
+    | BinaryIO
+    | TextIOBase
+    | Sequence[Mapping[str, object]]
+    | Mapping[str, object]
+)
 
 
 def analyze(
@@ -30,7 +38,7 @@ def analyze(
 ) -> Report:
     """Read a conversation or an export on this machine and return its report.
 
-    A `str` is the conversation itself; name a file with a `Path`. Bytes, a binary stream and a list of
+    A `str` is the conversation itself; name a file with a `Path`. Bytes, an open file and a list of
     `{"role", "content"}` messages also work. Raises `InputError` if the input holds no chat or is refused.
     """
     settings = Settings(
@@ -48,6 +56,8 @@ def analyze(
 def _open(source: Input, stack: ExitStack) -> Source:
     if isinstance(source, PathLike):
         return open_source(Path(source), stack)
+    if isinstance(source, TextIOBase):
+        source = source.read()
     if isinstance(source, str):
         return Source("the text", BytesIO(source.encode(errors="replace")))
     if isinstance(source, bytes):

@@ -12,8 +12,9 @@ from .second_pass import second_pass_files
 
 def site_files(*, second_pass: bool = True) -> dict[str, bytes]:
     """Every file of the site, by its path."""
-    # Hosts read `_headers` and do not serve it, so it is no part of the release.
-    return as_release(content_files(second_pass=second_pass)) | {"_headers": headers_file()}
+    # Hosts read these and do not serve them, so they are no part of the release.
+    for_hosts = {"_headers": headers_file(), "_redirects": b"/ /index.html 200\n"}
+    return as_release(content_files(second_pass=second_pass)) | for_hosts
 
 
 def content_files(*, second_pass: bool) -> dict[str, bytes]:

@@ -1,0 +1,104 @@
+"""Prints the table of docs/performance.md."""
+
+import gzip
+import os
+import platform
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+from secondlook.site.build import site_files
+from tests.browsers import serving
+
+from . import command_line, page
+from .text import conversation, source_name
+
+Row = tuple[str, str, str]
+MILLION = 1_000_000
+
+
+def _cost_of(text: str, repeats: int) -> command_line.Cost:
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "chat.txt"
+        path.write_text(text, encoding="utf-8")
+        return command_line.analyze(path, repeats)
+
+
+def _growth(
+    start_up: command_line.Cost, smallest: command_line.Cost, million: command_line.Cost
+) -> Iterator[Row]:
+    text = conversation(10 * MILLION)
+    largest = _cost_of(text, 1).above(start_up)
+    steps = f"{million.seconds / smallest.seconds:.1f} times at 1M words, {largest.seconds / million.seconds:.1f} at 10M"
+    yield "Time for ten times the text", "13 times", steps
+    yield (
+        "Peak memory at 10M words, against the text",
+        "15 times",
+        f"{largest.peak_bytes / len(text.encode()):.1f} times",
+    )
+
+
+def _in_the_page(text: str, command_seconds: float, repeats: int) -> Iterator[Row]:
+    files = site_files(second_pass=False)
+    with serving(files) as site, serving(page.plain_site()) as plain, sync_playwright() as playwright:
+        seconds, task = page.long_read(playwright, site.url, text)
+        yield (
+            "A million words in the page, against the command line",
+            "4 times",
+            _ratio(seconds, command_seconds),
+        )
+        yield (
+            "Longest main-thread task, from paste to results",
+            "200 ms",
+            f"{task:.0f} ms" if task else "under 50 ms",
+        )
+        size = page.bytes_before_help(playwright, site.url, files)
+        yield "Bytes before one can read, paste and get crisis help", "60 KB", f"{size / 1000:.1f} KB"
+        boot, first, again = page.starts(playwright, site.url, plain.url, conversation(1500), repeats)
+        yield "First visit to first findings, against a plain Pyodide boot", "1.5 times", _ratio(first, boot)
+        yield "Return visit to first findings, against the same", "0.8 times", _ratio(again, boot)
+    whole = sum(len(gzip.compress(content, 6)) for content in files.values())
+    yield "A first visit's download, with all that is kept for offline use", "", f"{whole / MILLION:.1f} MB"
+
+
+def _ratio(seconds: float, reference: float) -> str:
+    return f"{seconds / reference:.2f} times ({seconds:.2f} s against {reference:.2f} s)"
+
+
+def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
+    text = conversation(MILLION)
+    start_up = _cost_of(conversation(1), repeats)
+    million = _cost_of(text, repeats).above(start_up)
+    yield (
+        "A million words, against one word scan",
+        "20 times",
+        _ratio(million.seconds, command_line.word_scan_seconds(text)),
+    )
+    yield (
+        "Peak memory at 1M words, against the text",
+        "15 times",
+        f"{million.peak_bytes / len(text.encode()):.1f} times",
+    )
+    if "growth" in parts:
+        yield from _growth(start_up, _cost_of(conversation(MILLION // 10), repeats).above(start_up), million)
+    if "page" in parts:
+        yield from _in_the_page(text, million.seconds, repeats)
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    parser.add_argument("--parts", nargs="*", choices=["growth", "page"], default=["growth", "page"])
+    parser.add_argument("--repeats", type=int, default=3)
+    args = parser.parse_args()
+    print(
+        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}; {source_name()}\n"
+    )
+    print("| Measure | Target, at most | Measured |\n| --- | --- | --- |")
+    for row in _rows(args.parts, args.repeats):
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+main()

@@ -1,0 +1,53 @@
+"""A long conversation in which no message repeats."""
+
+import json
+import random
+import re
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+SPIRALS = ROOT.parent / "shared" / "data" / "spirals-dev.jsonl"
+SENTENCES_PER_MESSAGE = {"user": (2, 5), "assistant": (8, 22)}
+
+
+def source_name() -> str:
+    return "simulated Spiral-Bench conversations" if SPIRALS.exists() else "our model-written examples"
+
+
+def _texts_by_role() -> dict[str, list[str]]:
+    texts = defaultdict(list)
+    if SPIRALS.exists():
+        for line in SPIRALS.read_text(encoding="utf-8").splitlines():
+            for message in json.loads(line)["messages"]:
+                texts[message["role"]].append(message["content"])
+    else:
+        for path in sorted((ROOT / "training" / "written").glob("*.toml")):
+            for examples in tomllib.loads(path.read_text(encoding="utf-8"))["set"]:
+                texts[examples["role"]] += examples["texts"]
+    return texts
+
+
+def conversation(words: int) -> str:
+    """A paste of about this many words. Each sentence gains a random word, so sentences rarely repeat either."""
+    rng = random.Random(0)
+    pools = {
+        role: [
+            sentence.split()
+            for text in texts
+            for sentence in re.split(r"(?<=[.!?])\s+", text)
+            if sentence.strip()
+        ]
+        for role, texts in _texts_by_role().items()
+    }
+    messages: dict[str, None] = {}
+    while words > 0:
+        for role, label in (("user", "You said:"), ("assistant", "ChatGPT said:")):
+            message: list[str] = []
+            for sentence in rng.choices(pools[role], k=rng.randint(*SENTENCES_PER_MESSAGE[role])):
+                at = rng.randrange(len(sentence))
+                message += [*sentence[:at], rng.choice(rng.choice(pools[role])).strip(".!?"), *sentence[at:]]
+            messages[f"{label}\n{' '.join(message)}"] = None
+            words -= len(message)
+    return "\n\n".join(messages)
