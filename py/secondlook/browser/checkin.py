@@ -1,0 +1,91 @@
+"""Handlers for the check-in page."""
+
+from dataclasses import dataclass
+
+from ..checkin import BUILT_IN, CheckIn, load_pack
+from ..checkin.course import ROUNDS
+from ..checkin.packs import codes_of
+from ..models import InputError
+from .dispatch import handler
+from .session import Session
+
+
+@dataclass
+class _Held:
+    check_in: CheckIn | None = None
+
+
+def _current(session: Session) -> CheckIn:
+    check_in = session.state(_Held).check_in
+    if check_in is None:
+        raise InputError("This check-in was interrupted. Your note is unchanged: start again.", "no-check-in")
+    return check_in
+
+
+@handler
+def packs(session: Session) -> list[dict[str, str]]:
+    return [
+        {"id": pack.id, "name": pack.name, "invitation": pack.text.invitation, "hint": pack.text.hint}
+        for pack in map(load_pack, BUILT_IN)
+    ]
+
+
+@handler
+def begin(session: Session, pack: str, note: str) -> dict[str, object]:
+    check_in = session.state(_Held).check_in = CheckIn(load_pack(pack), _whole_characters(note))
+    return _view(check_in)
+
+
+@handler
+def answer(session: Session, answers: list[str]) -> dict[str, object]:
+    check_in = _current(session)
+    check_in.answer([_whole_characters(text) for text in answers])
+    return _view(check_in)
+
+
+@handler
+def preview(session: Session, names: str) -> list[str]:
+    """The note as it would be sent: plain text and labels, in turn."""
+    from ..checkin.claude import masked
+    from ..readers.claude.masking import LABEL
+
+    return LABEL.split(masked(_current(session), [names]).text)
+
+
+@handler
+async def send(session: Session, names: str, unsent: list[str]) -> dict[str, object]:
+    """`unsent` is what stands in the answer boxes. It stays here, but a crisis in it stops the call."""
+    from ..checkin.claude import ask_claude, failure_message
+    from ..readers.claude.request import ReadFailed
+    from .claude_api import post
+
+    check_in = _current(session)
+    check_in.heed([names, *unsent])
+    try:
+        await ask_claude(check_in, [names], lambda body: post(f"{session.base_url}api/check-in", body))
+    except ReadFailed as failure:
+        raise InputError(failure_message(failure), failure.id) from None
+    return _view(check_in)
+
+
+def _whole_characters(text: str) -> str:
+    """A text box can hold half of an emoji, which cannot be written as JSON."""
+    return text.encode(errors="replace").decode()
+
+
+def _view(check_in: CheckIn) -> dict[str, object]:
+    """All that the page shows. No number and no word of a model's is in it."""
+    reflection, codes = check_in.reflection, codes_of(check_in.pack)
+    return {
+        "safety": check_in.safety,
+        "strategy": reflection.strategy,
+        # In a crisis the page shows the fixed message itself, with the helplines of the person's country.
+        "parts": [] if check_in.in_crisis else reflection.parts,
+        "hypotheses": [
+            {"code": h.code, "name": codes[h.code].name, "why": codes[h.code].why, "confidence": h.confidence}
+            for h in reflection.hypotheses
+        ],
+        "lastRound": check_in.rounds == ROUNDS - 1,
+        "mayAskClaude": check_in.may_ask_claude,
+        "readByClaude": check_in.read_by_claude,
+    }

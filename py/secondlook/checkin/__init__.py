@@ -1,0 +1,10 @@
+"""The check-in: one note, several hypotheses, and a reply that only mirrors.
+
+`packs` loads the knowledge; `evidence` and `claude` propose; `hypotheses` calibrates; `strategy` decides;
+`phrases` and `mirror` make the reply; `course` takes one check-in from its note to its end.
+"""
+
+from .course import CheckIn
+from .packs import BUILT_IN, load_pack
+
+__all__ = ["BUILT_IN", "CheckIn", "load_pack"]

@@ -1,0 +1,147 @@
+"""One check-in, from its note through at most two rounds of questions to its end."""
+
+from collections.abc import Sequence
+
+from .. import safety
+from ..models import Candidate, ConversationReport, InputError, SafetyState, Turn
+from ..models.checkin import Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
+from .answers import agrees
+from .evidence import candidates_from, find_hits
+from .hypotheses import weigh
+from .mirror import as_text, compose
+from .packs import codes_of
+from .phrases import safe_phrases
+from .strategy import choose_strategy
+
+LONGEST_NOTE = 5000
+ROUNDS = 2
+QUESTIONS_A_ROUND = 2
+# Even a text that is too long is searched for a crisis, this far from each end, before it is refused.
+_SEARCHED = 100_000
+_CONFIRMED = "The person answered yes to a question about this."
+
+
+class CheckIn:
+    """Holds what has been said, in memory only. `reflection` is the reply as things stand."""
+
+    def __init__(self, pack: Pack, note: str) -> None:
+        self.pack = pack
+        self.note = note
+        self.safety = SafetyState()
+        self.rounds = 0
+        self.read_by_claude = False
+        self._turns: list[Turn] = []
+        self._given: list[Candidate] = []
+        self._denied: set[str] = set()
+        self._preferred: Sequence[str] = ()
+        self._asked: list[str] = []
+        # The open questions, each with its code.
+        self._open: dict[str, str] = {}
+        if not any(map(str.isalnum, note)):
+            raise InputError("The note is empty. Write a few sentences about how it is going.", "empty-note")
+        self._admit([note], "note")
+        self.reflection = self._reflect()
+
+    @property
+    def in_crisis(self) -> bool:
+        return self.safety.level == "high"
+
+    @property
+    def may_ask_claude(self) -> bool:
+        """Claude reads the note alone, once, before any answer."""
+        return not (self.in_crisis or self.read_by_claude or self.rounds)
+
+    def answer(self, answers: Sequence[str]) -> None:
+        """Take one answer for each open question. An empty or missing one skips its question."""
+        if not self._open:
+            raise InputError("This check-in has ended.", "ended")
+        first = len(self._turns)
+        self._admit(answers, "answer")
+        for turn, (code, answer) in enumerate(zip(self._open.values(), answers, strict=False), first):
+            if (verdict := agrees(answer)) is False:
+                self._denied.add(code)
+            elif verdict:
+                self._given.append(_confirmation(code, turn, answer))
+        self._asked += self._open
+        # Someone who answers nothing is not asked again.
+        self.rounds = self.rounds + 1 if any(map(str.strip, answers)) else ROUNDS
+        self.reflection = self._reflect()
+
+    def add_reading(self, candidates: Sequence[Candidate], ask_about: Sequence[str], flags: Sequence[Flag]) -> None:
+        """Take in Claude's reading. Its flags can raise the safety state and never lower it."""
+        self.read_by_claude = True
+        self._given += candidates
+        self._preferred = ask_about
+        for flag in flags:
+            self.safety = safety.raise_state(self.safety, flag.level, [flag.kind] if flag.kind else [])
+        self.reflection = self._reflect()
+
+    def heed(self, texts: Sequence[str]) -> None:
+        """Look for a crisis in words that are not read for anything else, such as answers given in advance."""
+        state = self._assess(texts)
+        if state.level == "high" or not self._open:
+            self.safety = state
+            self.reflection = self._reflect()
+
+    def _admit(self, texts: Sequence[str], what: str) -> None:
+        """Safety comes first, even before the limit on length."""
+        state = self._assess(texts)
+        longest = max(map(len, texts), default=0)
+        if longest > LONGEST_NOTE and state.level != "high":
+            raise InputError(
+                f"The {what} is too long: a check-in takes up to {LONGEST_NOTE:,} characters. "
+                "Keep the part that matters most. A whole conversation can be read as a transcript.",
+                "note-too-long",
+            )
+        self.safety = state
+        self._turns += [Turn(role="user", text=text) for text in texts]
+
+    def _assess(self, texts: Sequence[str]) -> SafetyState:
+        searched = (t if len(t) <= 2 * _SEARCHED else f"{t[:_SEARCHED]}\n{t[-_SEARCHED:]}" for t in texts)
+        turns = self._turns + [Turn(role="user", text=text) for text in searched]
+        conversation = ConversationReport(turns=turns, crisis=safety.find_signs(turns))
+        safety.reassess(conversation)
+        # Within one check-in, calm answers do not make an earlier sign fade.
+        return safety.raise_state(conversation.safety, self.safety.level, self.safety.kinds)
+
+    def _reflect(self) -> Reflection:
+        if self.in_crisis:
+            self._open = {}
+            return self._reflection("crisis", [], [Part(kind="care", text=safety.fixed_message(self.safety))])
+        hits = find_hits(self.pack, self._turns)
+        candidates = [each for each in (*candidates_from(hits), *self._given) if each.code not in self._denied]
+        hypotheses = weigh(candidates, self._turns, codes_of(self.pack))
+        strategy = choose_strategy([each.value for each in hypotheses], self.pack.furthest)
+        self._open = self._next_questions(hypotheses) if strategy == "clarify" else {}
+        # Someone who may be at risk is not made to read their own words again.
+        phrases = {} if self.safety.level == "medium" else safe_phrases(self.pack, hits)
+        parts = compose(self.pack, self.safety.level, strategy, hypotheses, phrases, list(self._open))
+        return self._reflection(strategy, hypotheses, list(parts))
+
+    def _next_questions(self, hypotheses: Sequence[Hypothesis]) -> dict[str, str]:
+        codes = codes_of(self.pack)
+        top, *others = (each.code for each in hypotheses)
+        questions: dict[str, str] = {}
+        for code in dict.fromkeys([top, *self._preferred, *others]):
+            if code in codes and code not in self._denied:
+                unasked = [question for question in codes[code].questions if question not in self._asked]
+                questions |= dict.fromkeys(unasked[:1], code)
+        return dict(list(questions.items())[:QUESTIONS_A_ROUND]) if self.rounds < ROUNDS else {}
+
+    def _reflection(self, strategy: Strategy, hypotheses: list[Hypothesis], parts: list[Part]) -> Reflection:
+        return Reflection(
+            safety=Safety(level=self.safety.level or "none", kinds=self.safety.kinds),
+            hypotheses=hypotheses,
+            strategy=strategy,
+            questions=list(self._open),
+            reply=as_text(parts),
+            note=self.note if strategy == "crisis" else None,
+            parts=parts,
+        )
+
+
+def _confirmation(code: str, turn: int, answer: str) -> Candidate:
+    """On their own experience, the person's yes is the surest reading there is."""
+    return Candidate(
+        code=code, turn=turn, quote=answer.strip(), confidence=1, reasoning=_CONFIRMED, reader="person"
+    )

@@ -1,0 +1,38 @@
+"""Packs: codebooks that also hold every word of a reply."""
+
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+from ...codebook import load_codebook
+from ...codebook.checks import bad_codebook
+from ...models import InputError
+from ...models.checkin import Pack, PackCode
+
+BUILT_IN = ("chatbot", "meditation")
+
+
+def load_pack(name: str) -> Pack:
+    """A built-in pack by its name, or any other by its folder."""
+    if name in BUILT_IN:
+        return _built_in(name)
+    if not name or not Path(name).is_dir():
+        raise InputError(f"There is no pack {name!r}. Give {', '.join(BUILT_IN)} or a folder.", "bad-pack")
+    return _load(Path(name))
+
+
+def codes_of(pack: Pack) -> dict[str, PackCode]:
+    return {code.id: cast(PackCode, code) for code in pack.codes}
+
+
+@cache
+def _built_in(name: str) -> Pack:
+    return _load(Path(__file__).parent / name)
+
+
+def _load(folder: Path) -> Pack:
+    pack = load_codebook(folder, Pack, PackCode)
+    for code in codes_of(pack).values():
+        if pack.furthest == "advise" and not code.experiment:
+            raise bad_codebook(code.file, "experiment", "a pack that goes as far as advise needs this")
+    return pack

@@ -1,0 +1,128 @@
+"""`secondlook check-in`."""
+
+import codecs
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from .. import safety
+from ..checkin import BUILT_IN, CheckIn, load_pack
+from ..checkin.packs import codes_of
+from ..models import InputError
+from ..report.wording import HELPLINES, NOT_THERAPY
+from . import claude_read
+
+# Far more than a note may hold, so that an over-long one is still searched for a crisis.
+_MOST_BYTES = 8_000_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--pack", metavar="NAME", default=BUILT_IN[0], help="chatbot (the default), meditation, or a folder"
+    )
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument(
+        "--answer",
+        metavar="TEXT",
+        action="append",
+        default=[],
+        help="answer a question; give one for each, in the order asked",
+    )
+    claude_read.add_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    pack = load_pack(args.pack)
+    if args.mask and not args.claude:
+        raise InputError("--mask hides names from Claude, so it needs --claude.")
+    if args.claude and args.pack not in BUILT_IN:
+        raise InputError("--claude reads only the built-in packs, since only their prompt is published.")
+    at_keyboard = sys.stdin.isatty()
+    if at_keyboard:
+        _tell(f"{pack.text.invitation} {pack.text.hint}\nEnd with Ctrl+D on a new line.")
+    check_in = CheckIn(pack, _read_note())
+    answers = [text.encode(errors="replace").decode() for text in args.answer]
+    check_in.heed(answers)
+    if args.claude and check_in.may_ask_claude:
+        _ask_claude(check_in, args.mask)
+    while count := len(check_in.reflection.questions):
+        if not answers and at_keyboard and not args.answer:
+            answers = _ask_person(check_in)
+        if not answers:
+            break
+        check_in.answer(answers[:count])
+        answers = answers[count:]
+    if answers and not check_in.in_crisis:
+        check_in.heed(answers)
+        _tell("secondlook: No question was left for some answers, so they were only checked for safety.")
+    as_json = args.format == "json"
+    output = check_in.reflection.model_dump_json() if as_json else "\n\n".join(_paragraphs(check_in))
+    sys.stdout.buffer.write(f"{output}\n".encode())
+    return 0
+
+
+def _read_note() -> str:
+    content = sys.stdin.buffer.read(_MOST_BYTES)
+    # Windows PowerShell writes UTF-16.
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not wide and b"\0" in content:
+        raise InputError("Standard input is not text. Give the note as plain text.")
+    try:
+        return codecs.getincrementaldecoder("utf-16" if wide else "utf-8-sig")().decode(content)
+    except UnicodeError:
+        return content.decode("cp1252", errors="replace")
+
+
+def _ask_claude(check_in: CheckIn, names: list[str]) -> None:
+    # Imported here, so that a check-in without Claude starts no slower.
+    import asyncio
+
+    from ..checkin.claude import ask_claude, failure_message, request_params
+    from ..readers.claude.request import ReadFailed
+    from .claude_api import Caller
+
+    async def send(body: dict[str, str]) -> object:
+        caller = Caller()
+        try:
+            return await caller.ask(lambda model: request_params(model, body))
+        finally:
+            _tell(caller.spent())
+
+    try:
+        asyncio.run(ask_claude(check_in, names, send))
+    except ReadFailed as failure:
+        _tell(f"secondlook: {failure_message(failure)}")
+
+
+def _ask_person(check_in: CheckIn) -> list[str]:
+    answers: list[str] = []
+    _tell(f"\n{safety.fixed_message(check_in.safety)}" if check_in.safety.level == "medium" else "")
+    for part in check_in.reflection.parts:
+        _tell(f"{part.text} “{part.phrase}”" if part.phrase else part.text)
+        if part.kind == "question":
+            answers.append(sys.stdin.buffer.readline().decode(errors="replace").strip())
+            # Help does not wait for the next question.
+            if safety.assess_note(answers[-1]).level == "high":
+                break
+    return answers
+
+
+def _paragraphs(check_in: CheckIn) -> Iterator[str]:
+    reflection, codes = check_in.reflection, codes_of(check_in.pack)
+    yield reflection.reply
+    if check_in.in_crisis:
+        yield "Nothing was made of your note. Here it is, in case you want to show it to someone:"
+        yield "".join(c if c.isprintable() or c == "\n" else " " for c in check_in.note.strip())
+        return
+    if reflection.questions:
+        yield "To answer, run this again with one --answer for each question so far, in order."
+    if reflection.hypotheses:
+        lines = [f"  {codes[each.code].name} ({each.confidence} confidence)" for each in reflection.hypotheses]
+        yield "\n".join(["Patterns that may fit:", *lines])
+    if check_in.safety.level == "medium":
+        yield safety.fixed_message(check_in.safety)
+    yield f"{NOT_THERAPY} {HELPLINES}"
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)
