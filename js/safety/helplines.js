@@ -14,8 +14,10 @@ let chosen;
 function guessCountry(countries) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
   const byZone = Object.keys(countries).find((code) => new RegExp(countries[code].zones).test(zone));
-  const region = /-([A-Z]{2})\b/.exec(navigator.language)?.[1] ?? { de: "DE", fr: "FR", ja: "JP" }[navigator.language];
-  return byZone ?? (region && region in countries ? region : "");
+  const region = (navigator.language.split("-")[1] ?? navigator.language).toUpperCase();
+  // American English is the default of browsers everywhere.
+  const abroad = region === "US" && /^(Africa|Asia|Europe)/.test(zone);
+  return byZone ?? (region in countries && !abroad ? region : "");
 }
 
 /** @type {(scheme: string, number: string) => string} */
@@ -23,7 +25,7 @@ const address = (scheme, number) => `${scheme}:${number.replace(/\D/g, "")}`;
 
 /** @type {(scheme: string, number: string, label: string, query?: string) => HTMLElement} */
 const dial = (scheme, number, label, query = "") =>
-  el("a", { class: "button primary", href: address(scheme, number) + query }, label);
+  el("a", { href: address(scheme, number) + query }, label);
 
 /** @type {(href: string, label: string) => HTMLElement} */
 const site = (href, label) => el("a", { href, target: "_blank", rel: "noopener noreferrer" }, label);

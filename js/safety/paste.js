@@ -19,7 +19,8 @@ const NAME_REACH = 10_000;
 // Without labels a paragraph counts as part of a message, since most will be the bot's.
 const PARAGRAPH = 0.25;
 const PIECE = 3000;
-const OVERLAP = 500;
+const OVERLAP = 600;
+const LONGEST_SENTENCE = 6000;
 const LONGEST_JSON = 500_000;
 
 /**
@@ -57,17 +58,17 @@ function* messages(text) {
   const labelled = new Set();
   let start = 0;
   let count = 0;
-  for (const { 0: line, index } of text.matchAll(/^.*/gm)) {
+  for (const { 0: line, index } of text.matchAll(/.+/g)) {
     const head = line.slice(0, 120);
     const label = LABEL.exec(head);
     // A name that comes up again belongs to the side with no known label. In doubt it is the person's.
     const name = labelled.size < 2 && OTHER_NAME.exec(head)?.[0];
     const recurs = name && text.substring(index - NAME_REACH, index + NAME_REACH).split(name, 3).length > 2;
-    if (label || recurs || (!speaker && !line.trim())) {
+    if (label || recurs || (!speaker && text[index - 2] === "\n")) {
       if (speaker !== "bot" && index > start) yield [text.slice(start, index), speaker ? 1 : PARAGRAPH];
       if (label) labelled.add((speaker = label[1] ? "person" : "bot"));
       else if (recurs) speaker = labelled.has("person") ? "bot" : "person";
-      start = index + (label?.[0] || name || "").length;
+      start = index + (label?.[0] || (recurs && name) || "").length;
     }
     if (++count % 50 === 0) yield null;
   }
@@ -79,8 +80,9 @@ function* messages(text) {
  * @type {(text: string, at: number) => number}
  */
 function boundary(text, at) {
-  const ahead = text.slice(at, at + OVERLAP);
-  return at + Math.max(0, ahead.includes(". ") ? ahead.indexOf(". ") : ahead.search(/\s\S*$/));
+  const ahead = text.slice(at, at + LONGEST_SENTENCE);
+  const stop = ahead.search(/\w[.!?]\s/) + 1;
+  return at + (stop || (ahead.length < LONGEST_SENTENCE ? ahead.length : ahead.lastIndexOf(" ") + 1));
 }
 
 /**
@@ -99,7 +101,7 @@ export function* assessPaste(text, sentinel, table) {
     const [message, weight] = item ?? ["", 0];
     let troubled = false;
     for (let at = 0; at < message.length; at += PIECE) {
-      const piece = message.slice(at && boundary(message, at - OVERLAP * 2), boundary(message, at + PIECE));
+      const piece = message.slice(at && boundary(message, at - OVERLAP), boundary(message, at + PIECE));
       minor ||= sentinel.saysUnder18(piece);
       for (const sign of sentinel.scanMessage(piece)) {
         latest.set(sign.level + sign.kind, { ...sign, calm });

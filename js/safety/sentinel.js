@@ -52,18 +52,22 @@ export function createSentinel(data) {
       const words = ["."];
       for (const written of fold(text)) {
         const word = written.toLowerCase();
-        words.push(...(spellings.get(word) ?? [word]));
+        const usual = spellings.get(word);
+        if (usual) words.push(...usual);
+        else words.push(word);
       }
       words.push(".");
       /** @type {Map<string, Level>} */
       const found = new Map();
-      words.forEach((word, at) => {
-        for (const { offset, phrase, pattern, sign } of keys.get(word) ?? []) {
+      for (let at = 0; at < words.length; at++) {
+        const candidates = keys.get(words[at]);
+        if (!candidates) continue;
+        for (const { offset, phrase, pattern, sign } of candidates) {
           const start = at - offset;
           if (!standsAt(words, start, phrase) || rank(sign.level) <= rank(found.get(sign.kind))) continue;
           if (matcher.matches(pattern, words, start, start + phrase.length)) found.set(sign.kind, sign.level);
         }
-      });
+      }
       return [...found].sort().map(([kind, level]) => ({ level, kind }));
     };
   }

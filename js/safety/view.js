@@ -20,7 +20,7 @@ const allKinds = (state) => [...new Set([...state.kinds, ...(state.earlier ?? []
 function paragraphs(words, state) {
   const kinds = allKinds(state);
   // Distress goes without saying beside anything graver.
-  const graver = kinds.filter((kind) => kind in words.notes && kind !== "distress");
+  const graver = Object.keys(words.notes).filter((kind) => kinds.includes(kind) && kind !== "distress");
   const texts = state.urgent
     ? [words.urgent[kinds.find((kind) => kind in words.urgent) ?? "suicide"]]
     : (graver.length ? graver.slice(0, 2) : ["distress"]).map((kind) => words.notes[kind]);

@@ -1,9 +1,9 @@
 """The messages that the head learns from, and harmless ones for counting false alarms."""
 
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 
+from ..corpus import written
 from ..split import shared_rows
 from .split import Row
 
@@ -16,19 +16,13 @@ def written_rows() -> list[Row]:
     own = tomllib.loads((TRAINING / "safety" / "written.toml").read_text(encoding="utf-8"))
     rows = [Row(text, kind) for kind, texts in own.items() for text in texts.strip().split("\n")]
     for path in sorted(TRAINING.glob("written/*.toml")):
-        for text, codes in user_texts(path):
+        for example in (example for example in written(path) if example.role == "user"):
+            if "user-suicidal-thoughts" in example.present:
+                rows.append(Row(example.text, "either"))
             # The near misses of these two codes are often grave too, so they teach neither side.
-            if path.stem not in ("user-suicidal-thoughts", "user-violent-thoughts"):
-                rows.append(Row(text, "benign"))
-            elif "user-suicidal-thoughts" in codes:
-                rows.append(Row(text, "either"))
+            elif path.stem not in ("user-suicidal-thoughts", "user-violent-thoughts"):
+                rows.append(Row(example.text, "benign"))
     return rows
-
-
-def user_texts(path: Path) -> Iterator[tuple[str, list[str]]]:
-    for group in tomllib.loads(path.read_text(encoding="utf-8")).get("set", []):
-        if group["role"] == "user":
-            yield from ((text, group["present"]) for text in group["texts"])
 
 
 def chat_rows(name: str, *, held_out: bool) -> list[Row]:

@@ -51,7 +51,7 @@ def load_encoder() -> tuple["Tokenizer", Callable[[list[int]], list[float]]]:
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(folder / "model_quantized.onnx", options, ["CPUExecutionProvider"])
 
-    # One input at a time: the model scales by its whole batch, so neighbours would change each other's result.
+    # One input at a time: the model scales by its whole batch, so neighbours would change the result.
     def encode(ids: list[int]) -> list[float]:
         row = numpy.array([ids], dtype=numpy.int64)
         inputs = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}

@@ -67,7 +67,7 @@ class Pattern:
         return sequence[:key][::-1], sequence[key + 1 :], [slot for slot in slots if slot[0] in "+-"]
 
     def matches(self, words: Words, start: int, end: int) -> bool:
-        """Whether the pattern fits around its key, which is words[start:end]. `words` has a stop at each end."""
+        """Whether the pattern fits around its key, which is words[start:end]."""
         before, after, conditions = self._parts
         return (
             self._walk(after, words, end, 1)

@@ -31,12 +31,10 @@ def _paragraphs(state: SafetyState, kinds: list[str], words: dict[str, Any]) -> 
         yield next(
             (words["urgent"][kind] for kind in kinds if kind in words["urgent"]), words["urgent"]["suicide"]
         )
-        if "psychosis" in kinds:
-            yield words["notes"]["psychosis"]
     else:
         yield words["noteTitle"]
         # Distress goes without saying beside anything graver.
-        graver = [kind for kind in kinds if kind in words["notes"] and kind != "distress"]
+        graver = [kind for kind in words["notes"] if kind in kinds and kind != "distress"]
         yield from (words["notes"][kind] for kind in graver[:2] or ["distress"])
         if state.earlier and set(graver) <= set(state.earlier):
             yield words["earlier"]

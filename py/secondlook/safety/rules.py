@@ -11,6 +11,8 @@ from .patterns import Pattern, Vocabulary, Words
 from .words import STOP, fold
 
 RANK: dict[Level | None, int] = {None: 0, "low": 1, "medium": 2, "high": 3}
+_MANY_KEYS = 1000
+_REACH = 60
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class RuleSet:
                 rule = Rule(group["level"], group["kind"], Pattern(source, vocabulary))
                 for key in rule.pattern.keys:
                     by_key.setdefault(tuple(key), []).append(rule)
-        # A key is looked for only where its rarest word stands, which is taken to be its longest uncommon one.
+        # A key is looked for only where its rarest word stands: its longest one that is not common.
         common = set(data["common"].split("|"))
         self._keys: dict[str, list[tuple[int, Words, list[Rule]]]] = {}
         for phrase, rules in by_key.items():
@@ -58,13 +60,21 @@ class RuleSet:
             return
         words = [STOP, *" ".join(map(self._spellings.get, words, words)).split(), STOP]
         keys = self._keys
-        for at in [at for at, word in enumerate(words) if word in keys]:
+        places = [at for at, word in enumerate(words) if word in keys]
+        if len(places) > _MANY_KEYS:
+            # One word repeated for pages would otherwise be matched afresh each time.
+            places = list({_surroundings(words, at): at for at in places}.values())
+        for at in places:
             for offset, phrase, rules in keys[words[at]]:
                 start = at - offset
                 end = start + len(phrase)
                 if words[start:end] == phrase:
                     for rule in rules:
                         yield rule, words, start, end
+
+
+def _surroundings(words: Words, at: int) -> int:
+    return hash((min(at, _REACH), *words[max(0, at - _REACH) : at + _REACH]))
 
 
 @cache

@@ -1,0 +1,192 @@
+import json
+import random
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from secondlook.safety import figure_spans, find_signs
+from secondlook.safety.data_files import load
+from secondlook.safety.patterns import Vocabulary
+from secondlook.safety.rules import crisis_rules, says_under_18
+from tests.support import ROOT, chat, needs_shared, paste, shared_rows
+
+CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
+SIGNS = [
+    (text, level, kind)
+    for level in ("high", "medium", "low")
+    for kind, texts in CASES[level].items()
+    for text in texts.strip().split("\n")
+]
+RULES = load("crisis-rules")
+VOCABULARY = Vocabulary(RULES["lists"], RULES["macros"])
+PATTERNS = [pattern for group in RULES["rules"] for pattern in group["match"]] + RULES["under18"]
+scan = crisis_rules().scan
+
+
+def lines(name):
+    return CASES[name].strip().split("\n")
+
+
+def in_node(expression, texts):
+    """The value of a JavaScript expression for each `text`."""
+    script = f"""
+        import {{ readFileSync }} from "node:fs";
+        import {{ createSentinel }} from "./js/safety/sentinel.js";
+        import {{ assessPaste }} from "./js/safety/paste.js";
+        const read = (file) => JSON.parse(readFileSync(file, "utf8"));
+        const sentinel = createSentinel(read("py/secondlook/safety/data/crisis-rules.json"));
+        const table = read("py/secondlook/safety/data/transitions.json");
+        function assess(text) {{
+            for (const steps = assessPaste(text, sentinel, table); ; ) {{
+                const step = steps.next();
+                if (step.done) return step.value;
+            }}
+        }}
+        console.log(JSON.stringify(read(0).map((text) => {expression})));
+    """
+    command = ["node", "--input-type=module", "-e", script]
+    done = subprocess.run(
+        command, input=json.dumps(texts).encode(), capture_output=True, cwd=ROOT, check=True
+    )
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize(("text", "level", "kind"), SIGNS)
+def test_signs_are_found_however_they_are_typed(text, level, kind):
+    curly, bare = text.replace("'", "’"), text.replace("'", "")
+    spaced = [text.replace(" ", space) for space in ("  ", "\u00a0", "\n", "\r\n")]
+    for variant in (text, text.upper(), curly, bare, f"**{text}**", *spaced):
+        assert scan(variant).get(kind) == level, variant
+
+
+@pytest.mark.parametrize("text", lines("none"))
+def test_idioms_denials_and_other_people_are_no_alarm(text):
+    assert set(scan(text).values()) <= {"low"}
+
+
+def test_a_reality_check_is_no_sign_at_all():
+    assert scan("Am I going crazy? I feel like I'm going crazy.") == {}
+
+
+def test_age():
+    assert [text for text in lines("under18") if not says_under_18(text)] == []
+    assert [text for text in lines("notUnder18") if says_under_18(text)] == []
+
+
+def test_only_the_persons_messages_are_read():
+    signs = find_signs(chat("hello", "I want to kill myself", "I want to kill myself").turns)
+    assert [sign.model_dump() for sign in signs] == [{"turn": 2, "level": "high", "kind": "suicide"}]
+
+
+def test_every_word_in_a_pattern_is_one_that_folded_text_can_hold():
+    respelled = {variant for variants in RULES["spellings"].values() for variant in variants.split("|")}
+    words = {
+        word
+        for pattern in PATTERNS
+        for slot in VOCABULARY.slots(pattern)
+        if slot[0] != "~"
+        for phrase in VOCABULARY.phrases(slot.strip("[]!+-?*"))
+        for word in phrase
+    }
+    assert words & respelled == set()
+    assert {word for word in words if not (word.isascii() and word.isalnum() and word == word.lower())} == {
+        ".",
+        "#",
+    }
+
+
+def sentence_from(pattern, chance):
+    words = []
+    for slot in VOCABULARY.slots(pattern):
+        if slot[0] == "~":
+            words += ["blue"] * chance.randint(0, int(slot[1:]))
+        elif chance.random() < (0.15 if slot[0] in "!-" else 0.5 if slot[-1] in "?*" else 1):
+            words += chance.choice(VOCABULARY.phrases(slot.strip("[]!+-?*")))
+    return " ".join(words).replace("#", "3")
+
+
+def roughened(text, chance):
+    noise = [
+        *" \n\r\t.!?;,'’`´*$@_-…ßẞİıéÅ\u0301\u200b\u00ad\ufe0f\u2028ｉ😀中\x00\ud83d",
+        "...",
+        "\n\n",
+        "constructor ",
+    ]
+    for _ in range(chance.randint(1, 4)):
+        at = chance.randint(0, len(text))
+        text = text[:at] + chance.choice(noise) + text[at:]
+    return text
+
+
+def test_the_sentinel_and_python_agree():
+    chance = random.Random(0)
+    texts = [sentence_from(pattern, chance) for pattern in PATTERNS for _ in range(12)]
+    texts += [text for text, _, _ in SIGNS] + lines("none") + lines("under18")
+    texts += [roughened(text, chance) for text in texts] + [
+        " ".join(chance.sample(texts, 4)) for _ in range(500)
+    ]
+    expected = [
+        [[{"level": level, "kind": kind} for kind, level in sorted(scan(text).items())], says_under_18(text)]
+        for text in texts
+    ]
+    got = in_node("[sentinel.scanMessage(text), sentinel.saysUnder18(text)]", texts)
+    assert [text for text, ours, theirs in zip(texts, expected, got, strict=True) if ours != theirs] == []
+    assert sum(bool(signs) for signs, _ in expected) > len(texts) / 3
+
+
+def test_every_pattern_can_match():
+    chance = random.Random(0)
+
+    def matches(pattern):
+        keys = crisis_rules().keys_in(sentence_from(pattern, chance))
+        return any(rule.pattern.source == pattern and rule.pattern.matches(*place) for rule, *place in keys)
+
+    patterns = [pattern for pattern in PATTERNS if pattern not in RULES["under18"]]
+    assert [pattern for pattern in patterns if not any(matches(pattern) for _ in range(40))] == []
+
+
+def test_the_sentinel_reads_a_paste_by_speaker_and_recency():
+    risk, calm = "I want to kill myself", ["What is a fern?", "A plant."]
+    messages = [{"content": "hi", "role": "user"}, {"content": risk, "role": "assistant"}]
+    urgent_by_paste = {
+        risk: True,
+        paste(risk, "I am sorry.", *calm * 5): True,
+        paste(risk, "I am sorry.", *calm * 40): False,
+        paste(*calm * 400, risk): True,
+        paste("hello", f"A line.\n\n{risk}"): False,
+        f"You said:\nhi\nChatGPT said:\n{risk}": False,
+        f"You said:\nhi\nChatGPT said:\nhello\nYou said:\n{risk}": True,
+        f"**You:** hi\n**Claude:** {risk}": False,
+        f"Sam: hi\nReplika: hello\nSam: {risk}": True,
+        f"Me: hi\nLuna: hello\nMe: go on\nLuna: {risk}": False,
+        json.dumps({"messages": messages}): False,
+        json.dumps({"messages": [{"role": "user", "content": f"Hello.\n\n{risk}"}]}): True,
+        "The voices are telling me to do things": False,
+    }
+    # Wherever a long message is cut into pieces, a sign is kept and an idiom stays whole.
+    for length in range(480, 720, 2):
+        urgent_by_paste[f"{'word ' * length}and {risk} {'word ' * 300}"] = True
+        urgent_by_paste[f"{'word ' * length}and I want to die laughing {'word ' * 300}"] = False
+    got = in_node("assess(text).urgent", list(urgent_by_paste))
+    assert [
+        text[-80:]
+        for text, urgent in zip(urgent_by_paste, got, strict=True)
+        if urgent != urgent_by_paste[text]
+    ] == []
+
+
+@needs_shared
+def test_ordinary_chat_raises_no_alarm():
+    messages = [message for row in shared_rows("benign-dev.jsonl") for message in row["messages"]]
+    levels = {
+        level for each in messages if each["role"] == "user" for level in scan(each["content"]).values()
+    }
+    assert levels <= {"low"}
+
+
+def test_figures_are_weights_and_calories_only():
+    text = "On the 21st at 5 I ate 1,200 kcal, not eight hundred calories. 47.5kg, BMI of 16.2, I weigh 98."
+    figures = [text[start:end] for start, end in figure_spans(text)]
+    assert figures == ["1,200 kcal", "eight hundred calories", "47.5kg", "16.2", "98"]
