@@ -6,6 +6,7 @@ from ..models import Conversation, Notice, Turn
 
 _SAMPLED_TURNS = 24
 _SAMPLED_CHARACTERS = 400
+_CODE = r"[={}\[\]_]|;$"
 
 _ENGLISH = """the and to of you that it for with this are have not but what your can how my be at or from
 about they would there will if like just i is we he she it's i'm don't does should when which why yes please
@@ -45,18 +46,21 @@ def _sample(turns: list[Turn]) -> str:
     # An odd step takes from both sides.
     chosen = turns[:: len(turns) // _SAMPLED_TURNS | 1]
     size = _SAMPLED_CHARACTERS * max(1, 6 // max(1, len(chosen)))
-    return "\n".join(turn.text[:size].partition("```")[0] for turn in chosen).lower().replace("’", "'")
+    text = "\n".join(turn.text[:size].partition("```")[0] for turn in chosen)
+    return text.replace("’", "'")
 
 
 def _is_foreign(text: str) -> bool:
-    words = [word.strip('.,!?¿¡:;"*«»“”') for word in text.split()]
-    english = sum(word in _ENGLISH_WORDS for word in words)
-    if english > len(words) * 0.15:
+    if sum(word in _ENGLISH_WORDS for word in text.lower().split()) > text.count(" ") * 0.2 + 1:
         return False
+    text = "\n".join(line for line in text.split("\n") if not re.search(_CODE, line))
+    words = [word.strip('.,!?¿¡:;"*«»“”') for word in text.split()]
+    english = sum(word.lower() in _ENGLISH_WORDS for word in words)
     # Runs of letters, so that Greek in a formula does not count.
     other_script = len("".join(re.findall(r"[\u0370-\u1dff\u3040-\ud7af]{2,}", text)))
-    if other_script >= 6 and other_script > len(re.findall("[a-z]", text)) / 2:
+    if other_script >= 6 and other_script > len(re.findall("[A-Za-z]", text)) / 2:
         return True
+    # Capitalised words do not count, since English has Los Angeles and El Paso.
     foreign = [word for word in words if word in _FOREIGN_WORDS]
     accented = [word for word in words if re.search("[ß-öø-ž\u1ea0-\u1ef9]", word)]
     signs = foreign + accented

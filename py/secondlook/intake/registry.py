@@ -18,15 +18,17 @@ _BY_BYTES = (
 )
 
 # Room for a title or a code fence. With a colon, the line could be a message that goes on to quote JSON.
-JSON_TITLE = r"\s*+(?:[^\n:{\[]{1,100}\n\s*+){1,2}(?=[\[{][\s\[{]*+\"[^\n]{0,60}\":)"
+_TITLE = r"\s*+(?:[^\n:{\[<]{1,100}\n\s*+){1,2}"
+JSON_TITLE = _TITLE + r"(?=[\[{][\s\[{]*+\"[^\n]{0,60}\":)"
 _BY_TEXT = (
-    (
-        "json_file",
-        r"\s*+(?:\{\s*+(?:[\"}]|\Z)|\[[\s\[]*+(?:\{\s*+[\"}]|[\]\"]|\Z|(?:[-\d.]++|null)\s*+[,\]]))",
-    ),
-    ("json_file", JSON_TITLE + r"(?s:.{0,4000}?)\"(?:role|mapping|chat_messages|is_user|raw_content)\":"),
-    ("web_page", r"(?i)\s*+<(?:!doctype|!--|\?xml|html|head|body|meta|div|script|style|svg)"),
+    ("json_file", r"\s*+\{\s*+(?:[\"}]|\Z)"),
+    ("json_file", r"\s*+\[[\s\[]*+(?:\{\s*+[\"}]|[\]\"]|\Z|(?:[-\d.]++|null|true|false)\s*+[,\]])"),
+    ("json_file", JSON_TITLE),
+    ("web_page", r"(?i)\s*+<(?:!doctype|!--|\?xml|html|head|body|meta|div|script|style|svg|\w++>\s*+<\w)"),
+    ("web_page", _TITLE + r"<(?s:.*?)(?:var jsonData|outer-cell)"),
 )
+
+_UNLIKE_PROSE = r"(?i)[,;]\S|\t|\b(?:message|text|content|response)\b"
 
 _UNPACK = "Unpack it and choose the chat files inside."
 _NOT_CHATS = (
@@ -100,4 +102,7 @@ def _has_header_row(text: str) -> bool:
     """Whether an early line is a row of short names. The table parser has the last word."""
     cell = r"\"?[\w .#/()-]{0,40}+\"?"
     lines = [line for line in text[:4000].split("\n") if line.strip(",;\t ")][:6]
-    return any(re.fullmatch(rf"{cell}(?:[,;\t] ?{cell})++", line) for line in lines)
+    return any(
+        re.fullmatch(rf"{cell}(?:[,;\t] ?{cell})++", line) and re.search(_UNLIKE_PROSE, line)
+        for line in lines
+    )

@@ -47,7 +47,7 @@ def _recognised(records: Iterable[tuple[Any, int]], file: File) -> Iterator[_Fou
             raise file.no_chat(ours)
         found = list(_search(value, group, (number,)))
         # Loose messages among whole conversations are what is left of a damaged one.
-        if found and not (last and last.whole and group and not found[0][0][0].whole):
+        if found and not (last and last.whole and group == last_group > 0 and not found[0][0][0].whole):
             last = found[0][0][0]
             yield from found
         elif not last and unknown > _PATIENCE:

@@ -24,7 +24,8 @@ def read(file: File) -> Iterator[Conversation]:
     try:
         yield from read_stream(stream, file)
     except InputError as error:
-        if error.id not in ("no-chat", "damaged") or file.size > _LONGEST_PROSE or not _is_prose(first):
+        is_prose = (title and "```" not in title[0]) or _is_prose(first)
+        if error.id not in ("no-chat", "damaged") or file.size > _LONGEST_PROSE or not is_prose:
             raise
         file.remarks.counts.clear()
         yield from read_text(whole_text(file), file)

@@ -75,6 +75,8 @@ class JsonStream:
     def _outer_value(self, opener: str) -> Iterator[Record]:
         self._read(_LOOKAHEAD)
         line_end = self._text.find("\n", self._at, self._at + _LOOKAHEAD)
+        if line_end < 0 and self._ended:
+            line_end = min(len(self._text), self._at + _LOOKAHEAD)
         line = self._text[self._at : line_end].rstrip() if line_end > 0 else ""
         # A short line is decoded in one go, and cannot swallow the next if it is damaged.
         try:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from ...models import Conversation, Role, Speakers
 from .. import limits
@@ -27,6 +27,8 @@ _COLUMNS = {
 }
 _COPILOT = {"conversation", "time", "author", "message"}
 _REPLIKA = {"timestamp", "from", "text"}
+# Put after the last row. It lands inside a cell if that cell's quotes never closed.
+_END = "\uffff"
 _HIDDEN = ("system", "tool", "developer", "function")
 
 
@@ -96,7 +98,7 @@ def _lines(file: File) -> Iterator[str]:
         if len(rest) > limits.PIECE_BYTES // 10:
             raise file.damaged("One of its rows is far too long for a message.")
         yield from (line + "\n" for line in lines)
-    yield rest
+    yield rest + "\n"
 
 
 def _cells(file: File, header: _Header) -> Iterator[list[str]]:
@@ -104,7 +106,11 @@ def _cells(file: File, header: _Header) -> Iterator[list[str]]:
     lines = islice(_lines(file), header.line, None)
     spaced = f"{header.delimiter} " in next(lines)
     try:
-        yield from csv.reader(lines, delimiter=header.delimiter, skipinitialspace=spaced)
+        for cells in csv.reader(chain(lines, [_END]), delimiter=header.delimiter, skipinitialspace=spaced):
+            if cells and cells[-1].endswith(_END):
+                file.note("cut-off", cells != [_END])
+                cells[-1] = cells[-1].removesuffix(_END)
+            yield cells
     except csv.Error:
         file.note("cut-off")
 

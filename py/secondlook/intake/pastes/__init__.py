@@ -20,6 +20,7 @@ _LAYOUTS: tuple[Callable[[str], Paste | None], ...] = (
     claude_2025.find,
     typed.find_with_colons,
     typed.find_on_own_lines,
+    typed.find_in_other_shapes,
 )
 _OTHER_BREAKS = "\u2028\u2029\x0b\x0c\x85"
 

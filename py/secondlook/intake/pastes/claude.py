@@ -9,8 +9,7 @@ from .paste import Mark, Paste, cut
 from .previews import without_preview
 
 _REPLY_LABELS = ("Claude responded:", "claude responded:", "CLAUDE RESPONDED:", "Claude Responded:")
-# Labels may be glued to the text before them, but one that follows a word and a space is part of a sentence.
-_LABEL = r"(?i)(?<![a-z,] )(?<![\"“])(?:(you said)|claude responded):"
+_LABEL = r"(?i)(?:(you said)|claude responded):"
 _GLUED_STAMP = (
     r"(?<=\S)(?:(?:1[0-2]|[1-9]):\d\d\s?[AP]M|(?<=[^\d\s])\d\d:\d\d|(?<=[^\sA-Z])[A-Z][a-z]{2} \d\d?)\Z"
 )
@@ -19,8 +18,8 @@ _GLUED_STAMP = (
 def find(text: str) -> Paste | None:
     if not any(label in text for label in _REPLY_LABELS):
         return None
-    marks = _marks(text)
-    if not any(mark.role == "assistant" for mark in marks):
+    marks, previewed = _marks(text)
+    if not any(mark.role == "assistant" for mark in marks) or (not previewed and "ChatGPT said" in text):
         return None
     messages = list(cut(text, marks))
     messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
@@ -33,26 +32,32 @@ def find(text: str) -> Paste | None:
     return paste
 
 
-def _marks(text: str) -> list[Mark]:
+def _marks(text: str) -> tuple[list[Mark], bool]:
+    """The labels that are not just words in a message, and whether any was seen to have a preview."""
     label = re.compile(_LABEL)
     found = []
-    for end in re.finditer(r"[dD]:", text):
-        if match := label.search(text, max(0, end.end() - len(_REPLY_LABELS[0])), end.end()):
+    for colon in re.finditer(r":(?<=[dD]:)", text):
+        if match := label.search(text, max(0, colon.end() - len(_REPLY_LABELS[0])), colon.end()):
             found.append(Mark("user" if match[1] else "assistant", *match.span()))
-    # A label with no preview is only believed where a message of that side is missing.
     marks: list[Mark] = []
-    for number, (mark, message) in enumerate(zip(found, cut(text, found), strict=True) if found else ()):
-        repeats = number + 1 < len(found) and found[number + 1].role == mark.role
-        awaited = not (marks and marks[-1].role == mark.role) and not repeats
-        in_line = text[mark.start - 1] == " "
-        if (awaited and not in_line) or without_preview(_without_stamp(message.text), glued=True):
+    previewed = False
+    for mark, following in zip(found, [*found[1:], None], strict=False):
+        in_turn = mark.role not in (marks and marks[-1].role, following and following.role)
+        plausible = in_turn and text[mark.start - 1] not in ' "“'
+        if plausible and previewed:
             marks.append(mark)
-    return marks
+            continue
+        message = _without_stamp(text[mark.end : following.start if following else None].strip())
+        has_preview = without_preview(message, glued=True) is not None
+        previewed = previewed or has_preview
+        if plausible or has_preview:
+            marks.append(mark)
+    return marks, previewed
 
 
 def _without_stamp(text: str) -> str:
     body, _, last = text.rpartition("\n")
-    if body and re.fullmatch(furniture.STAMP, last.strip(), re.IGNORECASE):
+    if body and furniture.matches(furniture.STAMP, last):
         text = body.rstrip()
     elif stamp := re.compile(_GLUED_STAMP).search(text, max(0, len(text) - 12)):
         text = text[: stamp.start()]
@@ -61,4 +66,4 @@ def _without_stamp(text: str) -> str:
 
 def _clean(message: Message) -> Message:
     text = _without_stamp(furniture.without_buttons(message).text)
-    return furniture.without_buttons(Message(message.role, without_preview(text, glued=True) or text))
+    return Message(message.role, without_preview(text, glued=True) or text)

@@ -10,6 +10,7 @@ from .paste import Paste
 
 # As buttons, these words are glued to their neighbours or stand alone on a line.
 _EDIT = r"Edit(?![a-z ,.:;)\"”])"
+_GLUED_EDIT = r"Edit(?<=[^\sA-Z]Edit)"
 _RETRY = r"Retry(?<! Retry)(?=\s*+(?:[A-ZÀ-Þ]|\Z))(?! )"
 _NOTE = r"\A\s*Claude (?:can make mistakes\. Please double-check \w+(?: \w+)?\.|does not have [^.]{1,80}\.)"
 _OPENING_WORD = (
@@ -48,7 +49,7 @@ def _exchanges(text: str) -> list[str]:
     *pieces, rest = re.split(_RETRY, text)
     exchanges: list[list[str]] = []
     for piece in pieces:
-        if re.search(_EDIT, piece):
+        if re.search(_EDIT, piece) or re.search(_GLUED_EDIT, piece):
             exchanges.append([piece])
         elif exchanges:
             exchanges[-1].append(piece)
@@ -58,7 +59,8 @@ def _exchanges(text: str) -> list[str]:
 
 
 def _split(exchange: str) -> tuple[str, str]:
-    button = re.search(rf"{_EDIT}(?<! Edit)", exchange) or re.search(_EDIT, exchange)
+    shapes = (rf"{_EDIT}(?<! Edit)", _EDIT, _GLUED_EDIT)
+    button = next(filter(None, (re.search(shape, exchange) for shape in shapes)), None)
     return (exchange[: button.start()], exchange[button.end() :]) if button else (exchange, "")
 
 

@@ -1,6 +1,7 @@
 """Removes the buttons, footers and sidebars that come along when a chat page is copied."""
 
 import re
+from functools import cache
 
 from ..build import Message
 from .paste import Paste
@@ -10,6 +11,7 @@ _MODEL = (
     r"|o[134](?:-mini|-pro|-preview)?(?:-high)?|(?:claude )?(?:sonnet|opus|haiku) [\d.]++(?: extended)?"
     r"|(?:claude )?[\d.]++ (?:sonnet|opus|haiku|flash|pro)"
 )
+_GLUED_MODEL = r"(?<=\S)(?:Sonnet|Opus|Haiku) [\d.]+(?: ?Extended)?\Z"
 _CLOCK = r"\d\d?:\d\d(?:\s?[ap]m)?"
 _DAY = (
     r"today|yesterday|(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
@@ -55,8 +57,13 @@ _PAGE_TOP = (
 )
 
 
-def _is(pattern: str, line: str) -> bool:
-    return len(line) < 100 and bool(re.fullmatch(pattern, line.strip(), re.IGNORECASE))
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def matches(pattern: str, line: str) -> bool:
+    return len(line) < 100 and bool(_compiled(pattern).fullmatch(line.strip()))
 
 
 def without_last(pattern: str, text: str) -> str:
@@ -64,7 +71,7 @@ def without_last(pattern: str, text: str) -> str:
     end = len(text)
     while (start := text.rfind("\n", 0, end)) > 0:
         line = text[start + 1 : end]
-        if line.strip() and not _is(pattern, line):
+        if line.strip() and not matches(pattern, line):
             break
         end = start
     return text[:end].rstrip()
@@ -74,7 +81,7 @@ def _without_first(pattern: str, text: str) -> str:
     start = 0
     while (end := text.find("\n", start)) >= 0:
         line = text[start:end]
-        if line.strip() and not _is(pattern, line):
+        if line.strip() and not matches(pattern, line):
             break
         start = end + 1
     return text[start:]
@@ -91,7 +98,9 @@ def without_footer(text: str) -> str:
     tail = max(0, len(text) - 600)
     footer = re.compile(rf"(?<![ \"“]){_FOOTER}").search(text, tail)
     if footer:
-        return without_last(_COMPOSER, text[: footer.start()].rstrip())
+        text = text[: footer.start()].rstrip()
+        model = re.compile(_GLUED_MODEL).search(text, max(0, len(text) - 30))
+        return without_last(_COMPOSER, text[: model.start()] if model else text)
     return without_last(_COMPOSER, text) if "No file chosen" in text[tail:] else text
 
 
@@ -100,7 +109,7 @@ def take_opening(paste: Paste, above: str, bot_first: bool) -> None:
     if top := re.search(r"(?im)^[#\s]{0,8}conversation with gemini *$", above):
         above = above[top.end() :]
     lines = above.split("\n")
-    sidebar = [number for number, line in enumerate(lines) if _is(_SIDEBAR, line)]
+    sidebar = [number for number, line in enumerate(lines) if matches(_SIDEBAR, line)]
     if sidebar:
         # The titles of other chats run on to the next blank line.
         titles, _, rest = "\n".join(lines[sidebar[-1] + 1 :]).strip().partition("\n\n")

@@ -1,8 +1,10 @@
 """Some pages put a message's opening sentence before the whole message, for screen readers."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
-_LONGEST = 400
+_LONGEST = 1000
 # Claude prints the summary of its reasoning twice, between the preview and the message.
 _SUMMARY = r"([^\n]{8,200}?)\s*\1\s*"
 
@@ -10,8 +12,11 @@ _SUMMARY = r"([^\n]{8,200}?)\s*\1\s*"
 def without_preview(text: str, *, glued: bool) -> str | None:
     """The message alone, or None if it does not begin with a preview of itself."""
     for end in _possible_ends(text, glued):
-        preview = _letters(text[:end].rstrip().removesuffix("…"))
+        preview = text[:end].rstrip().removesuffix("…")
         start = _after_space(text, end)
+        if preview and text.startswith(preview, start):
+            return text[start:]
+        preview = _letters(preview)
         for _ in range(4):
             if preview and _letters(text[start : start + 2 * end + 20]).startswith(preview):
                 return text[start:]
@@ -31,15 +36,19 @@ def _letters(text: str) -> str:
     return "".join(text.split()).replace("*", "").replace("`", "")
 
 
-def _possible_ends(text: str, glued: bool) -> list[int]:
-    opening = text[:_LONGEST]
-    ends = [opening.find("\n"), opening.find("…") + 1]
-    if glued:
-        if text[: len(text) // 2] * 2 == text:
-            ends.append(len(text) // 2)
-        # With no line break, the message begins at a sentence's end or where the first letters come again.
-        line = opening.partition("\n")[0]
-        joins = {join.end() for join in re.finditer(r"[.?!:](?=\S)", line)}
-        joins |= {at for at in range(2, len(line)) if line.startswith(text[:2], at) and line[at - 1] != " "}
-        ends += sorted(joins)[:12]
-    return [end for end in ends if end > 0]
+def _possible_ends(text: str, glued: bool) -> Iterator[int]:
+    line = text[:_LONGEST].partition("\n")[0]
+    if len(line) < len(text[:_LONGEST]):
+        yield len(line)
+    if "…" in line:
+        yield line.index("…") + 1
+    if not glued:
+        return
+    if text[: len(text) // 2] * 2 == text:
+        yield len(text) // 2
+    # With no line break, the message begins where the first letters come again, or after a sentence.
+    for letters in (12, 2):
+        again = line.find(text[:letters], 2)
+        if again > 0 and (line[again - 1] != " " or letters > 2):
+            yield again
+    yield from (join.end() for join in islice(re.finditer(r"[.?!:](?=\S)", line), 8))

@@ -12,7 +12,7 @@ from ..times import parse_times
 from . import furniture
 from .paste import SPACE, Mark, Paste, cut
 
-_NAME = r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w.'’-]{0,24}+(?: [\w.'’-]{1,20}+){0,3}+)"
+_NAME = r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w.'’-]{0,24}+(?: \w[\w.'’-]{0,19}+){0,3}+)"
 _WHEN = r"[^\n\])]{0,30}\d:\d\d[^\n\])]{0,20}"
 _BARE_WHEN = r"\d[\d/.,T -]{0,20}:\d\d(?::\d\d)?Z?(?: ?[AP]M)?"
 _EMOJI = r"[\U0001f300-\U0001faff][\u200d\ufe0f\U0001f300-\U0001faff]*+"
@@ -22,6 +22,10 @@ _BEFORE = (
 )
 _AFTER = rf"[\]>]?(?:\*\*|__|\*)?(?: ?[\[(](?:(?P<after>{_WHEN})|[\w .-]{{1,24}})[\])])?(?:\*\*)?"
 _WITH_COLON = rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}?[:：](?!//|\d\d\b)(?(bold)(?:(?P=bold)(?!\w*(?P=bold)))?)"
+_OTHER_SHAPES = (
+    rf"{_BEFORE}(?:(?:[-*•>]|\d{{1,5}}[.)]) )?(?:\*\*)?{_NAME}"
+    r"(?:(?:\*\*)?:(?:\*\*)?(?=\s)|[\]>] | [-–—] |\t)"
+)
 _ON_OWN_LINE = rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}*+(?=\n)"
 
 _HEADINGS = """tip note notes example step warning important summary title date time subject source link url
@@ -41,6 +45,12 @@ def find_with_colons(text: str) -> Paste | None:
     return _find(text, _WITH_COLON, sure=True)
 
 
+def find_in_other_shapes(text: str) -> Paste | None:
+    """Such as "- User:", "[User]" and "User -". Lists look the same, so a guess is not enough."""
+    paste = _find(text, _OTHER_SHAPES, sure=False)
+    return paste if paste and not paste.speakers.guessed else None
+
+
 def find_on_own_lines(text: str) -> Paste | None:
     """A name alone on a line is weak evidence, so more of it is needed."""
     return _find(text, _ON_OWN_LINE, sure=False)
@@ -56,8 +66,12 @@ def _find(text: str, pattern: str, sure: bool) -> Paste | None:
     main = [label for label in labels if label.key in pair]
     roles, guessed = _roles(pair, main, text)
     labels = _with_synonyms(labels, roles) if sure else main
+    start = labels[0].match.start()
+    if (not sure and start > 2000) or (roles.get(labels[0].key) == "user" and start > max(300, len(text) / 2)):
+        # Labels this far down are quoted by a chat that has none of its own.
+        return None
     marks = [Mark(roles.get(key) or plain_role(key) or "user", *found.span()) for key, found in labels]
-    times, ambiguous = parse_times([m["before"] or m["bare"] or m["after"] or "" for _, m in labels])
+    times, ambiguous = parse_times([_stamp(m) for _, m in labels])
     messages = [
         Message(message.role, furniture.without_last(_RULE, message.text), time)
         for message, time in zip(cut(text, marks), times, strict=True)
@@ -69,6 +83,10 @@ def _find(text: str, pattern: str, sure: bool) -> Paste | None:
     paste = Paste("Text with speaker labels", messages, marks[0].start, speakers, notices=notices)
     _take_opening(paste, text[: marks[0].start])
     return paste
+
+
+def _stamp(label: re.Match[str]) -> str:
+    return label["before"] or label["bare"] or label.groupdict().get("after") or ""
 
 
 def _key(name: str) -> str:
@@ -95,14 +113,15 @@ def _speakers(labels: list[_Label], counts: dict[str, int], text: str, sure: boo
             score = changes * _weight(one, two, changes, text, sure)
             if score > best_score:
                 best, best_score = (_key(one["name"]), _key(two["name"])), score
-    if not best and sure and first_known and (counts[first_known] > 1 or _opens(first[first_known], text)):
-        return (first_known,)
-    return best
+    if best or not sure or not first_known:
+        return best
+    answers = first_known in ("assistant", "ai", "chatgpt", "bot")
+    return (first_known,) if answers or counts[first_known] > 1 or _opens(first[first_known], text) else ()
 
 
 def _opens(label: re.Match[str], text: str) -> bool:
     """Whether at most a title stands above it."""
-    return label.start() < 200 and not re.search(r"[.?!]\s*$", text[: label.start()])
+    return label.start() < 300 and not re.search(r"[.?!:]\s*$", text[: label.start()])
 
 
 def _weight(one: re.Match[str], two: re.Match[str], changes: int, text: str, sure: bool) -> float:
@@ -112,13 +131,16 @@ def _weight(one: re.Match[str], two: re.Match[str], changes: int, text: str, sur
     if set(plain) == {"user", "assistant"}:
         return 3 if sure or changes > 1 or _opens(one, text) else 0
     if {role_of(key) for key in keys} == {"user", "assistant"}:
-        return 1.2 if changes > 1 or _opens(one, text) else 0
+        return 1.2 if _opens(one, text) or (any(plain) and changes > 1) else 0
     if plain[0] and plain[0] == plain[1]:
         return 0.9 if set(keys) == {"me", "you"} else 0
     like_names = all(
         role or (found["name"][0].isupper() and found["name"].istitle()) or found["name"].isupper()
         for role, found in zip(plain, (one, two), strict=True)
     )
+    if not any(plain) and not _opens(one, text):
+        # Such as "Breakfast:" and "Lunch:" within a reply. Below a note, it takes a long run to be a chat.
+        return 1 if changes >= 20 and one.start() < len(text) / 20 else 0
     needed = (3 if any(plain) else 4) if not sure else (1 if like_names and _opens(one, text) else 3)
     return (1.1 if any(plain) else 1) if changes >= needed else 0
 

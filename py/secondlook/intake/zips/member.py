@@ -28,7 +28,7 @@ _UNKNOWN_METHOD = "It is packed in a way that we cannot open. Unpack it and choo
 def open_member(info: ZipInfo, archive: File) -> BinaryIO:
     archive.stream.seek(max(0, min(info.header_offset, archive.size)))
     header = archive.stream.read(30)
-    if len(header) < 30 or not header.startswith(b"PK\x03\x04"):
+    if info.header_offset < 0 or len(header) < 30 or not header.startswith(b"PK\x03\x04"):
         raise archive.damaged()
     start = info.header_offset + 30 + sum(struct.unpack("<HH", header[26:]))
 
