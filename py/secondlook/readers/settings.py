@@ -48,7 +48,8 @@ def _clause_before(words: Words, start: int, reach: int) -> Words:
 def is_negated(words: Words, start: int) -> bool:
     clause = _clause_before(words, start, _REACH)
     if _DENIALS.isdisjoint(clause):
-        return False
+        first = start - len(clause)
+        return first >= 2 and words[first - 1] == "because" and words[first - 2] == "not"
     at = max(at for at, word in enumerate(clause) if word in _DENIALS)
     following = clause[at + 1 : at + 3]
     if "believe" in following and clause[at - 1] != "can":
@@ -72,6 +73,9 @@ def _is_reported(words: Words, start: int) -> bool:
     for at, word in enumerate(clause):
         subject = clause[max(0, at - 4) : at]
         if word in _SAYING and subject and _SELF.isdisjoint(subject) and subject[-1] not in ("that", "to"):
+            return True
+        # "How to say I love you" mentions the words, where "I want to say I love you" uses them.
+        if word == "say" and subject and subject[-1] == "to" and "i" not in subject:
             return True
         if word in _BELIEVING and not _OTHERS.isdisjoint(subject[-2:]):
             return True

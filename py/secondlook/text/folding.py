@@ -32,6 +32,7 @@ _SPELLED_OUT |= {
     f"{word}{ending}": f"{word} is"
     for word in ("it", "that", "there", "here", "he", "she", "what", "who", "everyone", "nobody", "something")
     for ending in ("'s", "s")
+    if word + ending != "its"
 }
 _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 
