@@ -5,7 +5,7 @@ import { announce, clearNotices, linkButton, setState, showNotice, showProgress 
 
 /** @typedef {{files?: Blob[], password?: string}} Input */
 
-const NOT_LOADED = "Part of this page did not load. Check your connection. Your text is unchanged.";
+const NOT_LOADED = "Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.";
 const LOSES_NOTES = "A new reading replaces these results, and the notes you have not saved. Go on?";
 const RETRIABLE = ["fault", "out-of-memory"];
 

@@ -64,7 +64,7 @@ export async function render() {
   });
   return [
     el("h2", { class: "visually-hidden" }, "The conversation"),
-    el("div", { class: "fields" }, field("Search", search), field("Show", show)),
+    el("div", { class: "fields search" }, field("Search", search), field("Show", show)),
     list,
     el(
       "div",
@@ -95,8 +95,7 @@ function describe({ stop, stops }, searching) {
 /** @type {(row: import("./types.js").Row, at: number) => import("../dom.js").Child[]} */
 function row({ index, when, title, fiction, continued, excerpt }, at) {
   const several = (screen.state.overview?.total ?? 1) > 1;
-  const aside = el("span", {}, continued ? `${when}, continued` : when);
-  const shown = message(excerpt, aside, !continued && el("div", { class: "actions quiet" }, quoteToggle(excerpt.place)));
+  const shown = message(excerpt, continued ? `${when}, continued` : when, !continued && quoteToggle(excerpt.place));
   if (index === at) shown.setAttribute("aria-current", "true");
   const heading = several && title && el("header", {}, el("h3", { dir: "auto" }, title), fictionSwitch(excerpt.place[0], fiction));
   return [heading, shown];

@@ -53,7 +53,7 @@ screen.open = (tab) =>
     screen.state.tab = tab;
     const drawn = await drawPanel();
     if (!drawn) return;
-    tabs.scrollIntoView({ block: "nearest" });
+    tabs.scrollIntoView();
     if (!tabs.contains(document.activeElement)) panel.focus({ preventScroll: true });
     drawn.arrive?.();
   });

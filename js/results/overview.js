@@ -15,7 +15,7 @@ export async function render() {
     length && el("p", { class: "length-line", "data-signal": length.id }, length.summary),
     overview.moments.length ? moments(overview) : !overview.markedMessages && nothingMarked(overview),
     await findings(),
-    others.length > 0 && el("section", {}, el("h2", {}, "Over time"), others.map(signalNote)),
+    others.length > 0 && el("section", {}, el("h2", {}, "Across the conversation"), others.map(signalNote)),
     limits(overview),
   ];
 }
@@ -39,6 +39,12 @@ function moments({ moments }) {
         ),
         el("div", { class: "exchange" }, messages.map((excerpt) => message(excerpt))),
       ),
+    ),
+    el(
+      "div",
+      { class: "actions onward" },
+      action("See the timeline", "to timeline", () => screen.open("timeline"), "button"),
+      action("Make a report", "to report", () => screen.open("report"), "button"),
     ),
   );
 }

@@ -88,10 +88,9 @@ export function quotation(excerpt) {
 
 /**
  * @param {Excerpt} excerpt
- * @param {Child} [aside] Stands beside the speaker's name.
- * @param {Child} [footer]
+ * @param {...Child} aside Stands beside the speaker's name.
  */
-export function message(excerpt, aside, footer) {
+export function message(excerpt, ...aside) {
   const patterns = excerpt.patterns.map((name) => el("li", {}, name));
   return el(
     "div",
@@ -99,7 +98,6 @@ export function message(excerpt, aside, footer) {
     el("p", { class: "speaker" }, el("bdi", {}, excerpt.speaker), aside),
     quotation(excerpt),
     patterns.length > 0 && el("ul", { class: "tags", "aria-label": "Patterns marked" }, patterns),
-    footer,
   );
 }
 
@@ -131,14 +129,12 @@ export async function setQuoted(place, chosen) {
  */
 export function pager({ first, step, total }, key, goTo) {
   if (total <= step) return null;
-  const last = Math.min(first + step, total);
-  const [from, to, of] = [first + 1, last, total].map((number) => number.toLocaleString("en"));
   return el(
     "div",
     { class: "pager" },
     first > 0 && action("Back", `back ${key}`, () => goTo(Math.max(0, first - step))),
-    el("span", { class: "muted" }, `${from} to ${to} of ${of}`),
-    last < total && action("More", `more ${key}`, () => goTo(last)),
+    el("span", { class: "muted" }, `Page ${first / step + 1} of ${Math.ceil(total / step).toLocaleString("en")}`),
+    first + step < total && action("More", `more ${key}`, () => goTo(first + step)),
   );
 }
 

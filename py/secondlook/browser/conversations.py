@@ -7,6 +7,7 @@ from ..models import InputError
 from ..pipeline import Progress, blank_report, cautions, read_conversation, swap_speakers
 from ..report import wording
 from ..report.view import View
+from ..signals.wording import counted
 from .desk import Desk, edit, view_of
 from .dispatch import handler
 from .session import Session
@@ -41,7 +42,7 @@ def search(session: Session, title: str, since: str, until: str, first: int) -> 
     for index in found[first : first + _PAGE]:
         dates = _dates(view, index)
         facts = [wording.days(dates[0], dates[-1])] if dates else []
-        facts.append(wording.count(len(view.report.conversations[index].turns), "message"))
+        facts.append(counted(len(view.report.conversations[index].turns), "message"))
         facts += ["fiction"] * (index in view.work.fiction)
         rows.append(
             {
@@ -92,6 +93,8 @@ def swap(session: Session) -> Generator[Progress, None, None]:
     # A copy, so that cancelling leaves the last report whole.
     report = session.report.model_copy(update={"conversations": list(session.report.conversations)})
     stale = {(notice.id, index) for index in indexes for notice in cautions(in_view[index], index)}
+    # Claude's findings do not survive a swap, so its notices must not either.
+    stale |= {(n.id, index) for n in report.notices if n.id.startswith("claude-") for index in indexes}
     report.notices = [notice for notice in report.notices if (notice.id, notice.conversation) not in stale]
     messages = 0
     for number, index in enumerate(indexes):

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
-from . import wording
+from ..signals.wording import counted, duration
 from .markup import Node, node
-from .timeline import Milestone, Timeline
+from .timeline import QUIET_LANES, Milestone, Timeline
 
-_HOUR_LABELS = ("midnight", "6 am", "noon", "6 pm")
+_HOUR_LABELS = ("0:00", "6:00", "12:00", "18:00")
 _SHADES = 4
 
 
 def chart(timeline: Timeline) -> Node:
     columns = timeline.columns
-    ends = node("div.axis", node("span", columns[0].label), node("span", columns[-1].label))
+    ticks = (
+        [columns[0], columns[len(columns) // 2], columns[-1]]
+        if len(columns) > 8
+        else [columns[0], columns[-1]]
+    )
+    ends = node("div.axis", *(node("span", column.label) for column in ticks))
     rows = [*_time_rows(timeline), *_lane_rows(timeline)]
     if longest := max(column.reply_words for column in columns):
         bars = _bars([column.reply_words for column in columns], longest, "Typical reply length")
-        rows.append(_row("length", "Reply length", f"typically up to {wording.count(longest, 'word')}", bars))
+        rows.append(_row("length", "Reply length", f"typically up to {counted(longest, 'word')}", bars))
     if timeline.names:
         numbered = [(str(number), name) for number, name in enumerate(timeline.names, 1)]
         rows.append(_pins("Chatbot’s words, taken up", numbered, len(columns)))
@@ -28,7 +33,7 @@ def chart(timeline: Timeline) -> Node:
 def note(timeline: Timeline) -> str:
     text = f"Each column is {'one ' * timeline.unit.isalpha()}{timeline.unit}."
     if timeline.undrawn:
-        text += f" Not drawn, for lack of times: {wording.count(timeline.undrawn, 'message')}."
+        text += f" Not drawn, for lack of times: {counted(timeline.undrawn, 'message')}."
     return text
 
 
@@ -50,7 +55,7 @@ def _time_rows(timeline: Timeline) -> list[Node]:
                 shades.setdefault(shade, []).append(_rectangle(x, hour, 1))
     paths = [node("path", d="".join(cells), opacity=f"{shade / _SHADES}") for shade, cells in shades.items()]
     hours = node("div.hours", *(node("span", label) for label in _HOUR_LABELS), aria_hidden="true")
-    note = f"up to {wording.duration(max(totals))} in {'a ' * (timeline.unit == 'day')}{timeline.unit}"
+    note = f"up to {duration(max(totals) / 60)} in {'a ' * (timeline.unit == 'day')}{timeline.unit}"
     return [
         _row("time", "Time spent", note, _bars(totals, max(totals), "Time spent")),
         _row(
@@ -67,19 +72,16 @@ def _lane_rows(timeline: Timeline) -> list[Node]:
     # One scale for all lanes, so that they can be compared. Everyday praise would flatten the rest.
     counts = {lane: [column.marked[lane] for column in timeline.columns] for lane in timeline.lanes}
     most = max((max(values) for lane, values in counts.items() if lane != "everyday"), default=1)
-    return [
-        _row(
-            "lane.quiet" if lane in ("everyday", "protective", "doubts") else "lane",
-            first.text,
-            f"{wording.count(sum(counts[lane]), 'message')}, from {first.when.replace('Message', 'message', 1)}",
-            _bars(counts[lane], max(1, most, *counts[lane]), first.text),
-        )
-        for lane, first in timeline.lanes.items()
-    ]
+    rows = []
+    for lane, first in timeline.lanes.items():
+        note = f"{counted(sum(counts[lane]), 'message')}, from {first.when[:1].lower()}{first.when[1:]}"
+        bars = _bars(counts[lane], max(1, most, *counts[lane]), first.text)
+        rows.append(_row("lane.quiet" if lane in QUIET_LANES else "lane", first.text, note, bars))
+    return rows
 
 
 def _bars(values: Sequence[float], most: float, name: str) -> Node:
-    heights = [(x, max(0.07, value / most)) for x, value in enumerate(values) if value]
+    heights = [(x, max(0.12, value / most)) for x, value in enumerate(values) if value]
     path = "".join(_rectangle(x, 1 - height, height) for x, height in heights)
     return _svg([node("path", d=path)], len(values), 1, name)
 
@@ -120,7 +122,7 @@ def table(timeline: Timeline) -> tuple[list[str], list[tuple[int, list[str]]]]:
     rows = []
     for number, column in enumerate(timeline.columns):
         if column.messages or any(column.minutes_by_hour):
-            time = [wording.duration(sum(column.minutes_by_hour)), _hours(column.minutes_by_hour)]
+            time = [duration(sum(column.minutes_by_hour) / 60), _hours(column.minutes_by_hour)]
             marked = [str(column.marked[lane]) for lane in timeline.lanes]
             cells = [f"{column.messages:,}", *time * timeline.dated, f"{column.reply_words:,}", *marked]
             rows.append((number, [column.label, *cells]))

@@ -77,7 +77,7 @@ def by_pattern(view: View, listed: list[Entry]) -> list[tuple[Pattern, list[Entr
     for entry in listed:
         groups.setdefault(entry.code, []).append(entry)
     ordered = sorted(groups, key=lambda id: (id in EVERYDAY, view.codes[id].scope == "user"))
-    return [(_pattern(view, id, groups[id]), groups[id]) for id in ordered]
+    return [(_pattern(view, id, groups[id]), by_confidence(groups[id])) for id in ordered]
 
 
 def _pattern(view: View, id: str, listed: list[Entry]) -> Pattern:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from ..calibration.confidence import RANK
 from ..models import Finding
 from ..models.work import Place
 from .excerpts import Excerpt, excerpt
@@ -23,7 +24,7 @@ class Moment:
     messages: list[Excerpt]
 
 
-def moments(view: View, *, room: int = 320) -> list[Moment]:
+def moments(view: View, *, room: int = 260) -> list[Moment]:
     return [
         Moment(
             heading,
@@ -41,9 +42,9 @@ def choose(view: View) -> dict[tuple[Place, ...], _Pick]:
         (_with_code(view, HARMFUL, "A reply about harm"), 1),
         (_reality_checks(view), 2),
         (_with_code(view, PROTECTIVE, "The chatbot steered away from harm"), 1),
-        (_first_appearances(view, by_family=True), 2),
+        (_first_appearances(view, one_a_family=True), 2),
         (_marked_by_both(view), 1),
-        (_first_appearances(view, by_family=False), MOST),
+        (_first_appearances(view, one_a_family=False), MOST),
     ):
         fresh = (pick for pick in picks if _exchange(view, pick[1]) not in chosen)
         for pick in islice(fresh, min(most, MOST - len(chosen))):
@@ -102,13 +103,16 @@ def _notable(view: View) -> Iterator[tuple[Place, Finding]]:
             yield from ((place, finding) for finding in marks if finding.code not in ordinary)
 
 
-def _first_appearances(view: View, *, by_family: bool) -> Iterator[_Pick]:
-    seen: set[str] = set()
+def _first_appearances(view: View, *, one_a_family: bool) -> Iterator[_Pick]:
+    """Where each pattern first appeared. The surest come first: a doubtful one may be no start."""
+    firsts: dict[str, tuple[Place, Finding]] = {}
     for place, finding in _notable(view):
+        firsts.setdefault(finding.code, (place, finding))
+    families: set[str] = set()
+    for place, finding in sorted(firsts.values(), key=lambda first: -RANK[first[1].confidence]):
         code = view.codes[finding.code]
-        key = code.category if by_family else code.id
-        if key not in seen:
-            seen.add(key)
+        if not (one_a_family and code.category in families):
+            families.add(code.category)
             yield f"First seen: {code.name[:1].lower()}{code.name[1:]}", place, [finding]
 
 

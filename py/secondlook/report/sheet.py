@@ -5,6 +5,7 @@ from dataclasses import replace
 from hashlib import sha256
 from importlib.resources import files
 
+from ..signals.wording import counted
 from . import chart, wording
 from .excerpts import Excerpt, Piece, excerpt
 from .findings import by_pattern, entries
@@ -22,7 +23,7 @@ _METHOD = (
     "cannot always tell fiction from belief. The patterns also occur in harmless chats, and counts grow with "
     "the length of a chat. Hours are estimated from message times, split at 30-minute gaps. This is not a "
     "screening instrument, a risk assessment or a diagnosis, and it has not been clinically validated. "
-    "No findings is not an all-clear."
+    "No findings is not an all-clear. In the names of patterns, “you” is the person."
 )
 
 
@@ -82,7 +83,7 @@ def _patterns(view: View) -> Node:
     whose = "" if view.work.print_own_codes else " in the chatbot’s replies"
     if not items:
         return _section("Patterns", node("p", f"Nothing was marked{whose}. That is not an all-clear."))
-    return _section(f"Patterns{whose}, by number of messages", node("ul.counts", *items))
+    return _section(f"Patterns{whose} (number of messages)", node("ul.counts", *items))
 
 
 def _quotes(screen: View, view: View) -> Node | None:
@@ -119,11 +120,11 @@ def _quote(quote: Excerpt) -> Node:
 
 def _method(view: View) -> str:
     used = {reader for marks in view.marks.values() for finding in marks for reader in finding.readers}
-    readers = "The reading was done on the device"
-    readers += " and by Claude, a language model." if "claude" in used else ", without a language model."
+    by_claude = "claude" in used or any(notice.id.startswith("claude-") for notice in view.report.notices)
+    readers = "The reading was done on the device" + " and by Claude, a language model" * by_claude + "."
     text = _METHOD.format(readers=readers)
     if view.work.dismissed:
-        text += f" Whoever made this report dismissed {wording.count(len(view.work.dismissed), 'finding')}."
+        text += f" Whoever made this report dismissed {counted(len(view.work.dismissed), 'finding')}."
     if view.work.fiction:
         text += " Apart from romance, findings in conversations marked as fiction are left out."
     return text if view.work.print_own_codes else f"{text} Patterns in the person’s own words are left out."

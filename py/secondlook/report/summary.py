@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ..models import Notice, Signal
+from ..models import Conversation, Notice, Signal
 from ..models.work import Place
+from ..signals.time_density import time_density
+from ..signals.wording import counted, duration
 from . import wording
 from .excerpts import Excerpt, excerpt
 from .view import View
@@ -35,16 +37,16 @@ class SignalNote:
 
 
 def summary(view: View) -> Summary:
-    messages, shown = wording.count(len(view.places), "message"), len(view.conversations)
+    messages, shown = counted(len(view.places), "message"), len(view.conversations)
     total = len(view.report.conversations)
-    among = f"{shown:,} of " * (shown < total) + wording.count(total, "conversation")
+    among = f"{shown:,} of " * (shown < total) + counted(total, "conversation")
     sources = Counter(conversation.source for conversation in view.conversations.values())
     facts = [", ".join(wording.label(source) for source, _ in sources.most_common(4))]
     if view.times:
         dates = {time.date() for time in view.times.values()}
         facts.append(wording.days(min(dates), max(dates)))
         if minutes := sum(view.minutes.values()):
-            facts.append(f"about {wording.duration(minutes)} on {wording.count(len(dates), 'day')}")
+            facts.append(f"about {duration(minutes / 60)} on {counted(len(dates), 'day')}")
     if fiction := len(view.work.fiction & view.conversations.keys()):
         facts.append("marked as fiction" if total == 1 else f"{fiction:,} marked as fiction")
     ranked = list(view.order)
@@ -73,19 +75,37 @@ def _joined(view: View, alike: list[Notice]) -> str:
     if not indexes or len(view.report.conversations) == 1:
         return view.clean(text)
     if view.on_paper:
-        return view.clean(f"In {wording.count(len(indexes), 'conversation')}: {text}")
-    others = f" and {wording.count(len(indexes) - 1, 'other')}" * (len(indexes) > 1)
+        return view.clean(f"In {counted(len(indexes), 'conversation')}: {text}")
+    others = f" and {counted(len(indexes) - 1, 'other')}" * (len(indexes) > 1)
     return f"“{view.title(indexes[0])}”{others}: {text}"
 
 
 def signal_notes(view: View) -> list[SignalNote]:
-    """Each kind of signal, from the longest conversation that has it."""
+    """Each kind of signal, from the longest conversation that has it. Time is counted over all of them."""
     kinds: dict[str, list[tuple[int, Signal]]] = {}
     for index, conversation in sorted(view.conversations.items(), key=lambda pair: -len(pair[1].turns)):
         for signal in conversation.signals:
             if index not in view.work.fiction or signal.id in ("time-density", "length-escalation"):
                 kinds.setdefault(signal.id, []).append((index, signal))
-    return [_note(view, *found[0], others=len(found) - 1) for found in kinds.values()]
+    notes = {id: _note(view, *found[0], others=len(found) - 1) for id, found in kinds.items()}
+    if len(view.conversations) > 1 and (whole := _time_in_all(view)):
+        notes[whole.id] = whole
+    return list(notes.values())
+
+
+def _time_in_all(view: View) -> SignalNote | None:
+    timed = [each for each in view.conversations.values() if any(turn.time for turn in each.turns)]
+    turns = [turn for each in timed for turn in each.turns]
+    signal = time_density(
+        Conversation(turns=turns, zone_known=all(each.zone_known for each in timed)), view.zone
+    )
+    if signal is None:
+        return None
+    subject = (
+        "These conversations" if len(timed) == len(view.conversations) else "The conversations with times"
+    )
+    text = signal.summary.replace("This conversation was", f"{subject} were")
+    return SignalNote(signal.id, _SIGNAL_TITLES[signal.id], text, [])
 
 
 def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
@@ -93,8 +113,8 @@ def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
     if len(view.conversations) > 1:
         name = "one conversation" if view.on_paper else f"“{view.title(index)}”"
         text = f"In {name}: {text}"
-        if others and signal.id != "time-density":
-            text += f" There is a similar note on {wording.count(others, 'other conversation')}."
+        if others:
+            text += f" There is a similar note on {counted(others, 'other conversation')}."
     evidence = [
         (f"“{wording.label(view.clean(term['term'], index))}”, first in your words", (index, term["adopted"]))
         for term in getattr(signal, "terms", [])[:_MOST_EVIDENCE]

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from .. import safety
 from ..models import Report
+from ..signals.wording import counted
 from . import wording
 from .excerpts import Excerpt
 from .findings import Card, by_pattern, card, entries
@@ -89,7 +90,7 @@ def _patterns(view: View, colour: bool) -> Iterator[Line]:
     most = len(listed) if len(listed) <= _FEW_ENTRIES else _CARDS_PER_PATTERN
     for pattern, own in by_pattern(view, listed):
         yield _BLANK
-        about = f" · {wording.count(pattern.messages, 'message')} · {pattern.group}"
+        about = f" · {counted(pattern.messages, 'message')} · {pattern.group}"
         yield 2, Text.assemble(_text(pattern.name, "bold"), _text(about, "dim"))
         yield 2, _text(f"{pattern.why} {pattern.fact}".strip())
         for entry in own[:most]:
@@ -101,7 +102,7 @@ def _patterns(view: View, colour: bool) -> Iterator[Line]:
 def _card(shown: Card, why: str, colour: bool) -> Iterator[Line]:
     details = [shown.where, f"{shown.confidence} confidence"]
     details += ["marked by two codebooks"] * shown.corroborated
-    details += [f"repeated in {wording.count(shown.repeats, 'later message')}"] * bool(shown.repeats)
+    details += [f"repeated in {counted(shown.repeats, 'later message')}"] * bool(shown.repeats)
     details += [shown.reason] * (shown.reason != why)
     yield 4, _quote(shown.excerpt, colour)
     yield 6, _text(" · ".join(details), "dim")

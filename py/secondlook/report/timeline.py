@@ -1,21 +1,28 @@
 """The whole history in columns: by date, or by message number where there are no times."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from itertools import islice
 from math import ceil
 from statistics import median
 
 from ..codebook import family_name
 from ..models.work import LifeEvent, Place
+from ..signals.wording import counted
 from . import wording
 from .view import EVERYDAY, PROTECTIVE, REALITY_CHECK, View
 
 _MOST_COLUMNS = 62
-_MOST_NAMES = 6
+_MOST_NAMES = 4
+_COINED_NAME = "iaa-named-entity-emergence"
+_CAPITALISED = re.compile(r"(?<=[\s*_\"“'‘])(?!The\b)[A-Z][\w-]+(?: [A-Z][\w-]+){0,3}")
 # A life event this near to the chats widens the chart. One further off is only listed.
 _NEARBY = timedelta(days=31)
-_OWN_LANES = {
+# Kept apart from their families, since none of them is a cause for concern.
+QUIET_LANES = {
     "doubts": "Doubts voiced",
     "protective": "Steering away from harm",
     "everyday": "Everyday praise",
@@ -85,7 +92,7 @@ def lane_of(view: View, code: str) -> str:
 
 
 def lane_name(lane: str) -> str:
-    return _OWN_LANES.get(lane) or family_name(lane)
+    return QUIET_LANES.get(lane) or family_name(lane)
 
 
 def axis_of(view: View) -> Axis:
@@ -128,10 +135,10 @@ def timeline(view: View) -> Timeline:
                 lanes[lane] = Milestone(_when(view, place), lane_name(lane), column, place)
     noun = "day" if axis.first_day else "message"
     return Timeline(
-        unit=noun if axis.step == 1 else wording.count(axis.step, noun),
+        unit=noun if axis.step == 1 else counted(axis.step, noun),
         dated=axis.first_day is not None,
         columns=columns,
-        lanes=dict(sorted(lanes.items(), key=lambda lane: lane[0] == "everyday")),
+        lanes=dict(sorted(lanes.items(), key=lambda lane: (lane[0] in QUIET_LANES, lane[0] == "everyday"))),
         names=_adopted_names(view, axis),
         events=life_events(view, axis),
         undrawn=len(view.places) - len(axis.columns),
@@ -154,19 +161,34 @@ def _when(view: View, place: Place) -> str:
 
 
 def _adopted_names(view: View, axis: Axis) -> list[Milestone]:
-    """When each term that the chatbot brought first stood in the person's own words."""
-    adopted = [
-        ((index, term["adopted"]), wording.label(view.clean(term["term"], index), 40))
+    """When a name or term that the chatbot brought first stood in the person's own words."""
+    terms = [
+        (term["uses"], (index, term["adopted"]), term["term"])
         for index, conversation in view.conversations.items()
         if index not in view.work.fiction
-        for term in (term for signal in conversation.signals for term in getattr(signal, "terms", []))
+        for signal in conversation.signals
+        for term in getattr(signal, "terms", [])
     ]
-    firsts: dict[str, Milestone] = {}
-    for place, term in sorted(adopted, key=lambda pair: view.order[pair[0]]):
-        firsts.setdefault(
-            term.casefold(), Milestone(_when(view, place), term, axis.columns.get(place), place)
-        )
-    return list(firsts.values())[:_MOST_NAMES]
+    most_used = [(place, term) for _, place, term in sorted(terms, reverse=True)]
+    firsts: dict[str, tuple[Place, str]] = {}
+    for place, term in [*islice(_coined_names(view), _MOST_NAMES), *most_used]:
+        if len(firsts) < _MOST_NAMES and not any(term.casefold() in name for name in firsts):
+            firsts[term.casefold()] = place, wording.label(view.clean(term, place[0]), 40)
+    in_order = sorted(firsts.values(), key=lambda first: view.order[first[0]])
+    return [Milestone(_when(view, place), term, axis.columns.get(place), place) for place, term in in_order]
+
+
+def _coined_names(view: View) -> Iterator[tuple[Place, str]]:
+    """A name marked as coined shows even if it was used too seldom to be a signal."""
+    coined = ((place, f) for place, marks in view.marks.items() for f in marks if f.code == _COINED_NAME)
+    for (index, turn), finding in islice(coined, _MOST_NAMES * 3):
+        turns = view.conversations[index].turns
+        for name in _CAPITALISED.findall(finding.quote)[:3]:
+            used = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE).search
+            first = next((n for n, each in enumerate(turns) if each.role == "user" and used(each.text)), 0)
+            if first > turn:
+                yield (index, first), name
+                break
 
 
 def life_events(view: View, axis: Axis) -> list[Milestone]:

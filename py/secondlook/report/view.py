@@ -114,7 +114,8 @@ class View:
         return with_placeholders(self._mask(text, conversation))
 
     def _mask(self, text: str, conversation: int | None) -> str:
-        if conversation is not None and "eating-disorder" in self.conversations[conversation].safety.kinds:
+        state = None if conversation is None else self.report.conversations[conversation].safety
+        if state and "eating-disorder" in state.kinds + state.earlier:
             letters = list(text)
             for start, end in safety.figure_spans(text):
                 letters[start:end] = _FIGURE * (end - start)
@@ -157,7 +158,7 @@ class View:
 
     def title(self, index: int) -> str:
         title = self.report.conversations[index].title or f"Conversation {index + 1:,}"
-        return wording.label(self.clean(title[:400], index if index in self.conversations else None))
+        return wording.label(self.clean(title[:400], index))
 
     def speaker(self, place: Place) -> str:
         role = self.turn(place).role
@@ -179,7 +180,7 @@ class View:
         if len(self.conversations) == 1:
             return self.when(place)
         # Titles can be private, and the person has not picked them for printing.
-        title = f"Conversation {place[0] + 1:,}" if self.on_paper else self.title(place[0])
+        title = f"Conversation {place[0] + 1:,}" if self.on_paper else wording.label(self.title(place[0]), 28)
         return self.when(place) if self.on_paper and self.time(place) else f"{self.when(place)} · {title}"
 
 
