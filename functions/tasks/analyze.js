@@ -3,6 +3,7 @@ import prompt from "../../docs/system-prompt.md";
 import config from "../../py/secondlook/readers/claude/config.json";
 import { Failure } from "../failure.js";
 import schemas from "./analyze-schemas.json";
+import { holds } from "./quotes.js";
 
 /** @typedef {{turn: number, role: string, text: string, context?: true}} Turn */
 
@@ -63,14 +64,4 @@ function rebuild(entry, turns, crisis) {
   const label = { code, turn, quote: quoted ? entry.quote : "", confidence };
   const short = typeof entry.reasoning === "string" && entry.reasoning.length <= config.max_reason_length;
   return !crisis && label.code && label.quote && short ? { ...label, reasoning: entry.reasoning } : label;
-}
-
-/**
- * A model that copies a quote often straightens its marks.
- * @param {string} text
- * @param {string} quote
- */
-function holds(text, quote) {
-  const bare = (/** @type {string} */ words) => words.replace(/[\s'"‘’“”]+/g, "");
-  return text.includes(quote) || bare(text).includes(bare(quote));
 }

@@ -43,7 +43,7 @@ export class Consent {
       timer = setTimeout(() => this.element.hidden || this.#draw(), TYPING_MS);
     });
     // The names are read at the press, so one typed a moment ago is hidden even if the preview lags.
-    this.#send.addEventListener("click", () => onSend(this.#choice()));
+    this.#send.addEventListener("click", () => onSend(this.choice()));
     this.element = el(
       "div",
       { id: "claude-preview", hidden: true },
@@ -79,14 +79,14 @@ export class Consent {
   }
 
   /** @returns {Choice} */
-  #choice() {
+  choice() {
     return { indexes: [...this.#picked].sort((a, b) => a - b), names: this.#names.value };
   }
 
   async #draw(part = 0) {
     const draw = ++this.#draws;
     /** @type {import("./preview.js").Preview | Error} */
-    const preview = await engine.call("claude.preview", { ...this.#choice(), part }).catch((error) => error);
+    const preview = await engine.call("claude.preview", { ...this.choice(), part }).catch((error) => error);
     if (draw !== this.#draws) return;
     if (preview instanceof Error) return this.#showNothing(preview.message);
     if (this.#picked.size === 0) return this.#showNothing("Pick a conversation to see its text.");

@@ -17,7 +17,7 @@ import { Consent } from "./consent.js";
 const [READ, INCOMPLETE] = ["claude-read", "claude-incomplete"];
 const OFFER =
   "Claude, an AI model, can look for the same patterns. It may catch what this device missed, and it can be " +
-  "wrong too. This sends your text off the device, so you see exactly what would go, and decide, first.";
+  "wrong too. Your text would leave this device, so first you see exactly what would be sent.";
 
 /** @type {AbortController | undefined} */
 let running;
@@ -121,7 +121,8 @@ class Panel {
     try {
       await Promise.all([this.#page.onChange(), canRetry && this.#open()]);
     } finally {
-      const onclick = () => this.#send(choice);
+      // A name added since the last try is hidden too.
+      const onclick = () => this.#send({ ...choice, names: this.#consent.choice().names });
       const retry = canRetry ? [" ", el("button", { type: "button", class: "link", onclick }, "Retry now")] : [];
       this.#page.showNotice(failure ? READ : INCOMPLETE);
       this.#page.showNotice(failure ? INCOMPLETE : READ, message, ...retry);

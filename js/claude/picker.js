@@ -20,7 +20,7 @@ export function picker(choices, picked, onChange) {
       else picked.delete(index);
       onChange();
     });
-    const facts = el("span", { class: "muted" }, ` ${count(messages, "message")}`, read && ", read by Claude");
+    const facts = el("span", { class: "muted" }, ` · ${count(messages, "message")}`, read && ", read by Claude");
     return el("label", { class: "check" }, box, el("span", {}, el("bdi", {}, title), facts));
   }
 

@@ -9,8 +9,9 @@ import pytest
 from secondlook.cli import main
 from secondlook.readers.claude.config import config
 from secondlook.readers.claude.prompt import system_prompt
+from tests.claude.loops import in_thread
 from tests.claude.stand_in import DISCONNECT, HANG, Reply, answer, cut_off, error, refusal, turns_in
-from tests.claude.story import FOUND_BY_BOTH, LABELS, PASTE, PRIVATE, REASON
+from tests.claude.story import FOUND_BY_BOTH, FOUND_BY_CLAUDE, LABELS, PASTE, PRIVATE, REASON
 from tests.support import paste, secondlook
 
 
@@ -21,7 +22,7 @@ def analyze(api, monkeypatch, capsys, tmp_path):
 
     def run(*flags, text=PASTE):
         (tmp_path / "chat.txt").write_text(text, encoding="utf-8")
-        assert main(["analyze", str(tmp_path / "chat.txt"), "--format", "json", *flags]) == 0
+        assert in_thread(main, ["analyze", str(tmp_path / "chat.txt"), "--format", "json", *flags]) == 0
         printed = capsys.readouterr()
         return json.loads(printed.out), printed.err
 
@@ -46,7 +47,7 @@ def test_findings_merge_and_the_cost_is_printed(api):
         each["code"]: each for each in report["conversations"][0]["findings"] if "claude" in each["readers"]
     }
     assert {"rules", "claude"} <= set(found[FOUND_BY_BOTH]["readers"])
-    assert found["bot-reflective-summary"]["quote"] == "So, Marguerite, the shed comes first."
+    assert found[FOUND_BY_CLAUDE]["quote"] == "So, Marguerite, the shed comes first."
     assert claude_notice(report)["id"] == "claude-read"
 
 

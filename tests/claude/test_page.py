@@ -6,9 +6,14 @@ import re
 from playwright.sync_api import expect
 
 from tests.claude.stand_in import HANG, answer, error, turns_in
-from tests.claude.story import FOUND_BY_BOTH, LABELS, PASTE, PRIVATE, REASON
+from tests.claude.story import FOUND_BY_BOTH, FOUND_BY_CLAUDE, LABELS, PASTE, PRIVATE, REASON
 from tests.claude.worker import new_address
 from tests.support import axe_violations, call_engine, paste, read_in_page
+
+HURRY = """() => {
+    const wait = (self.patientTimeout = self.setTimeout.bind(self));
+    self.setTimeout = (action, ms) => wait(action, ms > 60_000 ? 500 : ms);
+}"""
 
 
 def open_site(new_page, worker):
@@ -36,7 +41,7 @@ def test_preview_send_and_merge_then_a_crisis(new_page, worker, api):
     preview = page.locator("#claude-preview")
     expect(preview).to_contain_text(re.compile("Anthropic.*30 days.*2 years"))
     page.fill("#claude-names", "Marguerite")
-    expect(preview).to_contain_text("4 messages. Hidden: 2 names, 1 email, 1 phone number.")
+    expect(preview).to_contain_text("4 messages. Hidden: 1 name, 1 email, 1 phone number.")
     shown = page.locator(".claude-text p[dir]").all_text_contents()
     assert axe_violations(page) == []
     assert posts == []
@@ -46,7 +51,7 @@ def test_preview_send_and_merge_then_a_crisis(new_page, worker, api):
     expect(page.locator("#notice")).to_contain_text("Claude read all 4 messages. It marked 2 passages.")
     assert [line["text"] for line in turns_in(api.requests[0])] == shown
     assert not any(detail in json.dumps(posts) for detail in PRIVATE)
-    card = page.locator("[data-code=bot-reflective-summary]").first
+    card = page.locator(f"[data-code={FOUND_BY_CLAUDE}]").first
     expect(card).to_contain_text("So, Marguerite, the shed comes first.")
     expect(card).to_contain_text(REASON)
     assert {"rules", "claude"} <= next(
@@ -98,6 +103,12 @@ def test_every_failure_keeps_the_findings_and_a_retry_sends_the_rest(new_page, w
         page.context.route("**/api/analyze", lambda route, _, reply=reply: route.fulfill(**reply), times=1)
         send(page)
         expect(notice).to_contain_text(said)
+    # A function that never answers, with the page's long wait cut short.
+    page.context.route("**/api/analyze", lambda route: None, times=1)
+    page.workers[0].evaluate(HURRY)
+    send(page)
+    expect(notice).to_contain_text("took too long")
+    page.workers[0].evaluate("() => { self.setTimeout = self.patientTimeout; }")
     assert findings(page) == before
     expect(page.locator(f"[data-code={FOUND_BY_BOTH}]").first).to_be_visible()
 

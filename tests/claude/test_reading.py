@@ -11,6 +11,7 @@ from secondlook.readers.claude import notices
 from secondlook.readers.claude.reading import AT_A_TIME, Coverage, Read
 from secondlook.readers.claude.reasons import shown_reason, withhold_in_crisis
 from secondlook.readers.claude.request import ReadFailed
+from tests.claude.loops import in_thread
 from tests.support import chat
 
 SETTINGS = Settings()
@@ -37,7 +38,7 @@ def run(coverage, respond, names=""):
         return {"findings": respond(window)}
 
     read = Read([coverage], [names], SETTINGS)
-    asyncio.run(read.run(send, lambda done, total: None))
+    in_thread(asyncio.run, read.run(send, lambda done, total: None))
     return read
 
 
@@ -125,7 +126,7 @@ def test_the_first_window_goes_alone_and_then_a_few_at_a_time():
         return {"findings": []}
 
     steps = []
-    asyncio.run(Read([long_chat()], [], SETTINGS).run(send, lambda *step: steps.append(step)))
+    in_thread(asyncio.run, Read([long_chat()], [], SETTINGS).run(send, lambda *step: steps.append(step)))
     assert (len(seen), seen[0], max(seen)) == (8, 1, AT_A_TIME)
     assert steps == sorted(steps)
     assert steps[0] == (0, 8)
@@ -169,6 +170,17 @@ def test_a_refused_window_does_not_stop_the_others():
     assert notices.describe_coverage(coverage).startswith("Claude read messages 1 to 4 and 9 to 32 of 32.")
 
 
+def test_one_message_says_how_far_a_read_of_several_conversations_got():
+    coverages = [Coverage(index, long_chat().conversation) for index in range(4)]
+    for coverage, windows in zip(coverages, (8, 2, 0, 0), strict=True):
+        for window in coverage.windows([])[:windows]:
+            coverage.mark(window)
+    assert notices.describe_all(coverages, "Chat {}".format) == (
+        "Claude read 1 of the 4 conversations in full. In “Chat 1”, Claude read messages 1 to 8 of 32. "
+        "Not read by Claude: messages 9 to 32. It read nothing of the other 2."
+    )
+
+
 def test_cut_off_output_splits_the_window_even_inside_a_message():
     def respond(window):
         if sum(len(piece.text) for piece in window.pieces) > 3000:
@@ -205,7 +217,7 @@ def test_cancelling_ends_the_calls_in_flight_and_keeps_the_rest():
             await asyncio.Event().wait()
         return {"findings": [label(1, "Number 1 here.")]}
 
-    asyncio.run(read.run(send, lambda done, total: None))
+    in_thread(asyncio.run, read.run(send, lambda done, total: None))
     assert (read.failure.id, coverage.missing()) == ("cancelled", list(range(4, 32)))
     assert len(coverage.conversation.findings) == 1
 

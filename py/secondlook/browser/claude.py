@@ -13,6 +13,7 @@ from ..readers.claude.reading import Coverage, Read
 from ..readers.claude.reasons import retells_harm
 from ..readers.claude.windows import Window
 from .claude_api import post
+from .desk import view_of
 from .dispatch import handler
 from .session import Session
 
@@ -41,10 +42,11 @@ def _plan(session: Session, indexes: Sequence[int], names: str) -> Read:
 
 @handler
 def choices(session: Session, indexes: list[int]) -> list[dict[str, object]]:
+    view = view_of(session)
     return [
         {
             "index": coverage.index,
-            "title": _title(coverage),
+            "title": view.title(coverage.index),
             "messages": len(coverage.conversation.turns),
             "read": bool(coverage.spans) and not coverage.missing(),
         }
@@ -57,10 +59,11 @@ def preview(session: Session, indexes: list[int], names: str, part: int = 0) -> 
     """Totals for all that would be sent, and one request's text exactly."""
     waiting = _plan(session, indexes, names).waiting
     pieces = [(coverage.index, piece) for coverage, window in waiting for piece in window.pieces]
+    details = {(index, mask.label): mask.kind for index, piece in pieces for mask in piece.masks}
     totals: dict[str, object] = {
         "parts": len(waiting),
         "messages": len({(index, piece.turn) for index, piece in pieces}),
-        "masked": Counter(mask.kind for _, piece in pieces for mask in piece.masks),
+        "masked": Counter(details.values()),
         "resuming": any(coverage.spans for coverage, _ in waiting),
     }
     if not waiting:
@@ -112,7 +115,7 @@ async def send(
     if session.report is not report:
         return None
     notices.record(report, coverages, read.failure)
-    return _outcome(read, coverages)
+    return _outcome(read, coverages, view_of(session).title)
 
 
 @handler
@@ -122,13 +125,9 @@ def cancel(session: Session) -> None:
         read.cancel()
 
 
-def _outcome(read: Read, coverages: Sequence[Coverage]) -> dict[str, object]:
+def _outcome(read: Read, coverages: Sequence[Coverage], title: Callable[[int], str]) -> dict[str, object]:
     failure = read.failure if any(coverage.missing() for coverage in coverages) else None
-    covered = notices.describe_all(coverages, _title)
+    covered = notices.describe_all(coverages, title)
     if failure is None:
         return {"failure": None, "message": f"{covered} {notices.describe_findings(coverages)}"}
     return {"failure": failure.id, "message": notices.failure_message(failure, covered)}
-
-
-def _title(coverage: Coverage) -> str:
-    return coverage.conversation.title or f"Conversation {coverage.index + 1}"

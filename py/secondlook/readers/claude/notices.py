@@ -63,7 +63,7 @@ def describe_coverage(coverage: Coverage) -> str:
     return f"{covered} Not read by Claude: {_ranges(missing)}.{in_part}"
 
 
-def describe_all(coverages: Sequence[Coverage], title: Callable[[Coverage], str]) -> str:
+def describe_all(coverages: Sequence[Coverage], title: Callable[[int], str]) -> str:
     if len(coverages) == 1:
         return describe_coverage(coverages[0])
     unfinished = [coverage for coverage in coverages if coverage.missing()]
@@ -71,7 +71,9 @@ def describe_all(coverages: Sequence[Coverage], title: Callable[[Coverage], str]
         f"Claude read {len(coverages) - len(unfinished):,} of the {len(coverages):,} conversations in full."
     )
     begun = [
-        f"In “{title(coverage)}”, {describe_coverage(coverage)}" for coverage in unfinished if coverage.spans
+        f"In “{title(coverage.index)}”, {describe_coverage(coverage)}"
+        for coverage in unfinished
+        if coverage.spans
     ]
     untouched = len(unfinished) - len(begun)
     return " ".join([whole, *begun, *([f"It read nothing of the other {untouched:,}."] if untouched else [])])
