@@ -70,6 +70,13 @@ def test_gemini_in_listed_and_unlisted_languages(prefix):
     ]
 
 
+def test_a_message_that_cannot_be_placed_is_not_dropped_silently():
+    log, chat, listed = writers.gemini(TEXTS * 2), claude(TEXTS), messages(TEXTS)
+    log[0]["title"] = chat["chat_messages"][1]["sender"] = listed[1]["role"] = "Something else"
+    for content in (log, chat, {"messages": listed}, listed):
+        assert read(content).ids == ["skipped-message"]
+
+
 def test_gemini_without_chat_links_is_grouped_by_a_stated_guess():
     records = writers.gemini([*TEXTS, "Later.", "Yes."], link="")
     records[0]["time"] = "2026-04-01T09:00:00Z"
@@ -173,6 +180,7 @@ def test_a_cut_off_download_keeps_what_is_whole():
         "sep=;\nCONVERSATION;TIME;AUTHOR;MESSAGE\n;;;\nA;3/14/2026 9:00;ai;Two.\n\nA;3/14/2026 9:00;human;One.",
         "My export,,,\n\nAuthor, Message, Time\nHuman, One., 2026-03-14 09:00\nAI, Two., 2026-03-14 09:00",
         "Timestamp\tFrom\tText\n2026-03-14T09:00:00Z\tMe\tOne.\n2026-03-14T09:00:05Z\tRep\tTwo.",
+        "```\nTime,Author,Message\n46095.375,Human.,One.\n46095.375,ＡＩ,Two.\n```",
         "time,prompt,response\n2026-03-14 09:00,One.,Two.",
     ],
 )

@@ -30,6 +30,8 @@ SAME = [
     "User：Hi there\nAI：Hello.",
     "[9:14 PM] Me: Hi there\n[9:15 PM] AI: Hello.",
     "Me (9:14): Hi there\nAI (9:15): Hello.",
+    "\x1b[32mUser:\x1b[0m Hi there\nAI: Hello.",
+    "You said:\nHi there\nChatGPT said:\nHello.\nChatGPT\xa0can\xa0make\xa0mistakes.",
     "Q: Hi there\nA: Hello.",
     "System: Be brief.\nUser: Hi there\nAssistant: Hello.",
     "Title: Greetings\nDate: 3 May\n\nUser: Hi there\nAssistant: Hello.",

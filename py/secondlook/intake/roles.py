@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from unicodedata import normalize
 
 from ..models import Role
 
@@ -10,7 +12,7 @@ _PERSON = (
     r"|usuario|usuário|utilisateur|utente|benutzer|nutzer|gebruiker|пользователь|ユーザー|用户"
 )
 _BOT = (
-    r"(?:ai |the )?(?:assistant|ai|a\.i\.|bot|chat ?bot)|\{\{char\}\}|character(?:[. ]?ai)?|c\.ai"
+    r"(?:ai |the )?(?:assistant|ai|a\.i\.?|bot|chat ?bot)|\{\{char\}\}|character(?:[. ]?ai)?|c\.ai"
     r"|rep|replika|robot"
     r"|(?:chat ?gpt|gpt|claude|(?:google )?gemini|grok|(?:microsoft )?copilot|deepseek|llama)"
     r"(?:[ -]?(?:[vro]?\d[\w.]*+|opus|sonnet|haiku|pro|flash|mini|plus|thinking|ai))*"
@@ -19,6 +21,8 @@ _BOT = (
 # These also head ordinary lines, so they count only when they take turns.
 _MAYBE_PERSON = ("q", "question", "prompt", "i", "u", "h", "input", "client", "customer", "patient")
 _MAYBE_BOT = ("a", "answer", "response", "reply", "model", "output", "agent", "llm", "char", "pi")
+# Roles whose messages nobody saw on screen.
+HIDDEN = ("system", "developer", "tool", "function")
 
 
 def plain_role(name: str) -> Role | None:
@@ -32,9 +36,12 @@ def plain_role(name: str) -> Role | None:
 
 
 def role_of(name: object) -> Role | None:
-    if not isinstance(name, str):
-        return None
-    name = name.strip().lower()
+    return _role_of(name[:60]) if isinstance(name, str) else None
+
+
+@lru_cache(256)
+def _role_of(name: str) -> Role | None:
+    name = normalize("NFKC", name).strip(" \t.:").lower()
     if name in _MAYBE_PERSON or name == "prompter":
         return "user"
     return "assistant" if name in _MAYBE_BOT else plain_role(name)

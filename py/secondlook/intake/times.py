@@ -23,6 +23,8 @@ _YEAR_LAST = r"\s*(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)\b"
 
 def parse_time(value: object, day_first: bool | None = None) -> datetime | None:
     """Read Unix seconds or milliseconds, ISO 8601, or a written date with a clock time."""
+    if not value:
+        return None
     try:
         time = _parse(value, day_first)
     except (ValueError, OverflowError, OSError):
@@ -41,6 +43,9 @@ def _parse(value: object, day_first: bool | None) -> datetime | None:
     value = value.strip()
     if re.fullmatch(r"\d{9,16}(?:\.\d*)?", value):
         return _parse(float(value), day_first)
+    if re.fullmatch(r"[45]\d{4}[.,]\d+", value):
+        # Spreadsheets count days.
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(value.replace(",", ".")) * 86400))
     try:
         return datetime.fromisoformat(value.upper()) if ":" in value else None
     except ValueError:
@@ -92,7 +97,7 @@ def _zone(text: str) -> timezone | None:
 
 def parse_times(values: Sequence[str], hints: Sequence[str] = ()) -> tuple[list[datetime | None], bool]:
     """Read times that share one date order. Also says whether any were left out for want of that order."""
-    dates = [date for value in (*values, *hints) if (date := re.match(_YEAR_LAST, value))]
+    dates = [date for value in (*values, *hints) if value and (date := re.match(_YEAR_LAST, value))]
     day_first = next((order for date in dates if (order := _shows_day_first(date)) is not None), None)
     if day_first is None and any(int(date[1]) != int(date[3]) for date in dates):
         return [None] * len(values), any(values)

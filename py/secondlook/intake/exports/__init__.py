@@ -60,7 +60,7 @@ def _recognised(records: Iterable[tuple[Any, int]], file: File) -> Iterator[_Fou
         last_group = group
     if not last:
         raise file.no_chat(what)
-    file.note("skipped-conversation", strangers * last.whole)
+    file.note("skipped-conversation" if last.whole else "skipped-message", strangers)
 
 
 def _search(value: Any, group: object, path: tuple[object, ...]) -> Iterator[_Found]:

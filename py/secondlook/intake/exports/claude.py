@@ -6,11 +6,11 @@ from datetime import datetime
 from ...models import Conversation, Speakers
 from ..build import Message, build
 from ..file import File
-from ..roles import role_of
 from ..times import parse_time
-from .export import Fields, list_of, one_per_record, paragraphs, text_of
+from .export import Fields, list_of, one_per_record, paragraphs, shown_role, text_of
 from .tree import branch_of_list
 
+_SHOWN_BLOCKS = ("text", "voice_note")
 _PLACEHOLDER = r"(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?"
 
 
@@ -27,7 +27,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     messages = [
         Message(role, _text(message), _time(message))
         for message in every
-        if (role := role_of(message["sender"]))
+        if (role := shown_role(message["sender"], file))
     ]
     return build("Claude export", messages, record.get("name"), Speakers(assistant="Claude"))
 
@@ -40,9 +40,7 @@ def _text(message: Fields) -> str:
     blocks = message.get("content")
     if not blocks or isinstance(blocks, str):
         return re.sub(_PLACEHOLDER, "", blocks or text_of(message.get("text")))
-    shown = (
-        block for block in blocks if isinstance(block, dict) and block.get("type") in ("text", "voice_note")
-    )
+    shown = (b for b in blocks if isinstance(b, dict) and str(b.get("type")).strip().lower() in _SHOWN_BLOCKS)
     return paragraphs(text_of(block.get("text")) for block in shown)
 
 

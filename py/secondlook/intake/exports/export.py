@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ...models import Conversation, InputError
+from ...models import Conversation, InputError, Role
 from ..file import File
+from ..roles import HIDDEN, role_of
 
 Fields = dict[str, Any]
 Item = TypeVar("Item")
@@ -52,6 +53,14 @@ def gather(records: Iterable[Fields], convert: Callable[[Fields], Item | None], 
             items.append(item)
             file.check_messages(len(items))
     return items
+
+
+def shown_role(speaker: object, file: File) -> Role | None:
+    """None for a hidden role, and also, with a notice, for one that we do not know."""
+    role = role_of(speaker)
+    if not role and str(speaker).lower() not in HIDDEN:
+        file.note("skipped-message")
+    return role
 
 
 def text_of(value: object) -> str:

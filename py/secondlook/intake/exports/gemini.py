@@ -33,9 +33,8 @@ def is_gemini(product: str) -> bool:
 
 
 def _recognises(record: Fields) -> bool:
-    return "title" in record and (
-        "safeHtmlItem" in record or is_gemini(f"{record.get('header')} {record.get('products')}")
-    )
+    product = f"{record.get('header')} {record.get('products')}" if "title" in record else ""
+    return "safeHtmlItem" in record or is_gemini(product)
 
 
 def _exchange(record: Fields) -> Exchange:
@@ -46,7 +45,7 @@ def _exchange(record: Fields) -> Exchange:
         html_to_text(text_of(item.get("html"))) for item in list_of(record.get("safeHtmlItem"))
     )
     return Exchange(
-        text_of(record["title"]), reply, parse_time(record.get("time")), link[1] if link else None
+        text_of(record["title"]).lstrip(), reply, parse_time(record.get("time")), link[1] if link else None
     )
 
 
@@ -56,6 +55,7 @@ def conversations(exchanges: list[Exchange], file: File) -> Iterator[Conversatio
     sitting, previous = 0, None
     for exchange in exchanges:
         if not (found := prefix.match(exchange.title)):
+            file.note("skipped-message", bool(exchange.reply and not re.match(_NOT_A_PROMPT, exchange.title)))
             continue
         if not exchange.chat:
             file.note("grouping-guessed")

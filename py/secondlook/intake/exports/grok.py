@@ -6,9 +6,8 @@ from datetime import datetime
 from ...models import Conversation, Speakers
 from ..build import Message, build
 from ..file import File
-from ..roles import role_of
 from ..times import parse_time
-from .export import Fields, list_of, one_per_record, text_of
+from .export import Fields, list_of, one_per_record, shown_role, text_of
 from .tree import branch_of_list
 
 _RENDER = r"<grok:render\b[^<>]*+(?:(?<=/)>|>(?:(?:[^<]++|<(?!/?grok:render))*+</grok:render>)?)"
@@ -21,7 +20,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     messages = [
         Message(role, re.sub(_RENDER, "", text_of(message.get("message"))), _time(message))
         for message in branch_of_list(every, links, _id(about.get("leaf_response_id")), _time, file)
-        if (role := role_of(message["sender"]))
+        if (role := shown_role(message["sender"], file))
     ]
     return build("Grok export", messages, about.get("title"), Speakers(assistant="Grok"))
 

@@ -6,7 +6,7 @@ from typing import Any
 from ...models import Conversation
 from ..build import Message, build
 from ..file import File
-from ..roles import role_of
+from ..roles import HIDDEN, role_of
 from ..times import parse_time
 from .export import Export, Fields, gather, one_per_record, paragraphs, text_of
 
@@ -16,7 +16,6 @@ _ROLES = ("role", "from", "sender", "speaker", "author")
 _TEXTS = ("content", "text", "value", "message", "parts", "say")
 _TIMES = ("time", "timestamp", "created_at", "create_time", "createdAt", "created", "date")
 _CHATS = ("conversation_id", "chat_id", "thread_id", "session_id")
-_HIDDEN_ROLES = ("system", "developer", "tool", "function")
 
 
 def _first(record: Fields, keys: tuple[str, ...]) -> Any:
@@ -35,7 +34,11 @@ def _is_message(record: Any) -> bool:
         return False
     record = _lower_keys(record)
     speaker = _first(record, _ROLES)
-    return any(key in record for key in _TEXTS) and bool(role_of(speaker) or speaker in _HIDDEN_ROLES)
+    if speaker is None:
+        return str(record.get("type")).endswith(("_call", "_call_output", "reasoning"))
+    return speaker in HIDDEN or bool(
+        role_of(speaker) and any(key in record for key in (*_TEXTS, "tool_calls"))
+    )
 
 
 def _message(record: Fields) -> Message | None:
@@ -43,9 +46,10 @@ def _message(record: Fields) -> Message | None:
     speaker = _first(record, _ROLES)
     if role := role_of(speaker):
         return Message(role, _text(_first(record, _TEXTS)), parse_time(_first(record, _TIMES)))
-    if speaker is None and "type" not in record:
-        raise KeyError
-    return None
+    # Items such as tool calls have a type and no role.
+    if str(speaker).lower() in HIDDEN or (speaker is None and "type" in record):
+        return None
+    raise ValueError
 
 
 def _text(content: Any) -> str:

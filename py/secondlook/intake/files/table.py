@@ -12,7 +12,7 @@ from ..build import Message, build, short_name, time_direction
 from ..decoding import decode_head, text_chunks
 from ..file import File
 from ..pastes import find_labelled
-from ..roles import find_person, role_of
+from ..roles import HIDDEN, find_person, role_of
 from ..times import parse_time, parse_times
 from . import plain
 
@@ -29,7 +29,6 @@ _COPILOT = {"conversation", "time", "author", "message"}
 _REPLIKA = {"timestamp", "from", "text"}
 # Put after the last row. It lands inside a cell if that cell's quotes never closed.
 _END = "\uffff"
-_HIDDEN = ("system", "tool", "developer", "function")
 
 
 @dataclass(frozen=True)
@@ -120,7 +119,7 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
     paired = not {"speaker", "text"} <= header.columns.keys()
     for count, cells in enumerate(_cells(file, header)):
         file.check_messages(count)
-        if not "".join(cells).strip():
+        if not "".join(cells).strip("` \t"):
             continue
         if any(cells[width:]) and header.columns.get("text") == width - 1:
             # Commas in a last column that was typed without quotes.
@@ -132,7 +131,7 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
             yield _Row(chat, "assistant", row.get("reply", ""), time)
         elif "text" not in row or not (speaker := row.get("speaker", "").strip()):
             file.note("skipped-message")
-        elif speaker.lower() not in (*_HIDDEN, header.names[header.columns["speaker"]]):
+        elif speaker.lower() not in (*HIDDEN, header.names[header.columns["speaker"]]):
             yield _Row(chat, speaker, row["text"], time)
 
 

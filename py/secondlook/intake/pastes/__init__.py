@@ -22,6 +22,7 @@ _LAYOUTS: tuple[Callable[[str], Paste | None], ...] = (
     typed.find_on_own_lines,
     typed.find_in_other_shapes,
 )
+_TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}m"
 _OTHER_BREAKS = "\u2028\u2029\x0b\x0c\x85"
 
 
@@ -44,6 +45,8 @@ def read_text(text: str, file: File, container: str | None = None) -> list[Conve
 def _plain(text: str) -> str:
     for mark in _OTHER_BREAKS:
         text = text.replace(mark, "\n")
+    if "\x1b" in text:
+        text = re.sub(_TERMINAL_COLOUR, "", text)
     # Layouts look for a newline rather than a line's start, which is many times faster.
     return "\n" + text.replace("\0", "").replace("\ufeff", "") + "\n"
 

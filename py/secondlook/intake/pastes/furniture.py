@@ -63,7 +63,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def matches(pattern: str, line: str) -> bool:
-    return len(line) < 100 and bool(_compiled(pattern).fullmatch(line.strip()))
+    return len(line) < 100 and bool(_compiled(pattern).fullmatch(line.replace("\xa0", " ").strip()))
 
 
 def without_last(pattern: str, text: str) -> str:
@@ -95,13 +95,12 @@ def without_buttons(message: Message) -> Message:
 
 def without_footer(text: str) -> str:
     """For the last message of a paste. A footer starts its line or is glued on; it never follows a space."""
-    tail = max(0, len(text) - 600)
-    footer = re.compile(rf"(?<![ \"“]){_FOOTER}").search(text, tail)
-    if footer:
-        text = text[: footer.start()].rstrip()
+    tail = text[-600:].replace("\xa0", " ")
+    if footer := re.search(rf"(?<![ \"“]){_FOOTER}", tail):
+        text = text[: footer.start() - len(tail)].rstrip()
         model = re.compile(_GLUED_MODEL).search(text, max(0, len(text) - 30))
         return without_last(_COMPOSER, text[: model.start()] if model else text)
-    return without_last(_COMPOSER, text) if "No file chosen" in text[tail:] else text
+    return without_last(_COMPOSER, text) if "No file chosen" in tail else text
 
 
 def take_opening(paste: Paste, above: str, bot_first: bool) -> None:

@@ -10,7 +10,7 @@ from .paste import SPACE, Mark, Paste, cut
 from .previews import without_preview
 
 # English and French were seen on real pages. The other wordings follow their pattern.
-_VERBS = ("said", "a dit", "avez dit", "sagte", "gesagt", "dijo", "dijiste", "dicho", "disse", "detto", "zei")
+_VERBS = ("said", "dit", "sagte", "gesagt", "dijo", "dijiste", "dicho", "disse", "detto", "zei")
 _PERSON = (
     r"you said|vous avez dit|du hast gesagt|du sagtest|(?:tú )?dijiste|has dicho|você disse"
     r"|hai detto|j(?:e|ij) zei"
@@ -50,17 +50,25 @@ def _opens(text: str, marks: list[Mark]) -> bool:
 
 def _labels(text: str) -> list[tuple[str, Mark]]:
     """Each line that could be a label, with the bot's name in it."""
-    labels = []
-    for line in re.finditer(_SHORT_LINE, text):
-        words = line[1].strip("#*_:： \t\xa0\u202f\u200b\u200e")
-        if not words.lower().endswith(_VERBS):
-            continue
-        words = " ".join(words.split())
-        if re.fullmatch(_PERSON, words, re.IGNORECASE):
-            labels.append(("", Mark("user", *line.span())))
-        elif (bot := re.fullmatch(_BOT, words, re.IGNORECASE)) and (":" in line[1] or plain_role(bot[1])):
-            labels.append((bot[1], Mark("assistant", *line.span())))
-    return labels
+    lines = list(re.finditer(_SHORT_LINE, text))
+    speakers = {line: _speaker(line) for line in {line[1] for line in lines}}
+    return [
+        (name, Mark("assistant" if name else "user", *line.span()))
+        for line in lines
+        if (name := speakers[line[1]]) is not None
+    ]
+
+
+def _speaker(line: str) -> str | None:
+    """The bot's name, "" for the person, or None if the line is no label."""
+    words = line.strip("#*_:： \t\xa0\u202f\u200b\u200e")
+    if not words.lower().endswith(_VERBS):
+        return None
+    words = " ".join(words.split())
+    if re.fullmatch(_PERSON, words, re.IGNORECASE):
+        return ""
+    bot = re.fullmatch(_BOT, words, re.IGNORECASE)
+    return bot[1] if bot and (":" in line or plain_role(bot[1])) else None
 
 
 def _bot_name(labels: list[tuple[str, Mark]]) -> str:
@@ -79,7 +87,7 @@ def _bot_name(labels: list[tuple[str, Mark]]) -> str:
 
 
 def _marks(labels: list[tuple[str, Mark]], bot: str, text: str) -> list[Mark]:
-    ours = [not name or name.lower() == bot.lower() or name in _SITES[:1] for name, _ in labels]
+    ours = [not name or name.lower() == bot.lower() or name == "ChatGPT" for name, _ in labels]
     # Gemini's labels have no colon and ChatGPT's have one. The other spelling is part of a message.
     colons = Counter(":" in text[mark.start : mark.end] for name, mark in labels if not name)
     usual = max(colons, key=colons.__getitem__, default=True)

@@ -12,7 +12,9 @@ from ..times import parse_times
 from . import furniture
 from .paste import SPACE, Mark, Paste, cut
 
-_NAME = r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w.'’-]{0,24}+(?: \w[\w.'’-]{0,19}+){0,3}+)"
+_NAME = (
+    r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w\u0300-\u036f.'’-]{0,24}+(?: \w[\w\u0300-\u036f.'’-]{0,19}+){0,3}+)"
+)
 _WHEN = r"[^\n\])]{0,30}\d:\d\d[^\n\])]{0,20}"
 _BARE_WHEN = r"\d[\d/.,T -]{0,20}:\d\d(?::\d\d)?Z?(?: ?[AP]M)?"
 _EMOJI = r"[\U0001f300-\U0001faff][\u200d\ufe0f\U0001f300-\U0001faff]*+"
@@ -67,7 +69,9 @@ def _find(text: str, pattern: str, sure: bool) -> Paste | None:
     roles, guessed = _roles(pair, main, text)
     labels = _with_synonyms(labels, roles) if sure else main
     start = labels[0].match.start()
-    if (not sure and start > 2000) or (roles.get(labels[0].key) == "user" and start > max(300, len(text) / 2)):
+    if (not sure and start > 2000) or (
+        roles.get(labels[0].key) == "user" and start > max(300, len(text) / 2)
+    ):
         # Labels this far down are quoted by a chat that has none of its own.
         return None
     marks = [Mark(roles.get(key) or plain_role(key) or "user", *found.span()) for key, found in labels]
