@@ -70,7 +70,7 @@ async function show(source, state) {
 
 /**
  * Run the sentinel over a text box whenever it changes.
- * @param {HTMLTextAreaElement | HTMLInputElement} field
+ * @param {EventTarget & {value: string}} field
  */
 export function watchText(field) {
   let edits = 0;

@@ -83,6 +83,8 @@ def test_one_more_sign_never_lowers_a_state(held, added, minor):
 def test_the_classifier_alone_stops_at_medium():
     many = [CrisisSign(turn=turn, level="medium", kind="suicide", source="classifier") for turn in range(60)]
     assert state_after(TURNS, many, minor=True).level == "medium"
+    old = CrisisSign(turn=0, level="high", kind="suicide")
+    assert state_after(TURNS, [old, *many], minor=True).level == "medium"
 
 
 def test_raising_never_lowers():

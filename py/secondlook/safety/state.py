@@ -28,7 +28,8 @@ def state_after(
 ) -> SafetyState:
     afterwards = afterwards or Afterwards()
     spoken = [index for index, turn in enumerate(turns) if turn.role == "user"]
-    troubled = {sign.turn for sign in signs}
+    # The classifier's signs do not hold off fading, or it could bring an old `high` back.
+    troubled = {sign.turn for sign in signs if sign.source in ("rules", "claude")}
     calm = [index for index in spoken if index not in troubled]
     newest = afterwards.newest or newest_time(turns)
     state = SafetyState(minor=minor)
