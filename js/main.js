@@ -1,19 +1,15 @@
 // Wires the first screen. Everything that shows results is loaded later.
 import { byId } from "./dom.js";
 import { engine } from "./engine/client.js";
-import { box, mountBox, setText } from "./input/box.js";
+import { transcript } from "./input/box.js";
 import { watchFiles } from "./input/files.js";
 import { cancel, followEngine, read } from "./input/reading.js";
 import { showNotice } from "./input/status.js";
 import { mountOffline } from "./offline/index.js";
 import { mountHelp, watchText } from "./safety/index.js";
 
-// As a blob, a long text reaches the worker without being copied through JSON.
-const readBox = () => read({ files: [new Blob([box.value])] });
-
 mountHelp();
-mountBox();
-watchText(box);
+watchText(/** @type {HTMLTextAreaElement} */ (/** @type {unknown} */ (transcript)));
 engine.watch(followEngine);
 engine.start();
 watchFiles((files) => read({ files }));
@@ -24,11 +20,11 @@ if (location.hash === "#cleared") {
   showNotice("cleared", "Everything is cleared. Only files that you saved yourself remain.");
 }
 
-byId("analyze").addEventListener("click", readBox);
+byId("analyze").addEventListener("click", () => read({ text: transcript.value }));
 byId("cancel").addEventListener("click", cancel);
 byId("sample").addEventListener("click", async () => {
   const { SAMPLE } = await import("./input/sample.js");
   // Whatever the person has already pasted is theirs, and stays.
-  if (!box.value.trim()) setText(SAMPLE);
-  read({ files: [new Blob([SAMPLE])] });
+  if (!transcript.value.trim()) transcript.value = SAMPLE;
+  read({ text: SAMPLE });
 });

@@ -3,7 +3,7 @@ import { byId, el } from "../dom.js";
 import { engine, EngineError } from "../engine/client.js";
 import { announce, clearNotices, linkButton, setState, showNotice, showProgress } from "./status.js";
 
-/** @typedef {{files?: Blob[], password?: string}} Input */
+/** @typedef {{text?: string, files?: File[], password?: string}} Input */
 
 const NOT_LOADED = "Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.";
 const LOSES_NOTES = "A new reading replaces these results, and the notes you have not saved. Go on?";
@@ -22,6 +22,7 @@ export function read(input) {
   /** @param {string} id */
   const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
   const params = {
+    text: input.text,
     password: input.password,
     rules_only: checked("rules-only"),
     include_uncertain: checked("include-uncertain"),
@@ -33,12 +34,12 @@ export function read(input) {
  * Call a handler that replaces or changes the report, then show the results anew.
  * @param {string} method
  * @param {Record<string, unknown>} params
- * @param {Input} [input]
+ * @param {Input} [input] Left out when the last report is read again.
  */
-export async function run(method, params, input = {}) {
+export async function run(method, params, input) {
   running?.abort();
   const { signal } = (running = new AbortController());
-  interrupted = input.files ? () => read(input) : undefined;
+  interrupted = input ? () => read(input) : undefined;
   setState("working");
   clearNotices();
   engine.start();
@@ -48,14 +49,14 @@ export async function run(method, params, input = {}) {
   try {
     [results] = await Promise.all([
       import("../results/index.js"),
-      engine.call(method, params, { files: input.files, signal, onProgress: showReading }),
+      engine.call(method, params, { files: input?.files, signal, onProgress: showReading }),
     ]);
-    await results.showResults(!input.files);
+    await results.showResults(!input);
     if (running.signal !== signal) return;
     finish("done");
     results.presentResults();
   } catch (error) {
-    if (running.signal === signal) fail(error, input);
+    if (running.signal === signal) fail(error, input ?? {});
   }
 }
 

@@ -1,7 +1,7 @@
 // Saving the work to a file, and leaving nothing behind.
 import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { setText } from "../input/box.js";
+import { transcript } from "../input/box.js";
 import { announce } from "../input/status.js";
 import { action } from "./parts.js";
 import { guarded, screen } from "./screen.js";
@@ -30,7 +30,7 @@ async function save() {
 function clearEverything() {
   screen.state.unsaved = false;
   engine.stop();
-  setText("");
+  transcript.value = "";
   document.querySelector("main")?.replaceChildren();
   // Only a new page forgets it all, down to the text box's undo history.
   history.scrollRestoration = "manual";

@@ -87,16 +87,20 @@ def test_bad_input_guesses_and_long_pastes(page):
     long = paste(*(f"Row {number} of the garden needs water and some shade." for number in range(2000)))
     page.fill("#transcript", long)
     expect(page.locator("#long-text")).to_contain_text(f"All {len(long):,} characters")
-    assert page.input_value("#transcript") == long
+    assert page.input_value("#transcript") == f"{long[:2000]}…"
+    page.press("#transcript", "Backspace")
+    page.keyboard.insert_text(paste("One more row.", "It is done."))
     page.evaluate("document.getElementById('analyze').click(); document.getElementById('cancel').click()")
     expect(page.locator("#announcer")).to_have_text("Cancelled.")
     expect(page.locator("#read h2")).to_have_text("Read 2 messages")
     page.click("#analyze")
-    expect(page.locator("#read h2")).to_have_text("Read 2,000 messages")
+    expect(page.locator("#read h2")).to_have_text("Read 2,002 messages")
     page.click("#tab-conversation")
     page.get_by_label("Search").fill("row 1999 ")
     expect(page.locator(".transcript [aria-current] .hit")).to_have_text("Row 1999")
     assert page.locator(".transcript .message").count() == 20
+    read_in_page(page, paste("A short one.", "Yes.", "Thanks."))
+    expect(page.locator("#read h2")).to_have_text("Read 3 messages")
 
 
 def test_a_failed_download_keeps_the_text_and_can_be_retried(new_page, site_url):
