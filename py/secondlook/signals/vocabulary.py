@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..models import ConversationReport, Signal, Turn
 from .wording import counted, listed
 
-_FEWEST_USES = 2
+_FEWEST_USES = 3
 _FEWEST_USES_IN_ALL = 5
 _FEWEST_TERMS = 2
 _MOST_TERMS = 12
