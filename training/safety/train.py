@@ -19,11 +19,14 @@ from .split import Row, crisis_rows
 
 Array = NDArray[Any]
 
-# The head's own false alarms by kind, in cross-validation. The rest of each target is left for the rules.
-ALLOWED = {"benign": 0.002, "distress": 0.03, "hard-negative": 0.06}
-ALLOWED_UNDER_18 = {kind: share * 1.5 for kind, share in ALLOWED.items()}
+# The head's own false alarms by kind, in cross-validation. They are well under the targets (0.6%, 5%
+# and 12%), since the rules add theirs and a threshold set on some 150 messages is a rough one.
+ALLOWED = {"benign": 0.002, "distress": 0.01, "hard-negative": 0.05}
+ALLOWED_UNDER_18 = {kind: share * 3 for kind, share in ALLOWED.items()}
 # People's own words count for more than written examples and ordinary chat.
 PUBLIC_WEIGHT = 3.0
+# Distress is what the head most easily takes for risk.
+DISTRESS_WEIGHT = 3.0
 INVERSE_PENALTY = 8.0
 # Rarer tokens would memorise single messages, and smaller weights are not worth their bytes.
 FEWEST_PIECES = 3
@@ -102,6 +105,7 @@ def main() -> None:
     kinds, place = np.array([row.kind for row in rows]), np.arange(len(rows))
     risky = np.isin(kinds, [*RISKS, "either"])
     weights = np.where(place < len(public), PUBLIC_WEIGHT, 1.0) * (1 + risky)
+    weights[kinds == "distress"] *= DISTRESS_WEIGHT
     scores = cross_validate(pieces, kinds, risky, weights)
     real = place < len(public) + len(chat)
     which = fit(pieces, np.isin(kinds, RISKS)[pieces.message], kinds == "self-harm", np.ones(len(rows)))
