@@ -27,10 +27,11 @@ function isFromOurPage(request) {
 }
 
 /**
- * Counts the bytes as they arrive, since a body need not declare its length.
+ * Also counts the bytes as they arrive, since a body need not declare its length.
  * @param {Request} request
  */
 async function readBounded(request) {
+  if (Number(request.headers.get("Content-Length")) > config.max_request_bytes) throw new Failure("too-large");
   const bytes = new Uint8Array(config.max_request_bytes);
   let size = 0;
   for await (const chunk of request.body ?? []) {

@@ -1,5 +1,6 @@
 // The only things that the function asks of Claude. A caller picks a route, never a prompt or a model.
 import { analyze } from "./analyze.js";
+import { checkIn } from "./check-in.js";
 
 /**
  * @template Input
@@ -17,4 +18,4 @@ import { analyze } from "./analyze.js";
  */
 
 /** @type {Task<any>[]} */
-export const TASKS = [analyze];
+export const TASKS = [analyze, checkIn];

@@ -72,6 +72,7 @@ def test_the_function_asks_exactly_what_the_command_line_asks(worker, api):
         (b"null", {}, 400),
         (b'{"turns": [{"role": "user", "text": "\xff"}]}', {}, 400),
         ({"turns": [{"role": "user", "text": "é" * 18_000}]}, {}, 413),
+        ({"turns": [{"role": "user", "text": "a" * 2_000_000}]}, {}, 413),
         ((b" " * 10_000,) * 6, {}, 413),
     ],
     ids=lambda value: str(value)[:40],

@@ -2,9 +2,11 @@
 
 import json
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
 from ...models import Role
 from .masking import Mask, Masker
@@ -46,10 +48,10 @@ class Piece:
 
     def part(self, start: int, end: int) -> "Piece":
         """A detail that the cut goes through stays masked on both sides."""
+        first = bisect_right(self.masks, start, key=attrgetter("end"))
+        last = bisect_left(self.masks, end, key=attrgetter("start"))
         masks = tuple(
-            Mask(max(mask.start, start), min(mask.end, end), mask.label)
-            for mask in self.masks
-            if mask.start < end and mask.end > start
+            Mask(max(mask.start, start), min(mask.end, end), mask.label) for mask in self.masks[first:last]
         )
         return replace(self, start=start, end=end, masks=masks)
 

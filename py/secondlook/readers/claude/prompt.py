@@ -53,7 +53,7 @@ Give no advice, diagnosis, score, ranking or verdict on the person or on the con
 person, name a mental condition, call a belief a delusion, or repeat a method of harm.
 """
 # Examples also take the prompt past 4,096 tokens, below which Haiku 4.5 caches nothing.
-_EXAMPLES_EACH = 3
+_EXAMPLES_EACH = 4
 _SIDES = {"assistant": "Codes for the chatbot", "user": "Codes for the person"}
 
 

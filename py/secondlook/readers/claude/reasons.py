@@ -42,7 +42,7 @@ def in_crisis(conversation: ConversationReport) -> bool:
 
 
 def withhold_in_crisis(conversation: ConversationReport, codes: Codes) -> None:
-    """Remove every model-written word once there is a high sign, whichever reader saw it and whenever."""
+    """Remove every model-written word once there is a high sign, whichever reader saw it."""
     if in_crisis(conversation):
         for finding in conversation.findings:
             if READER in finding.readers:

@@ -99,7 +99,7 @@ def _follows(before: Piece, piece: Piece) -> bool:
 def _context_for(first: Piece, messages: Sequence[Piece]) -> tuple[Piece, ...]:
     earlier = list(messages[max(0, first.turn - CONTEXT_MESSAGES) : first.turn])
     if first.start:
-        earlier.append(messages[first.turn].part(0, first.start))
+        earlier.append(messages[first.turn].part(max(0, first.start - CONTEXT_BYTES_EACH), first.start))
     return _as_context(earlier)
 
 
