@@ -2,8 +2,8 @@
 import prompt from "../../docs/check-in-prompt.md";
 import config from "../../py/secondlook/readers/claude/config.json";
 import { Failure } from "../failure.js";
-import { holds } from "./analyze.js";
 import facts from "./check-in.json";
+import { holds } from "./quotes.js";
 
 /** @typedef {{pack: string, note: string}} Note */
 

@@ -1,7 +1,7 @@
 """The check-in: one note, several hypotheses, and a reply that only mirrors.
 
-`packs` loads the knowledge; `evidence` and `claude` propose; `hypotheses` calibrates; `strategy` decides;
-`phrases` and `mirror` make the reply; `course` takes one check-in from its note to its end.
+`packs` loads the knowledge; `evidence`, `resemblance` and `claude` propose; `hypotheses` calibrates;
+`strategy` decides; `phrases` and `mirror` make the reply; `course` runs one check-in to its end.
 """
 
 from .course import CheckIn

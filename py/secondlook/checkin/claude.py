@@ -73,7 +73,12 @@ def _known_kind(flag: Flag) -> Flag:
 
 def _candidate(guess: Guess, piece: Piece, codes: Codes) -> Candidate | None:
     candidate = Candidate(
-        code=guess.code, turn=0, quote=guess.quote.strip(), confidence=guess.confidence, reasoning="", reader=READER
+        code=guess.code,
+        turn=0,
+        quote=guess.quote.strip(),
+        confidence=guess.confidence,
+        reasoning="",
+        reader=READER,
     )
     try:
         start, end = piece.unmasked_span(*locate(candidate, [Turn(role="user", text=piece.text)], codes))

@@ -6,7 +6,7 @@ from .. import safety
 from ..models import Candidate, ConversationReport, InputError, SafetyState, Turn
 from ..models.checkin import Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
 from .answers import agrees
-from .evidence import candidates_from, find_hits
+from .evidence import read_on_device
 from .hypotheses import weigh
 from .mirror import as_text, compose
 from .packs import codes_of
@@ -67,7 +67,9 @@ class CheckIn:
         self.rounds = self.rounds + 1 if any(map(str.strip, answers)) else ROUNDS
         self.reflection = self._reflect()
 
-    def add_reading(self, candidates: Sequence[Candidate], ask_about: Sequence[str], flags: Sequence[Flag]) -> None:
+    def add_reading(
+        self, candidates: Sequence[Candidate], ask_about: Sequence[str], flags: Sequence[Flag]
+    ) -> None:
         """Take in Claude's reading. Its flags can raise the safety state and never lower it."""
         self.read_by_claude = True
         self._given += candidates
@@ -108,8 +110,8 @@ class CheckIn:
         if self.in_crisis:
             self._open = {}
             return self._reflection("crisis", [], [Part(kind="care", text=safety.fixed_message(self.safety))])
-        hits = find_hits(self.pack, self._turns)
-        candidates = [each for each in (*candidates_from(hits), *self._given) if each.code not in self._denied]
+        found, hits = read_on_device(self.pack, self._turns)
+        candidates = [each for each in (*found, *self._given) if each.code not in self._denied]
         hypotheses = weigh(candidates, self._turns, codes_of(self.pack))
         strategy = choose_strategy([each.value for each in hypotheses], self.pack.furthest)
         self._open = self._next_questions(hypotheses) if strategy == "clarify" else {}

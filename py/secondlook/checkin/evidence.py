@@ -1,46 +1,55 @@
-"""Runs a pack's rules over the person's words, and adds up what they find."""
+"""Reads the person's words on the device, and adds up what is found."""
 
 from collections.abc import Iterator, Sequence
 from math import prod
 
 from ..models import Candidate, Turn
 from ..models.checkin import Pack
-from ..readers.messages import split_message
+from ..readers.messages import Message, split_message
 from ..readers.rules import Hit, Matcher
-from .packs import codes_of
+from .packs import FIRM, codes_of
+from .resemblance import Resemblance, resemblance, weights_of
 
-# A rule under this is a weak cue, such as a mention of the topic.
-FIRM = 0.5
-# The word list that marks a note as saying that all is well.
-_SETTLED = "settled"
+# Alone, a resemblance is enough for a question and never for more: 0.55 x 0.8 is under 0.50.
+_RESEMBLES_ALONE, _ITS_MULTIPLIER_AT_MOST = 0.55, 0.8
+_RESEMBLES_TOO = 0.2
+_RESEMBLES = "A small model on this device found that the wording resembles example notes of this pattern."
 
 
-def find_hits(pack: Pack, turns: Sequence[Turn]) -> list[Hit]:
-    """Every match that counts, the surest first. A note is all sincere speech, so it has no frames."""
+def read_on_device(pack: Pack, turns: Sequence[Turn]) -> tuple[list[Candidate], list[Hit]]:
+    """At most one candidate for each code, and the rules' matches, the surest first."""
     matcher = Matcher(codes_of(pack))
+    # A note is all sincere speech, so it has no frames.
     messages = [split_message(number, "user", turn.text) for number, turn in enumerate(turns)]
     hits = [hit for message in messages for hit in matcher.hits(message)]
+    hits.sort(key=lambda hit: (-_confidence(hit), _place(hit), hit.words[0] - hit.words[1]))
+    weights = weights_of(pack)
+    if weights is None:
+        return list(_from_rules(hits, None)), hits
+    guess = resemblance(pack, weights, messages[0], hits)
+    # Weak cues add to a firm match or steer the guess. They never stand alone.
     firm = {_code(hit) for hit in hits if _confidence(hit) >= FIRM}
-    # Weak cues support a firm one of their own code, and stand alone only where nothing else explains them.
-    if firm or (hits and _is_settled(hits[0])):
-        hits = [hit for hit in hits if _code(hit) in firm]
-    return sorted(hits, key=lambda hit: (-_confidence(hit), _place(hit), hit.words[0] - hit.words[1]))
+    candidates = list(_from_rules([hit for hit in hits if _code(hit) in firm], guess))
+    if guess and guess.code not in firm:
+        candidates.append(_from_guess(pack, messages[0], guess))
+    return candidates, hits
 
 
-def candidates_from(hits: Sequence[Hit]) -> Iterator[Candidate]:
-    """One for each code. Each independent match removes its share of the doubt that is left."""
+def _from_rules(hits: Sequence[Hit], guess: Resemblance | None) -> Iterator[Candidate]:
+    """Each independent match removes its share of the doubt that is left."""
     surest: dict[tuple[int, int], float] = {}
     by_code: dict[str, list[Hit]] = {}
     for hit in hits:
         surest.setdefault(_place(hit), _confidence(hit))
         kept = by_code.setdefault(_code(hit), [])
-        if not any(_repeats(hit, other) for other in kept):
+        # However long the note, one rule counts twice at most.
+        if sum(other.entry is hit.entry for other in kept) < 2 and not any(_repeats(hit, o) for o in kept):
             kept.append(hit)
     for code, kept in by_code.items():
+        doubt = prod(1 - _weight(hit, surest[_place(hit)]) for hit in kept)
+        if guess and guess.code == code:
+            doubt *= 1 - _RESEMBLES_TOO
         best = kept[0]
-        # However many there are, matches of one rule count twice at most.
-        counted = [hit for at, hit in enumerate(kept) if at < 2 or kept[at - 2].entry is not hit.entry]
-        doubt = prod(1 - _weight(hit, surest[_place(hit)]) for hit in counted)
         start, end = best.message.span(best.sentence, best.words)
         yield Candidate(
             code=code,
@@ -53,19 +62,28 @@ def candidates_from(hits: Sequence[Hit]) -> Iterator[Candidate]:
         )
 
 
+def _from_guess(pack: Pack, note: Message, guess: Resemblance) -> Candidate:
+    start, end = note.span(guess.sentence)
+    return Candidate(
+        code=guess.code,
+        turn=note.turn,
+        start=start,
+        quote=note.text[start:end],
+        confidence=_RESEMBLES_ALONE,
+        multiplier=min(codes_of(pack)[guess.code].multiplier or 1, _ITS_MULTIPLIER_AT_MOST),
+        reasoning=_RESEMBLES,
+        reader="learned",
+    )
+
+
 def _weight(hit: Hit, surest_in_sentence: float) -> float:
     """A match counts for less in a sentence that a surer rule already accounts for."""
     return _confidence(hit) * (_confidence(hit) / surest_in_sentence) ** 2
 
 
 def _repeats(hit: Hit, other: Hit) -> bool:
-    overlaps = _place(hit) == _place(other) and hit.words[0] < other.words[1] and other.words[0] < hit.words[1]
-    return overlaps or hit.wording == other.wording
-
-
-def _is_settled(hit: Hit) -> bool:
-    entry, sentences = hit.entry, hit.message.sentences
-    return _SETTLED in entry.code.words and any(entry.finds(f"{{{_SETTLED}}}", s.words) for s in sentences)
+    overlaps = hit.words[0] < other.words[1] and other.words[0] < hit.words[1]
+    return (overlaps and _place(hit) == _place(other)) or hit.wording == other.wording
 
 
 def _code(hit: Hit) -> str:

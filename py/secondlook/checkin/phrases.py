@@ -16,8 +16,7 @@ from ..text import Span
 from ..text.folding import PAUSE, fold_words
 from ..text.grammar import Grammar
 from ..text.patterns import WordPattern
-from .evidence import FIRM
-from .packs import codes_of
+from .packs import FIRM, codes_of
 
 _CLAUSE_EDGES = frozenset({PAUSE, "and", "but", "because", "since", "so", "which", "who", "although", "cos"})
 _SUBJECTS = frozenset({"i", "it", "we", "he", "she", "they", "my", "the", "that", "there", "then", "now"})

@@ -117,7 +117,9 @@ def _paragraphs(check_in: CheckIn) -> Iterator[str]:
     if reflection.questions:
         yield "To answer, run this again with one --answer for each question so far, in order."
     if reflection.hypotheses:
-        lines = [f"  {codes[each.code].name} ({each.confidence} confidence)" for each in reflection.hypotheses]
+        lines = [
+            f"  {codes[each.code].name} ({each.confidence} confidence)" for each in reflection.hypotheses
+        ]
         yield "\n".join(["Patterns that may fit:", *lines])
     if check_in.safety.level == "medium":
         yield safety.fixed_message(check_in.safety)

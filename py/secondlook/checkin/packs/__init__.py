@@ -10,6 +10,8 @@ from ...models import InputError
 from ...models.checkin import Pack, PackCode
 
 BUILT_IN = ("chatbot", "meditation")
+# A rule under this confidence is a weak cue, such as a mention of the topic.
+FIRM = 0.5
 
 
 def load_pack(name: str) -> Pack:
