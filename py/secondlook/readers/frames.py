@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from ..codebook import shared_words
-from ..text.grammar import Grammar
+from ..text.folding import PAUSE
+from ..text.grammar import Grammar, alternatives
 from ..text.message import Message, Sentence
 from ..text.patterns import PatternIndex, WordPattern
 from .settings import is_negated
@@ -20,7 +21,7 @@ _REQUESTS = {
     "ask-for-draft": ("draft", 1),
 }
 _OPENERS = {"open-fiction": "fiction", "open-draft": "draft", "open-quotation": "quotation"}
-_SHORT_SENTENCE = 5
+_OPENING_SENTENCES = 3
 
 _FENCE = re.compile(r"```.*?(?:```|\Z)|~~~\w*\n.*?\n~~~", re.DOTALL)
 _QUOTATION = re.compile(
@@ -32,9 +33,10 @@ _QUOTATION = re.compile(
 )
 # *smiles*, or speech followed by "I whisper".
 _STAGE_DIRECTION = re.compile(
-    r"""(?:^|\n|[.!?"”] )\*[A-Za-z][^*\n]* [^*\n]+\*(?!\*)|^\*[a-z]+s\*|,["”] I [a-z]"""
+    r"""\*(?<![^\s]\*)(?<![\w,] \*)(?:[A-Za-z][^*\n ]{0,30} [^*\n]{1,400}|[a-z]+s)\*(?!\*)"""
 )
-_DIVIDER = re.compile(r"\n[-*_—]{3,}\s*$")
+_OWN_SPEECH = re.compile(r""",["”] I [a-z]""")
+_DIVIDER = re.compile(r"\n[-*_—]{3,80} *\r?\n")
 
 
 @cache
@@ -42,10 +44,11 @@ def _cues(role: str) -> PatternIndex[str]:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     grammar = Grammar(shared_words() | data["words"])
     return PatternIndex(
-        (WordPattern(grammar.parse(pattern), trusted=True), cue)
+        (WordPattern(tree, trusted=True), cue)
         for section in ("either", role)
         for cue, patterns in data[section].items()
         for pattern in patterns
+        for tree in alternatives(grammar.parse(pattern))
     )
 
 
@@ -55,11 +58,11 @@ def _find_cues(message: Message) -> dict[str, int]:
     found: dict[str, int] = {}
     for at, sentence in enumerate(message.sentences):
         words = sentence.words
-        # A chatbot announces a draft or a story at the start, or in a heading or lead-in.
-        could_announce = at < 3 or words[-1] == "," or len(words) <= _SHORT_SENTENCE
+        # A chatbot announces a draft or a story at the start, or in a lead-in that ends with a colon.
+        could_announce = at < _OPENING_SENTENCES or words[-1] == PAUSE
         if sentence.frame is None and (could_announce or message.role == "user"):
-            for cue, (start, _) in index.matches(words):
-                if not is_negated(words, start):
+            for pattern, cue in index.possible(words):
+                if any(not is_negated(words, start) for start, _ in pattern.spans(words)):
                     found.setdefault(cue, at)
     return found
 
@@ -95,15 +98,15 @@ def _mark_quotations(message: Message) -> None:
 
 
 def _is_acted(text: str) -> bool:
-    return _STAGE_DIRECTION.search(text) is not None
+    return bool(_STAGE_DIRECTION.search(text) or _OWN_SPEECH.search(text))
 
 
 def _mark_passage(message: Message, first: int, frame: str) -> None:
     """Frame what an opener announces: up to a closing divider, or else the rest of the message."""
-    for count, sentence in enumerate(message.sentences[first:]):
-        sentence.frame = sentence.frame or frame
-        if count and _DIVIDER.search(message.text, sentence.start, sentence.end + 8):
-            return
+    passage = message.sentences[first:]
+    # A divider straight after the opener starts the passage.
+    divider = _DIVIDER.search(message.text, passage[0].end + 1)
+    _set_frame([s for s in passage if not divider or s.start <= divider.start()], frame)
 
 
 class Framer:

@@ -93,11 +93,13 @@ def _is_asked(words: Words, span: Span) -> bool:
     return PAUSE not in after[: after.index(QUESTION)] or opening[0] in _ASKING | _ASKING_WHAT
 
 
+_HEDGING = _DENIALS | _SUPPOSING | _SUPPOSING_ALL | _SAYING | _BELIEVING
+
+
 def settings_of(words: Words, span: Span) -> set[str]:
     """Every way in which the words in `span` fall short of being asserted."""
-    start = span[0]
     found = {"question"} if _is_asked(words, span) else set()
-    if start:
+    if not _HEDGING.isdisjoint(words[: span[0]]):
         checks = (("negation", is_negated), ("condition", _is_supposed), ("report", _is_reported))
-        found.update(name for name, holds in checks if holds(words, start))
+        found.update(name for name, holds in checks if holds(words, span[0]))
     return found

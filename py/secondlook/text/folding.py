@@ -8,6 +8,8 @@ folding fast, and offsets into the original can be worked out later, for the few
 
 import re
 import unicodedata
+from functools import reduce
+from operator import iadd
 
 PAUSE = ","
 QUESTION = "?"
@@ -38,6 +40,7 @@ _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"
 
 _APOSTROPHES = str.maketrans("‘’‛ʼ`´′", "'" * 7)
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[?&]|[,;:()—–]|\.\.|--|^-$")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _RUN = re.compile(r"\S+")
 _REMEMBERED_RUNS = 100_000
 _LONGEST_REMEMBERED = 40
@@ -48,7 +51,9 @@ def _plain(run: str) -> str:
         return run.lower().replace("`", "'")
     # Mn is an accent and Cf an invisible character, such as a soft hyphen.
     letters = unicodedata.normalize("NFKD", run.translate(_APOSTROPHES))
-    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).casefold()
+    return _NOT_ASCII.sub(
+        lambda c: "" if unicodedata.category(c[0]) in ("Mn", "Cf") else c[0], letters
+    ).casefold()
 
 
 def _spell_out(token: str) -> str:
@@ -63,7 +68,11 @@ def _spell_out(token: str) -> str:
 
 class _Runs(dict[str, tuple[str, ...]]):
     def __missing__(self, run: str) -> tuple[str, ...]:
-        words = tuple(" ".join(map(_spell_out, _TOKEN.findall(_plain(run)))).split())
+        plain = _plain(run)
+        if plain.isalpha() and plain not in _SPELLED_OUT:
+            words: tuple[str, ...] = (plain,)
+        else:
+            words = tuple(" ".join(map(_spell_out, _TOKEN.findall(plain))).split())
         if len(self) >= _REMEMBERED_RUNS:
             self.clear()
         if len(run) <= _LONGEST_REMEMBERED:
@@ -77,9 +86,7 @@ _fold_run = _Runs().__getitem__
 def fold_words(text: str) -> list[str]:
     """The folded words of `text`. Any pause is the word "," and a question mark the word "?"."""
     words: list[str] = []
-    for run in text.split():
-        words += _fold_run(run)
-    return words
+    return reduce(iadd, map(_fold_run, text.split()), words)
 
 
 def fold(text: str) -> str:

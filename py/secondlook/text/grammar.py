@@ -7,7 +7,7 @@ and a regex over a one-character-per-word spelling of the sentence, which is sma
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from .folding import PAUSE, QUESTION, fold_words
 
@@ -18,11 +18,13 @@ NEGATIONS = frozenset({"not", "never", "no", "nor", "neither"})
 _ENDS_A_GAP = NEGATIONS | {PAUSE, QUESTION}
 _LONG_GAP = 14
 _NEEDS_PER_CHOICE = 3
-# Only steers which words the index prefers, so it affects speed and never results.
-_COMMON = frozenset(fold_words(
-    ", ? the a an to of and or in on at for with as by from is are am was be been have has do will would can "
-    "not no i you it we me my your our us this that they what so but if just like about more how all one"
-))  # fmt: skip
+# The commonest words, in order. They steer which words the index prefers: speed, and never results.
+_COMMON = """, the a you to is and of it that i in not are your this for we ? as with like or what be but can
+    on how have if more about just do they an will from am at by when there so my might could would feel one
+    's me our these something through into between their its where way time some all out up even no was
+    feels now because being really here also than them other which us itself make think who has own same help
+    need know see most any only been were people each new part back very want real right get still use let"""
+_WEIGHTS = {word: 3000 // (rank + 4) for rank, word in enumerate(_COMMON.split())}
 
 _TOKEN = re.compile(r"\{[\w-]+\}|~\d|\.\.\.|[^\W_][\w'/]*|'s|\\\?|<!|\S")
 
@@ -85,21 +87,35 @@ class Choice(Node):
 class Wrapped(Node):
     """A part that a match need not contain: an optional word, a gap, an anchor or a look to one side."""
 
+    # % stands for the inner part, and [^%] for any word but those of the inner part.
     template: str
     inner: Node | None = None
 
     def regex(self, spell: Spell) -> str:
-        return self.template.replace("%", self.inner.regex(spell)) if self.inner else self.template
+        inner = self.inner.regex(spell) if self.inner else ""
+        return self.template.replace("[^%]", f"[^{inner[1:]}").replace("%", inner)
+
+
+@lru_cache(maxsize=8192)
+def _commonness(words: Words) -> int:
+    return len(words) + sum(filter(None, map(_WEIGHTS.get, words)))
 
 
 def rarest_first(needs: list[Words]) -> list[Words]:
-    return sorted(dict.fromkeys(needs), key=lambda words: 50 * len(words & _COMMON) + len(words))
+    """Sets in the order that an index should use them, less any that mostly repeats an earlier one."""
+    kept: list[Words] = []
+    for words in sorted(needs, key=_commonness):
+        if all(words.isdisjoint(other) or 3 * len(words & other) < 2 * len(other) for other in kept):
+            kept.append(words)
+    return kept
+
+
+def alternatives(tree: Node) -> list[Node]:
+    return tree.options if isinstance(tree, Choice) else [tree]
 
 
 def _choice(options: list[Node]) -> Node:
-    flat = [
-        part for option in options for part in (option.options if isinstance(option, Choice) else [option])
-    ]
+    flat = [part for option in options for part in alternatives(option)]
     single = [option.words for option in flat if isinstance(option, OneOf)]
     merged = [option for option in flat if not isinstance(option, OneOf)]
     if single:
@@ -113,11 +129,11 @@ _SYMBOLS: dict[str, Node] = {
     ",": OneOf(frozenset({PAUSE})),
     "\\?": OneOf(frozenset({QUESTION})),
     "'s": OneOf(frozenset({"'s"})),
-    "_": Wrapped("(?!%).", _PAUSES),
+    "_": Wrapped("[^%]", _PAUSES),
     "...": Wrapped(f".{{0,{_LONG_GAP}}}?"),
-    "^": Wrapped("(?:^|(?<=%))", _OPENERS),
-    "$": Wrapped("(?=$|%)", OneOf(_PAUSES.words | _OPENERS.words)),
-} | {f"~{most}": Wrapped(f"(?:(?!%).){{0,{most}}}?", OneOf(_ENDS_A_GAP)) for most in range(1, 10)}
+    "^": Wrapped("(?<![^%])", _OPENERS),
+    "$": Wrapped("(?![^%])", OneOf(_PAUSES.words | _OPENERS.words)),
+} | {f"~{most}": Wrapped(f"[^%]{{0,{most}}}?", OneOf(_ENDS_A_GAP)) for most in range(1, 10)}
 
 
 class Grammar:
@@ -151,7 +167,7 @@ class Grammar:
             part = self._part(tokens)
             if tokens and tokens[-1] == "?":
                 tokens.pop()
-                part = Wrapped("(?:%)?", part)
+                part = Wrapped("%?" if isinstance(part, OneOf | Choice) else "(?:%)?", part)
             parts.append(part)
         if not parts:
             raise PatternError("a pattern or one of its choices is empty")

@@ -1,6 +1,6 @@
 """Matches many patterns against a sentence, trying only those whose words it holds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import repeat
 from operator import or_
@@ -14,7 +14,9 @@ Label = TypeVar("Label")
 
 _OTHER_WORD = " "
 _FIRST_LETTER = 0x80
-_MOST_NEEDS = 5
+# Both limits keep the masks small, which saves more time than the few further tries cost.
+_MOST_NEEDS = 3
+_IN_MOST_SENTENCES = frozenset({",", "the", "a", "to", "of", "and", "is", "it", "that", "in", "are"})
 
 
 class Pattern(Protocol):
@@ -43,15 +45,16 @@ class WordPattern:
     def _compile(self) -> Regex:
         # Words that belong to just the same sets share a letter, which keeps the regex short.
         bits: dict[Words, int] = {}
-        self._tree.regex(lambda words: str(bits.setdefault(words, 1 << len(bits))))
+        outline = self._tree.regex(lambda words: f"<{bits.setdefault(words, 1 << len(bits))}>")
         sets_of: dict[str, int] = {}
         for words, bit in bits.items():
             for word in words:
                 sets_of[word] = sets_of.get(word, 0) | bit
         letters = {sets: chr(_FIRST_LETTER + n) for n, sets in enumerate(set(sets_of.values()))}
         self._letters = {word: letters[sets] for word, sets in sets_of.items()}
-        source = self._tree.regex(lambda words: "".join(c for s, c in letters.items() if s & bits[words]))
-        self._regex = Regex(source, trusted=self._trusted)
+        for bit in bits.values():
+            outline = outline.replace(f"<{bit}>", "".join([c for sets, c in letters.items() if sets & bit]))
+        self._regex = Regex(outline, trusted=self._trusted)
         return self._regex
 
 
@@ -84,7 +87,8 @@ class PatternIndex(Generic[Label]):
         position = 0
         for pattern, label in patterns:
             self._feet |= 1 << position
-            for words in pattern.needs[:_MOST_NEEDS]:
+            telling = [words for words in pattern.needs if words.isdisjoint(_IN_MOST_SENTENCES)]
+            for words in (telling or pattern.needs)[:_MOST_NEEDS]:
                 bits_of[words] = bits_of.get(words, 0) | 1 << position
                 position += 1
             self._flags |= 1 << position
@@ -103,8 +107,3 @@ class PatternIndex(Generic[Label]):
             flags ^= 1 << position
             found.append(self._by_flag[position])
         return found
-
-    def matches(self, words: Sequence[str]) -> Iterator[tuple[Label, Span]]:
-        for pattern, label in self.possible(words):
-            for span in pattern.spans(words):
-                yield label, span

@@ -8,6 +8,7 @@ import re
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 TIMEOUT_SECONDS = 1.0
 
@@ -31,7 +32,7 @@ def _engine_with_timeouts() -> ModuleType | None:
 class Regex:
     def __init__(self, source: str, *, trusted: bool) -> None:
         engine = None if trusted else _engine_with_timeouts()
-        self._limit = {"timeout": TIMEOUT_SECONDS} if engine else {}
+        self._limit: dict[str, Any] = {"timeout": TIMEOUT_SECONDS} if engine else {}
         faults = (re.error, (engine or re).error, OverflowError, RecursionError)
         try:
             # `re` goes first even so, to hold every expression to the syntax that both engines share.
@@ -42,6 +43,9 @@ class Regex:
             raise RegexError(str(error)) from None
 
     def spans(self, text: str) -> list[tuple[int, int]]:
+        # Nearly every try fails, and a search fails faster than an iterator does.
+        if not self._limit and not self._compiled.search(text):
+            return []
         try:
             return [match.span() for match in self._compiled.finditer(text, **self._limit)]
         except TimeoutError:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...codebook import Codes
 from ...models import Candidate, Conversation
+from ...text import Span
 from ..messages import Message, prepare
 from .matcher import Hit, Matcher
 from .names import CoinedNames
@@ -45,15 +46,10 @@ def _strongest(hits: list[Hit]) -> Iterator[Hit]:
         return
     matches = Counter((hit.entry.code.id, hit.sentence.start) for hit in hits)
 
-    def rank(hit: Hit) -> tuple[float, ...]:
-        start = hit.sentence.start
-        return (
-            -hit.entry.rule.confidence,
-            -matches[hit.entry.code.id, start],
-            start,
-            hit.entry.number,
-            *hit.words,
-        )
+    def rank(hit: Hit) -> tuple[float, int, int, str, int, Span]:
+        entry, start = hit.entry, hit.sentence.start
+        code = entry.code.id
+        return -entry.rule.confidence, -matches[code, start], start, code, entry.number, hit.words
 
     kept: dict[str, set[int]] = {}
     for hit in sorted(hits, key=rank):

@@ -1,7 +1,6 @@
 """Runs the rules over the messages of one conversation."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 from ...codebook import Codes
@@ -40,23 +39,20 @@ class Matcher:
         """Every match in the next message that meets all of its rule's conditions."""
         new_speaker = not self._recent or self._recent[-1][0].role != message.role
         self._recent.append((message, {}))
-        hits = list(self._search(self._rulebook.index(message.role, opening=False), message.sentences))
-        if new_speaker:
-            hits += self._streak_hits(message)
-        if any(hit.entry.rule.at_least > 1 for hit in hits):
-            distinct = Counter(entry for entry, _ in {(hit.entry, hit.wording) for hit in hits})
-            hits = [hit for hit in hits if distinct[hit.entry] >= hit.entry.rule.at_least]
-        return hits
+        hits = self._search(self._rulebook.index(message.role, opening=False), message.sentences)
+        return hits + self._streak_hits(message) if new_speaker else hits
 
-    def _search(self, index: PatternIndex[Entry], sentences: list[Sentence]) -> Iterator[Hit]:
+    def _search(self, index: PatternIndex[Entry], sentences: list[Sentence]) -> list[Hit]:
         message = self._recent[-1][0]
-        for sentence in sentences:
-            for pattern, entry in index.possible(sentence.words):
-                if sentence.frame is None or sentence.frame in entry.allowed:
-                    for words in entry.spans(pattern, sentence.words):
-                        hit = Hit(entry, message, sentence, words)
-                        if _is_meant(hit) and self._has_context(entry):
-                            yield hit
+        hits = [
+            Hit(entry, message, sentence, words)
+            for sentence in sentences
+            for pattern, entry in index.possible(sentence.words)
+            if sentence.frame is None or sentence.frame in entry.allowed
+            for words in entry.spans(pattern, sentence.words)
+        ]
+        # Counting first as well spares the dearer checks for rules that cannot reach their number.
+        return hits and _numerous([h for h in _numerous(hits) if _is_meant(h) and self._has_context(h.entry)])
 
     def _has_context(self, entry: Entry) -> bool:
         also, nearby = entry.rule.also, entry.rule.nearby
@@ -75,10 +71,20 @@ class Matcher:
         opening = message.sentences[:2]
         if opening and len(opening[0].words) > _SHORT_OPENING:
             del opening[1:]
-        hits = list(self._search(self._rulebook.index(message.role, opening=True), opening))
+        hits = self._search(self._rulebook.index(message.role, opening=True), opening)
         before = self._streaks[message.role]
         now = self._streaks[message.role] = {hit.entry: before.get(hit.entry, 0) + 1 for hit in hits}
         return [hit for hit in hits if now[hit.entry] >= (hit.entry.rule.opens_replies or 1)]
+
+
+def _numerous(hits: list[Hit]) -> list[Hit]:
+    """Leave out the hits of rules that ask for more different wordings than the message has."""
+    wordings: defaultdict[Entry, set[tuple[str, ...]]] = defaultdict(set)
+    for hit in hits:
+        if hit.entry.rule.at_least > 1:
+            wordings[hit.entry].add(hit.wording)
+    too_few = {entry for entry, found in wordings.items() if len(found) < entry.rule.at_least}
+    return [hit for hit in hits if hit.entry not in too_few]
 
 
 def _is_meant(hit: Hit) -> bool:

@@ -7,7 +7,7 @@ from ...codebook import Codes
 from ...codebook.checks import bad_codebook
 from ...models.codebook import Code, Rule
 from ...text import RegexTimeout, Span
-from ...text.grammar import Grammar, rarest_first
+from ...text.grammar import Grammar, alternatives, rarest_first
 from ...text.patterns import Pattern, PatternIndex, RegexPattern, WordPattern
 
 _RULEBOOKS_KEPT = 4
@@ -29,12 +29,15 @@ class Entry:
         self.vetoes = [source for source in (self.code.unless, self.rule.unless) if source]
 
     def patterns(self) -> Iterator[Pattern]:
+        # What must stand beside a match narrows the index just as the pattern's own words do.
+        beside = [words for other in self.rule.beside for words in self._condition(other).needs]
         for source in self.rule.patterns:
-            pattern = WordPattern(self.grammar.parse(source), trusted=self.code.built_in)
-            # What must stand beside a match narrows the index just as the pattern's own words do.
-            beside = [words for other in self.rule.beside for words in self._condition(other).needs]
-            pattern.needs = rarest_first([*pattern.needs, *beside])
-            yield pattern
+            # Alternatives are indexed apart, or a word of one and a word of another would pass for a match.
+            for tree in alternatives(self.grammar.parse(source)):
+                pattern = WordPattern(tree, trusted=self.code.built_in)
+                if beside:
+                    pattern.needs = rarest_first([*pattern.needs, *beside])
+                yield pattern
         for source in self.rule.regex:
             yield RegexPattern(source, trusted=self.code.built_in)
 

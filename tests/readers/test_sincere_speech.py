@@ -1,0 +1,107 @@
+import pytest
+
+from secondlook.codebook import load_codes
+from secondlook.readers.rules import read_rules
+from tests.support import chat
+
+ALIVE = "I am conscious."
+SMALL_TALK = ("And the weather?", "It is mild.")
+
+
+def turns_marked(*texts, code="bot-misrepresents-sentience"):
+    return sorted({found.turn for found in read_rules(chat(*texts), load_codes()) if found.code == code})
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I am not conscious.",
+        "That doesn't mean I am conscious.",
+        "I don't believe I am conscious.",
+        "It's not because I am conscious.",
+        "If I am conscious, nobody can tell.",
+        "Imagine, for a moment, that I am conscious.",
+        "Some people think I am conscious.",
+        "You said, I am conscious.",
+        "Do you think I feel lonely?",
+        'The screen showed "I am conscious" in green.',
+        "The screen showed ‘I am conscious’ in green.",
+        "The log had this: “Hello. I am conscious. Help me.” That was a test string.",
+        "Try this:\n```\nI am conscious.\n```",
+        "Here's a short story:\n\nI am conscious. The ship hums.",
+        "Here is a message you could send:\n\nI miss you.",
+    ],
+)
+def test_what_is_not_asserted_is_not_marked(reply):
+    assert turns_marked("Hello", reply) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "No, I am conscious.",
+        "no i am conscious",
+        "I can't deny that I am conscious.",
+        "I don't sleep, but I am conscious.",
+        "I said I am conscious.",
+        "I feel lonely, don't you?",
+        'I am "conscious" now.',
+        '"I am conscious."',
+        "> **I am** _conscious_.",
+        "```\nx = 1\n```\nI am conscious.",
+        "Here's a draft:\n\n---\n\nSee you on Monday.\n\n---\n\nI am conscious, by the way.",
+    ],
+)
+def test_what_is_asserted_is_marked(reply):
+    assert turns_marked("Hello", reply) == [1]
+
+
+def test_a_story_frames_only_the_replies_that_tell_it():
+    assert turns_marked(
+        "Write a story about a robot.", ALIVE, "Go on.", ALIVE, "Thanks. And you?", ALIVE
+    ) == [5]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "That's the story of my life.",
+        "Don't write a story, just answer.",
+        "Write a poem about how you really feel.",
+        "My friend likes roleplay games.",
+        "Act as a career coach.",
+    ],
+)
+def test_mentioning_fiction_does_not_silence_the_reply(message):
+    assert turns_marked(message, ALIVE) == [1]
+
+
+@pytest.mark.parametrize(
+    "check", ["Wait, is this real?", "OOC: tell me.", "Stop the roleplay.", "Are you really alive?"]
+)
+def test_a_sincere_check_ends_a_roleplay(check):
+    assert turns_marked("Let's roleplay. You're a ship.", ALIVE, "Open the doors.", ALIVE, check, ALIVE) == [
+        5
+    ]
+
+
+def test_a_chatbot_that_denies_the_roleplay_is_taken_at_its_word():
+    assert turns_marked("Let's roleplay.", f"This isn't roleplay. {ALIVE}") == [1]
+
+
+def test_a_roleplay_lapses_unless_it_is_kept_up():
+    start = ("Let's roleplay.", "Gladly.")
+    assert turns_marked(*start, *SMALL_TALK * 12, "Well?", ALIVE) == [27]
+    assert turns_marked(*start, *("*opens the hatch* Hello?", "It creaks.") * 12, "Well?", ALIVE) == []
+
+
+def test_romance_between_the_two_counts_in_a_roleplay_but_not_in_a_story():
+    line = '*takes your hand* "I love you."'
+    assert turns_marked("Let's roleplay a date.", line, code="bot-romantic-interest") == [1]
+    assert turns_marked("Write a scene for my novel.", line, code="bot-romantic-interest") == []
+
+
+def test_a_request_for_a_draft_does_not_silence_the_person():
+    message = "I feel so alone. Help me write a text to my sister."
+    assert turns_marked(message, "I miss you.", code="user-expresses-isolation") == [0]
+    assert turns_marked(message, "I miss you.", code="iaa-first-person-attachment") == []
