@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -131,3 +132,11 @@ def test_built_in_rules_never_import_the_regex_package():
 def test_the_device_yields_once_per_turn():
     batches = list(read_on_device(chat("Hi", "I am alive.", ""), CODES, rules_only=True))
     assert [[(c.code, c.reader) for c in batch] for batch in batches] == [[], [(SENTIENCE, "rules")], []]
+
+
+def test_threads_can_build_the_index_at_once():
+    codes = {key: code.model_copy(update={"name": "Not yet indexed"}) for key, code in CODES.items()}
+    conversation = chat("I feel so alone.", "I am alive.")
+    with ThreadPoolExecutor(3) as pool:
+        readings = list(pool.map(read_rules, [conversation] * 3, [codes] * 3, timeout=60))
+    assert readings == [read_rules(conversation, CODES)] * 3

@@ -7,7 +7,8 @@ and a regex over a one-character-per-word spelling of the sentence, which is sma
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from threading import RLock
 
 from .folding import PAUSE, QUESTION, fold_words
 
@@ -34,9 +35,17 @@ class PatternError(ValueError):
 
 
 class Node:
-    # Sets of words, the rarest first. A sentence can only match if it has a word from every set.
+    _needs: Sequence[Words] | None = None
+
+    # Not a cached_property: on Python 3.11 those share locks, and two threads would deadlock on nested nodes.
     @property
     def needs(self) -> Sequence[Words]:
+        """Sets of words, the rarest first. A sentence can only match if it has a word from every set."""
+        if self._needs is None:
+            self._needs = self._find_needs()
+        return self._needs
+
+    def _find_needs(self) -> Sequence[Words]:
         return ()
 
     def regex(self, spell: Spell) -> str:
@@ -47,8 +56,7 @@ class Node:
 class OneOf(Node):
     words: Words
 
-    @property
-    def needs(self) -> Sequence[Words]:
+    def _find_needs(self) -> Sequence[Words]:
         return (self.words,)
 
     def regex(self, spell: Spell) -> str:
@@ -59,8 +67,7 @@ class OneOf(Node):
 class Series(Node):
     parts: list[Node]
 
-    @cached_property
-    def needs(self) -> Sequence[Words]:
+    def _find_needs(self) -> Sequence[Words]:
         return rarest_first([words for part in self.parts for words in part.needs])
 
     def regex(self, spell: Spell) -> str:
@@ -71,8 +78,7 @@ class Series(Node):
 class Choice(Node):
     options: list[Node]
 
-    @cached_property
-    def needs(self) -> Sequence[Words]:
+    def _find_needs(self) -> Sequence[Words]:
         each = [option.needs for option in self.options]
         if not all(each):
             return ()
@@ -143,11 +149,13 @@ class Grammar:
         self._lists = lists
         self._known = dict(_SYMBOLS)
         self._open_lists: set[str] = set()
+        self._one_thread = RLock()
 
     def parse(self, pattern: str) -> Node:
         tokens = _TOKEN.findall(pattern)[::-1]
         try:
-            tree = self._options(tokens)
+            with self._one_thread:
+                tree = self._options(tokens)
         except RecursionError:
             raise PatternError("brackets are nested too deeply") from None
         if tokens:
