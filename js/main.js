@@ -9,7 +9,7 @@ import { mountOffline } from "./offline/index.js";
 import { mountHelp, watchText } from "./safety/index.js";
 
 mountHelp();
-watchText(/** @type {HTMLTextAreaElement} */ (/** @type {unknown} */ (transcript)));
+watchText(transcript);
 engine.watch(followEngine);
 engine.start();
 watchFiles((files) => read({ files }));
@@ -17,7 +17,7 @@ mountOffline(byId("offline"));
 
 if (location.hash === "#cleared") {
   history.replaceState(null, "", location.pathname);
-  showNotice("cleared", "Everything is cleared. Only files that you saved yourself remain.");
+  showNotice("cleared", "This page is cleared. Files you saved remain, as does anything you chose to keep on our other pages.");
 }
 
 byId("analyze").addEventListener("click", () => read({ text: transcript.value }));
@@ -27,4 +27,5 @@ byId("sample").addEventListener("click", async () => {
   // Whatever the person has already pasted is theirs, and stays.
   if (!transcript.value.trim()) transcript.value = SAMPLE;
   read({ text: SAMPLE });
+  showNotice("sample", "This sample is invented. No real person said any of it.");
 });

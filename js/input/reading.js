@@ -97,8 +97,8 @@ function finish(state) {
 function fail(error, input) {
   if (engine.status.state === "failed") return;
   if (!(error instanceof EngineError)) return showFault(NOT_LOADED);
+  results?.refresh();
   if (error.id === "cancelled") {
-    results?.showReadNotices();
     announce("Cancelled.");
     return finish(byId("results").hidden ? "ready" : "done");
   }
@@ -140,7 +140,7 @@ function passwordForm(input) {
   return el(
     "form",
     { onsubmit },
-    el("label", { class: "field" }, "Password of the zip", field),
+    el("label", { class: "field" }, "Password", field),
     el("button", { class: "button primary" }, "Open"),
   );
 }

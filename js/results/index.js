@@ -58,8 +58,14 @@ screen.open = (tab) =>
     drawn.arrive?.();
   });
 
-document.addEventListener("secondlook:changed", () => screen.state.overview && guarded(screen.redraw));
+document.addEventListener("secondlook:changed", refresh);
 addEventListener("beforeunload", (event) => screen.state.unsaved && event.preventDefault());
+
+/** Catch up with the report in the worker. The notes quote none of it, and may be half typed. */
+export function refresh() {
+  const { overview, tab } = screen.state;
+  if (overview) guarded(tab === "context" ? () => engine.call("results.overview").then(showReadNotices) : screen.redraw);
+}
 
 /** Gives nothing if a later drawing overtook this one. */
 async function drawPanel() {
@@ -112,15 +118,15 @@ export function presentResults() {
   byId(byId("safety-note").firstChild ? "safety-note" : "notice").scrollIntoView();
 }
 
-export function showReadNotices() {
+function showReadNotices() {
   const { overview } = screen.state;
   if (!overview) return;
   const swap = () => run("conversations.swap", {});
   for (const id of noticesShown) if (!overview.notices.some((notice) => notice.id === id)) showNotice(id);
   for (const notice of overview.notices) {
-    // Set again, a banner would be read out again.
+    // Set again, a banner would be read out again, and one of Claude's would lose its buttons.
     const shown = byId("notice").querySelector(`[data-notice="${CSS.escape(notice.id)}"]`);
-    if (shown?.firstChild?.textContent === notice.message) continue;
+    if (shown && (notice.id.startsWith("claude-") || shown.firstChild?.textContent === notice.message)) continue;
     showNotice(notice.id, notice.message, notice.id === "speakers-guessed" && linkButton("Swap the speakers", swap));
   }
   noticesShown = overview.notices.map(({ id }) => id);

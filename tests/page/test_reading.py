@@ -6,10 +6,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import axe_violations, call_engine, paste, read_in_page, secondlook
+from tests.support import ROOT, axe_violations, call_engine, paste, read_in_page, secondlook
 
 STORED = """async () => localStorage.length + sessionStorage.length + document.cookie.length
     + (await indexedDB.databases()).length + (await caches.keys()).length"""
+DROP = """(texts) => {
+    const dataTransfer = new DataTransfer();
+    texts.forEach((text, number) => dataTransfer.items.add(new File([text], `chat-${number}.txt`)));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
 
 
 def test_the_sample_is_read_privately_and_as_the_command_line_reads_it(new_page, site_url):
@@ -103,7 +108,7 @@ def test_bad_input_guesses_and_long_pastes(page):
     expect(page.locator("#read h2")).to_have_text("Read 3 messages")
 
 
-def test_a_failed_download_keeps_the_text_and_can_be_retried(new_page, site_url):
+def test_a_failed_download_a_locked_zip_and_dropped_files(new_page, site_url):
     page = new_page()
     page.context.route("**/runtime/**", lambda route: route.abort())
     page.goto(site_url)
@@ -114,6 +119,18 @@ def test_a_failed_download_keeps_the_text_and_can_be_retried(new_page, site_url)
     page.context.unroute("**/runtime/**")
     page.locator("#notice").get_by_role("button", name="Try again").click()
     expect(page.locator("#read h2")).to_have_text("Read 2 messages")
+
+    page.set_input_files("#file", ROOT / "tests/intake/fixtures/zipcrypto.zip")
+    expect(page.get_by_label("Password")).to_be_focused()
+    assert axe_violations(page) == []
+    page.keyboard.type("reader@example.com\n")
+    expect(page.locator("#read .facts")).to_contain_text("Character.AI")
+
+    page.click("text=Reading options")
+    page.get_by_label("written rules only").check()
+    page.evaluate(DROP, [text, paste("Good night.", "Sleep well.")])
+    expect(page.locator("#read h2")).to_have_text("Read 4 messages in 2 conversations")
+    expect(page.locator(".limits")).to_contain_text("You chose written rules only")
 
 
 def test_help_needs_no_javascript(new_page, site_url):

@@ -124,7 +124,8 @@ def test_the_terminal_puts_help_first_and_quotes_every_finding():
     findings = json.loads(secondlook("analyze", "-", "--format", "json", stdin=text).stdout)
     quotes = [finding["quote"] for finding in findings["conversations"][0]["findings"]]
     assert quotes
-    assert all(f"«{quote}»" in printed for quote in quotes)
+    marked = re.findall("«(.*?)»", printed)
+    assert all(any(quote in passage for passage in marked) for quote in quotes)
     assert "[bold]x[/bold]" in printed
     assert "\x1b" not in printed
 

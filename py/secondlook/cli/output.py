@@ -49,16 +49,15 @@ def _html(view: "View") -> str:
 
 def _text(view: "View") -> str:
     from rich.console import Console
-    from rich.padding import Padding
 
     from ..report.terminal import lines
 
     console = Console(highlight=False)
+    colour = bool(console.color_system) and not console.no_color
+    width = max(20, min(console.width, _WIDEST))
     with console.capture() as capture:
-        for indent, line in lines(view, colour=bool(console.color_system) and not console.no_color):
-            if console.is_terminal:
-                console.print(Padding.indent(line, indent), width=min(console.width, _WIDEST))
-            else:
-                # Unwrapped, so that a quote can be searched for.
-                console.print(" " * indent, line, sep="", soft_wrap=True)
+        for indent, line in lines(view, colour=colour):
+            # Piped text is not wrapped, so that a quote can be searched for.
+            for row in line.wrap(console, width - indent) if console.is_terminal else [line]:
+                console.print(" " * indent, row, sep="", soft_wrap=True)
     return capture.get()

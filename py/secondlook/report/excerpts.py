@@ -87,6 +87,13 @@ def _windows(text: str, spans: Sequence[Span], room: int, context: int) -> list[
         windows.append((first, last))
         if last - first > room + _LONGEST_QUOTE:
             break
+    if len(windows) == 1:
+        # Room to spare goes to what was said next, in whole sentences.
+        first, last = windows[0]
+        ends = [
+            end.start() + len(end[0].rstrip()) for end in _SENTENCE_END.finditer(text, last, first + room)
+        ]
+        return [(first, len(text) if len(text) <= first + room else max([last, *ends]))]
     return windows
 
 

@@ -45,8 +45,10 @@ def summary(view: View) -> Summary:
     if view.times:
         dates = {time.date() for time in view.times.values()}
         facts.append(wording.days(min(dates), max(dates)))
-        if minutes := sum(view.minutes.values()):
-            facts.append(f"about {duration(minutes / 60)} on {counted(len(dates), 'day')}")
+        if hours := sum(view.minutes.values()) / 60:
+            facts.append(
+                f"about {duration(round(hours) if hours > 10 else hours)} on {counted(len(dates), 'day')}"
+            )
     if fiction := len(view.work.fiction & view.conversations.keys()):
         facts.append("marked as fiction" if total == 1 else f"{fiction:,} marked as fiction")
     ranked = list(view.order)
