@@ -36,7 +36,8 @@ def test_half_an_emoji_is_replaced():
 
 
 def test_citation_markup_goes_even_when_unclosed():
-    reply = 'See\ue200cite\ue202turn0\ue201 \ue200entity\ue202["city","Oslo"]\ue201【4†source】.\ue200cite\ue202turn1'
+    reply = 'See\ue200cite\ue202turn0\ue201 \ue200entity\ue202["city","Oslo"]\ue201'
+    reply += "【4†source】.\ue200cite\ue202turn1"
     assert read(chatgpt(["Where?", reply])).turns[1] == "a See Oslo."
 
 
@@ -177,7 +178,8 @@ def test_a_cut_off_download_keeps_what_is_whole():
     "text",
     [
         "Conversation;Time;Author;Message\nA;14.03.2026 09:00;AI;Two.\nA;14.03.2026 09:00;Human;One.",
-        "sep=;\nCONVERSATION;TIME;AUTHOR;MESSAGE\n;;;\nA;3/14/2026 9:00;ai;Two.\n\nA;3/14/2026 9:00;human;One.",
+        "sep=;\nCONVERSATION;TIME;AUTHOR;MESSAGE\n;;;\n"
+        "A;3/14/2026 9:00;ai;Two.\n\nA;3/14/2026 9:00;human;One.",
         "My export,,,\n\nAuthor, Message, Time\nHuman, One., 2026-03-14 09:00\nAI, Two., 2026-03-14 09:00",
         "Timestamp\tFrom\tText\n2026-03-14T09:00:00Z\tMe\tOne.\n2026-03-14T09:00:05Z\tRep\tTwo.",
         "```\nTime,Author,Message\n46095.375,Human.,One.\n46095.375,ＡＩ,Two.\n```",

@@ -32,6 +32,7 @@ SAME = [
     "Me (9:14): Hi there\nAI (9:15): Hello.",
     "\x1b[32mUser:\x1b[0m Hi there\nAI: Hello.",
     "You said:\nHi there\nChatGPT said:\nHello.\nChatGPT\xa0can\xa0make\xa0mistakes.",
+    "You said:\nHi there\nChatGPT said:\nHello.\nYou said:\nAttach\nVoice\nChatGPT can make mistakes.",
     "Q: Hi there\nA: Hello.",
     "System: Be brief.\nUser: Hi there\nAssistant: Hello.",
     "Title: Greetings\nDate: 3 May\n\nUser: Hi there\nAssistant: Hello.",
@@ -44,9 +45,11 @@ SAME = [
     "##### **You said:**\nHi there\n###### **ChatGPT said:**\nHello.",
     "You said:\nUploaded image\nHi there\n2/2\nChatGPT said:\nThought for 1m 4s\nHello.\nSources\n\n4o",
     "You said Hi there\nHi there\nGemini said\nHello.",
-    "You said\nHi…\nHi there\nShow thinking\nGemini said\nHello.\n\nTools\nFast\nGemini is AI and can make mistakes.",
+    "You said\nHi…\nHi there\nShow thinking\nGemini said\nHello."
+    "\n\nTools\nFast\nGemini is AI and can make mistakes.",
     "Today\nYou said\nHi there\nCopilot said\nHello.\nEdit in a page\nMessage Copilot",
-    "You said: Hi thereHi there4:43 PMClaude responded: Hello.Hello.Sonnet 4.5Claude is AI and can make mistakes.",
+    "You said: Hi thereHi there4:43 PMClaude responded: Hello.Hello."
+    "Sonnet 4.5Claude is AI and can make mistakes.",
     "You said: Hi…Hi thereShow moreAug 8Claude responded: Hello.Chose a greetingChose a greetingHello.",
     "Hi there\n16:43\nClaude responded: Hello.\nHello.",
     "Greetings\nS\nHi there\nEdit\nHello.\nRetry\nClaude can make mistakes. Please double-check responses.",
@@ -81,6 +84,10 @@ def test_labels_and_furniture(text):
         ("User: {}\nAssistant: Ok", "Sum this\nrole,text\na,b"),
         ("User: {}\nAssistant: Ok", 'Fix this\n[{"role": "user", "content": "x"}]'),
         ("User: Hi\nAssistant: {}", "**Bold** first. ChatGPT can make mistakes. So can I."),
+        ("You said:\n{}\nChatGPT said:\nI see.", "My mood today\n2/10"),
+        ("You said: HiHi1:05 PMClaude responded: Ok.{}", "Ok. Come at 11:30 PM"),
+        ("You said: HiHi1:05 PMClaude responded: Ok.{}", "Ok. Buy an iPad 2"),
+        ("You said\n{}\nCopilot said\nI see.", "When did it start\nYesterday"),
         ("User: Hi\nAssistant: {}", "10 minutes.\nPress Edit, then Retry."),
         ("Me: Hi\nLuna: {}\nMe: Ok\nLuna: Bye\nTip: two", "Hello\nTip: one"),
         ("QZ{}EditDone.RetryQZthanksEditWelcome.Retry", "Edit my essay, then Retry it"),
@@ -133,6 +140,9 @@ def test_without_labels_the_sides_alternate_and_that_is_said():
     ]
     assert result.ids == ["no-labels", "speakers-guessed"]
     assert read("Hi there\nHello.").turns == HI
+    assert (
+        read("Gemini\nConversation with Gemini\nHi there\n\nHello.\n\nGemini can make mistakes.").turns == HI
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def read_sources(
         except InputError as error:
             if error.id in STOPS_THE_RUN:
                 raise
-            refusals.append(error)
+            refusals.append(InputError(str(error), error.id))
         else:
             yield from file.remarks.notices(file.name)
         source.stream.seek(0, SEEK_END)

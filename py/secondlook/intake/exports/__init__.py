@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...models import Conversation
 from ..file import File
@@ -26,19 +26,23 @@ _EXPORTS = (
     messages.MESSAGES,
 )
 _WRAPPER_DEPTH = 3
-# A file whose first records are all unknown is not read to its end.
+# A file with this many unknown records and no known one is not read to its end.
 _PATIENCE = 50_000
 
-_Found = tuple[tuple[Export, object], Fields]
+
+class _Found(NamedTuple):
+    export: Export
+    # The list that it stood in. Messages of one list are read together.
+    group: object
+    record: Fields
 
 
 def read_records(records: Iterable[tuple[Any, int]], file: File) -> Iterator[Conversation]:
-    for (export, _), run in groupby(_recognised(records, file), key=itemgetter(0)):
-        yield from export.read(map(itemgetter(1), run), file)
+    for (export, _), run in groupby(_recognised(records, file), key=itemgetter(0, 1)):
+        yield from export.read((found.record for found in run), file)
 
 
 def _recognised(records: Iterable[tuple[Any, int]], file: File) -> Iterator[_Found]:
-    """Records that belong together share a key: their export, and the list that they stood in."""
     last: Export | None = None
     strangers = unknown = last_group = 0
     what = not_chats.GENERAL
@@ -46,11 +50,13 @@ def _recognised(records: Iterable[tuple[Any, int]], file: File) -> Iterator[_Fou
         if isinstance(value, dict) and (ours := not_chats.our_own(value)):
             raise file.no_chat(ours)
         found = list(_search(value, group, (number,)))
-        # Loose messages among whole conversations are what is left of a damaged one.
-        if found and not (last and last.whole and group == last_group > 0 and not found[0][0][0].whole):
-            last = found[0][0][0]
+        # Loose messages in or after a list of conversations are the remains of a damaged one, or other data.
+        among_whole = last and last.whole and last_group and group in (0, last_group)
+        if found and (found[0].export.whole or not among_whole):
+            last = found[0].export
             yield from found
-        elif not last and unknown > _PATIENCE:
+        elif unknown > _PATIENCE * (20 if last else 1):
+            file.note("cut-off")
             break
         else:
             what = not_chats.describe(value) or what
@@ -68,18 +74,27 @@ def _search(value: Any, group: object, path: tuple[object, ...]) -> Iterator[_Fo
     if isinstance(value, dict):
         for export in _EXPORTS:
             if export.recognises(value):
-                yield (export, group), value
+                yield _Found(export, group, value)
                 return
     if len(path) > _WRAPPER_DEPTH:
         return
     if isinstance(value, dict):
-        for key, inner in value.items():
-            if isinstance(inner, dict | list):
-                yield from _search(inner, group, (*path, key))
+        keys = ["conversations"] if value.get("conversations") else value
+        for key in keys:
+            if isinstance(value[key], dict | list):
+                yield from _search(value[key], group, (*path, key))
     elif isinstance(value, list):
-        inside = [list(_search(item, path, (*path, number))) for number, item in enumerate(value)]
-        found = [record for records in inside for record in records]
+        yield from _search_list(value, path)
+
+
+def _search_list(items: list[Any], path: tuple[object, ...]) -> Iterator[_Found]:
+    first: _Found | None = None
+    unknown = 0
+    for number, item in enumerate(items):
+        found = list(_search(item, path, (*path, number)))
+        first = first or next(iter(found), None)
+        unknown += not found
         yield from found
-        if found and found[0][0][0].whole:
-            # Its reader will count these as damaged.
-            yield from ((found[0][0], {}) for records in inside if not records)
+    if first and first.export.whole:
+        # Its reader will count these as damaged.
+        yield from [first._replace(record={})] * unknown

@@ -14,13 +14,13 @@ from ..registry import STOPS_THE_RUN, counted, read_file
 from ..zips.contents import DOCUMENT, EXPORT_NAME, check_swelling, list_members, path_of, sort_out
 from ..zips.member import open_member
 
-# A large member is unpacked only if its start shows one of these.
+# A large member, or one of very many, is unpacked only if its start shows one of these.
 _SIGNS_OF_CHAT = (
     r'(?i)"(?:mapping|chat_messages|responses|safeHtmlItem|raw_content|is_user|is_human|nature|role|messages'
     r'|data_visible|sender|from)"\s*:|"header"\s*:\s*"[^"]*Gemini|\A[^{]{0,999}?[,;\t]"?(?:message|text|content)\b'
 )
 _SIGNS_OF_EXPORT_PAGE = r"jsonData\s*=|mdl-typography--title[\"']?>[^<]{0,40}(?:Gemini|Bard)"
-_SMALL = 1_000_000
+_SMALL, _FEW = 1_000_000, 100
 
 
 def read(file: File) -> Iterator[Conversation]:
@@ -48,7 +48,8 @@ class _Archive:
 
     def read(self, members: list[ZipInfo]) -> Iterator[Conversation]:
         contents = sort_out(members)
-        yield from self._read_exports([info for info in contents.data if self._may_hold_chats(info)])
+        few = len(contents.data) <= _FEW
+        yield from self._read_exports([info for info in contents.data if self._may_hold_chats(info, few)])
         twins = {splitext(path)[0] for path in self._with_chats}
         twins |= {f"{dirname(path)}/chat".lstrip("/") for path in self._with_chats}
         pages = [info for info in contents.pages if splitext(path_of(info))[0] not in twins]
@@ -67,9 +68,9 @@ class _Archive:
             raise self._refusal()
         self._file.remarks.refused_members += self._damaged
 
-    def _may_hold_chats(self, info: ZipInfo) -> bool:
+    def _may_hold_chats(self, info: ZipInfo, few: bool) -> bool:
         path = path_of(info)
-        if info.file_size < _SMALL or path.endswith(".zip") or re.search(EXPORT_NAME, path):
+        if (few and info.file_size < _SMALL) or path.endswith(".zip") or re.search(EXPORT_NAME, path):
             return True
         return self._starts_with(_SIGNS_OF_CHAT, info)
 
@@ -114,7 +115,8 @@ class _Archive:
         path = path_of(info)
         # Exports are full of files that hold no chat. Only those that should have held one are mentioned.
         worth_saying = error.id == "damaged" or re.search(rf"{EXPORT_NAME}|{DOCUMENT}", path)
-        (self._damaged if worth_saying else self._chatless).append(error)
+        # A copy, since the error's traceback holds the member's buffers.
+        (self._damaged if worth_saying else self._chatless).append(InputError(str(error), error.id))
 
     def _refusal(self) -> InputError:
         if self._damaged or len(self._chatless) == 1:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import accumulate, chain
 
 from ...models import Conversation, InputError
+from .. import limits
 from ..decoding import text_chunks, whole_text
 from ..exports import read_records
 from ..file import File
@@ -12,11 +13,13 @@ from ..pastes import read_text
 from ..registry import JSON_TITLE
 from .json_stream import JsonStream
 
+_MESSAGE_KEYS = ('"role"', '"sender"', '"mes"', '"raw_content"')
 _LONGEST_PROSE = 20_000_000
 
 
 def read(file: File) -> Iterator[Conversation]:
     file.count_chat_bytes(file.size)
+    _refuse_too_many_messages(file)
     chunks = text_chunks(file)
     first = next(chunks)
     title = re.match(JSON_TITLE, first)
@@ -29,6 +32,16 @@ def read(file: File) -> Iterator[Conversation]:
             raise
         file.remarks.counts.clear()
         yield from read_text(whole_text(file), file)
+
+
+def _refuse_too_many_messages(file: File) -> None:
+    """Reading up to the limit would take a minute, so a file that looks likely to pass it is "
+    "counted first."""
+    head = file.head()
+    key = max(_MESSAGE_KEYS, key=lambda key: head.count(key.encode()))
+    if head.count(key.encode()) * file.size > limits.MESSAGES * len(head):
+        for count in accumulate(chunk.count(key) for chunk in text_chunks(file)):
+            file.check_messages(count)
 
 
 def read_stream(stream: JsonStream, file: File, *, only_first: bool = False) -> Iterator[Conversation]:

@@ -16,6 +16,7 @@ _WRAPPERS = ("conversations", "chats", "data", "items")
 _LOOKAHEAD = 1 << 18
 _MOST_FAULTS = 20_000
 _SPACE = re.compile(r"[\s\ufeff]*")
+_COMMAS = re.compile(r"[\s,]*")
 _NEXT_LINE = re.compile(r"(?<=\n)[\[{]")
 _FIRST_TWO_KEYS = re.compile(r'\{\s*("\w+")\s*:\s*(?:("[^"]*+"|[\w.+-]+)\s*,\s*("\w+"))?')
 # Lenient about line breaks typed into strings, which in JSON Lines mean that a line was cut off.
@@ -111,7 +112,7 @@ class JsonStream:
         next_item = self._item_pattern()
         while (mark := self._peek()) != "]":
             if mark == ",":
-                self._at += 1
+                self._pass_commas()
                 continue
             try:
                 value = self._value()
@@ -142,7 +143,7 @@ class JsonStream:
         size = 0
         while (mark := self._peek()) != "}":
             if mark == ",":
-                self._at += 1
+                self._pass_commas()
                 continue
             key = self._value()
             if not isinstance(key, str) or self._peek() != ":":
@@ -187,6 +188,11 @@ class JsonStream:
         parts = self._text.count("{") + self._text.count("[") + self._text.count(",") // 8
         if parts > limits.PIECE_PARTS:
             raise limits.piece_too_large(self._name)
+
+    def _pass_commas(self) -> None:
+        commas = _COMMAS.match(self._text, self._at)
+        assert commas
+        self._at = commas.end()
 
     def _count_fault(self) -> None:
         self.faults += 1

@@ -150,9 +150,10 @@ def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Co
         # Either reading of an ambiguous date shows which way the rows run.
         message = Message(roles[row.speaker], text, parse_time(row.time, False) if ambiguous else time)
         chats.setdefault(row.chat, []).append(message)
-    direction = sum(map(time_direction, chats.values())) or (1 if source == "Table" else -1)
+    direction = sum(map(time_direction, chats.values()))
+    newest_first = direction < 0 if direction else source != "Table"
     for title, messages in chats.items():
-        ordered = messages[::-1] if direction < 0 else messages
+        ordered = messages[::-1] if newest_first else messages
         yield from build(source, (Message(*m[:2]) if ambiguous else m for m in ordered), title, speakers)
 
 

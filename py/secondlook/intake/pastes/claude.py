@@ -11,7 +11,8 @@ from .previews import without_preview
 _REPLY_LABELS = ("Claude responded:", "claude responded:", "CLAUDE RESPONDED:", "Claude Responded:")
 _LABEL = r"(?i)(?:(you said)|claude responded):"
 _GLUED_STAMP = (
-    r"(?<=\S)(?:(?:1[0-2]|[1-9]):\d\d\s?[AP]M|(?<=[^\d\s])\d\d:\d\d|(?<=[^\sA-Z])[A-Z][a-z]{2} \d\d?)\Z"
+    r"(?<=[^\s(~–-])(?:(?<!\b1)(?:1[0-2]|[1-9]):\d\d\s?[AP]M|(?<!\d)\d\d:\d\d"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d\d?)\Z"
 )
 
 

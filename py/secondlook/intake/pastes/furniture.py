@@ -13,11 +13,11 @@ _MODEL = (
 )
 _GLUED_MODEL = r"(?<=\S)(?:Sonnet|Opus|Haiku) [\d.]+(?: ?Extended)?\Z"
 _CLOCK = r"\d\d?:\d\d(?:\s?[ap]m)?"
-_DAY = (
+DAY = (
     r"today|yesterday|(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} \d\d?(?:, \d{4})?"
 )
-STAMP = rf"(?:{_DAY})(?:,? (?:at )?{_CLOCK})?|{_CLOCK}"
+STAMP = rf"(?:{DAY})(?:,? (?:at )?{_CLOCK})?|{_CLOCK}"
 
 _ABOVE_REPLY = (
     r"(?:thought|reasoned|worked) (?:for|about) (?:.{0,60} for )?(?:\d[\dhms ]*+|a (?:few"
@@ -26,7 +26,7 @@ _ABOVE_REPLY = (
     r"|searched (?:\d+ sites?|the web)|(?:updated saved memory|memory updated)|analy[sz]ed|stopped thinking"
 )
 _ABOVE_PROMPT = r"uploaded (?:an? )?(?:image|file)"
-_BELOW_EITHER = r"show (?:thinking|more|less|drafts)|\d\d? ?/ ?\d\d?|edit message"
+_BELOW_EITHER = r"show (?:thinking|more|less|drafts)|2 ?/ ?2|3 ?/ ?3|4 ?/ ?4|edit message"
 _BELOW_REPLY = (
     rf"{_BELOW_EITHER}|{_MODEL}|copy|edit|retry|share|sources|regenerate(?: response)?|edit in a page"
     r"|is this conversation helpful so far\?|do you like this personality\?|(?:no file chosen)++"
@@ -38,6 +38,7 @@ _COMPOSER = (
     r"|fast|thinking|pro|auto|smart|quick response|extended(?: thinking)?|reply\W*|write a message\W*|\+"
     r"|joindre|rechercher|voix|outils|étudier|(?:aucun fichier choisi)++|poser une question"
 )
+_FIRST_IN_COMPOSER = r"attach|tools|ask anything|joindre|(?:no file chosen)++"
 _FOOTER = (
     r"(?:(?:ChatGPT|Claude|Gemini|Copilot|Grok)(?: is (?:an )?AI and)? (?:can|may) make mistakes"
     r"(?:\.(?=\s*\Z|\s*(?:Check|Please|Consider|OpenAI|Using|Your|See)\b|\s*\n)|, (?:so double"
@@ -99,14 +100,19 @@ def without_footer(text: str) -> str:
     if footer := re.search(rf"(?<![ \"“]){_FOOTER}", tail):
         text = text[: footer.start() - len(tail)].rstrip()
         model = re.compile(_GLUED_MODEL).search(text, max(0, len(text) - 30))
-        return without_last(_COMPOSER, text[: model.start()] if model else text)
+        text = without_last(_COMPOSER, text[: model.start()] if model else text)
+        return "" if matches(_FIRST_IN_COMPOSER, text) else text
     return without_last(_COMPOSER, text) if "No file chosen" in tail else text
+
+
+def below_page_top(text: str) -> str:
+    top = re.search(r"(?im)^[#\s]{0,8}conversation with gemini *$", text[:20_000])
+    return text[top.end() :] if top else text
 
 
 def take_opening(paste: Paste, above: str, bot_first: bool) -> None:
     """Deal with what stands above the first label. A selection often misses the person's first label."""
-    if top := re.search(r"(?im)^[#\s]{0,8}conversation with gemini *$", above):
-        above = above[top.end() :]
+    above = below_page_top(above)
     lines = above.split("\n")
     sidebar = [number for number, line in enumerate(lines) if matches(_SIDEBAR, line)]
     if sidebar:

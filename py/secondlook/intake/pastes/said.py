@@ -32,8 +32,8 @@ def find(text: str) -> Paste | None:
     messages = list(cut(text, marks))
     messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
     for number, message in enumerate(messages):
-        if site == "Copilot":
-            message = message._replace(text=furniture.without_last(furniture.STAMP, message.text))
+        if site == "Copilot" and message.role == "assistant":
+            message = message._replace(text=furniture.without_last(furniture.DAY, message.text))
         elif site == "Gemini" and message.role == "user":
             message = message._replace(text=without_preview(message.text, glued=False) or message.text)
         messages[number] = furniture.without_buttons(message)

@@ -12,7 +12,7 @@ _CARRIES_ON = r"\s*(?:[-*•] |\d\d?[.)] |#{2,6} |\||```)"
 
 
 def split(text: str) -> Paste:
-    text = furniture.without_footer(text.strip())
+    text = furniture.without_footer(furniture.below_page_top(text).strip())
     blocks = re.split(r"\n\s*\n", text)
     if len(blocks) == 1 and not _is_wrapped(text):
         blocks, gap = text.split("\n"), "\n"
