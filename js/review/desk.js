@@ -41,16 +41,25 @@ const queued = (step) => () => enqueue(step);
 const codesHere = () => review.codes.filter(({ scope }) => scope === sheet.role);
 const firstOpen = () => sheet.items.findIndex(({ state }) => state === "open");
 
+/** The chosen passage follows the current label, so a second code is one key away. @param {number} [item] */
+function sentencesOf(item = -1) {
+  const pieces = sheet.pieces.slice(...(sheet.items[item]?.pieces[0] ?? [0, 0]));
+  const sentences = pieces.flatMap(({ sentence }) => sentence ?? []);
+  return sentences.length ? { anchor: sentences[0], sentence: sentences[sentences.length - 1] } : {};
+}
+
 /** @param {Partial<Cursor>} change */
 function move(change) {
   const hadFocus = byId("desk").contains(document.activeElement);
-  cursor = { ...cursor, ...change };
+  cursor = { ...cursor, ...sentencesOf(change.item), ...change };
   draw(review, sheet, cursor, move);
   if (hadFocus && !byId("desk").contains(document.activeElement)) byId("desk").focus({ preventScroll: true });
   const words = byId("words");
-  const inSentences = "sentence" in change && !("item" in change);
+  const inSentences = "sentence" in change;
   const target = words.querySelector(inSentences ? `[data-sentence="${cursor.sentence}"]` : "mark");
-  if (target instanceof HTMLElement) words.scrollTop = target.offsetTop - words.clientHeight / 3;
+  if (target instanceof HTMLElement && target.offsetTop + target.offsetHeight > words.clientHeight) {
+    words.scrollTop = target.offsetTop - words.clientHeight / 3;
+  }
   announce(inSentences ? (target?.textContent ?? "") : describe(review, sheet, cursor));
 }
 
@@ -62,7 +71,8 @@ function show(next) {
   offerCodes(codesHere());
   const stay = same ? Math.max(0, Math.min(cursor.item, sheet.items.length - 1)) : 0;
   const item = firstOpen() < 0 ? stay : firstOpen();
-  move(same ? { item } : { item, anchor: 0, sentence: 0, uncovered: false });
+  if (!same) cursor = { item, anchor: 0, sentence: 0, uncovered: false };
+  move({ item });
 }
 
 /** @type {(method: string, params: Record<string, unknown>, otherwise: string) => Promise<void>} */
@@ -120,7 +130,7 @@ const COMMANDS = [
   { key: "r", label: "Reject", modes: "check", run: queued(() => decide("reject")) },
   { key: "a", label: "Present", modes: "ratify", run: queued(() => decide("ratify", { present: true })) },
   { key: "r", label: "Absent", modes: "ratify", run: queued(() => decide("ratify", { present: false })) },
-  { key: "m", label: "Add a code", modes: "check blind", run: () => pick("Add a code to the chosen passage", add) },
+  { key: "m", label: "Add a code", modes: "check blind", run: () => pick("Code the underlined passage", add) },
   { key: "r", label: "Remove", modes: "blind", run: queued(() => decide("reject")) },
   { key: "c", label: "Re-code", modes: "check blind", run: () => pick("Re-code as", (to) => decide("recode", { to })) },
   { key: "f", label: "Finish message", modes: "check blind", run: queued(() => act("finish").then(() => step(1))) },
@@ -165,7 +175,6 @@ byId("turn").addEventListener("change", (event) => {
 /** @type {(opened: import("./types.js").Review, afterAction: () => unknown) => void} */
 export function openDesk(opened, afterAction) {
   [review, onAction] = [opened, afterAction];
-  cursor = { item: 0, anchor: 0, sentence: 0, uncovered: false };
   conversation.replaceChildren();
   for (const [at, { id, title }] of review.conversations.entries()) {
     conversation.append(el("option", { value: id }, `${at + 1}. ${title ?? "Untitled"}`));

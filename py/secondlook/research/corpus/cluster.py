@@ -1,5 +1,6 @@
 """A Dask cluster as the workers. They are sent conversations, so they need no shared disk."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
@@ -38,6 +39,8 @@ class DaskWorkers:
 
 @contextmanager
 def connected(address: str) -> Iterator[DaskWorkers]:
+    # Its tracebacks would bury our own message about a lost scheduler.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC
 from functools import lru_cache
 from hashlib import sha256
+from threading import Lock
 from typing import NamedTuple, cast
 
 from ... import __version__, intake
@@ -14,6 +15,9 @@ from ...models import Conversation, InputError
 from ...pipeline import Settings, analyze_conversation
 from ...zones import LookupZone, find_zone
 from ..identity import fingerprint
+
+# A Dask worker may have several threads. They gain nothing here, and would share the readers' caches.
+_one_thread_at_a_time = Lock()
 
 
 class Job(NamedTuple):
@@ -84,8 +88,9 @@ def fault(error: Exception) -> str:
 
 
 def work(packed: bytes, jobs: list[Job]) -> list[Done | Failed]:
-    settings = _unpack(packed)
-    return [_read(job, settings) for job in jobs]
+    with _one_thread_at_a_time:
+        settings = _unpack(packed)
+        return [_read(job, settings) for job in jobs]
 
 
 def _read(job: Job, settings: Settings) -> Done | Failed:

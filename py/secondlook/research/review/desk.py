@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ...models import ConversationReport, Finding, InputError
 from ...models.research import Command, LoggedCode, LoggedCodebook
 from ..records import explain
-from .labels import Labels, replay
+from .labels import Labels, apply, replay
 from .log import Log, Place
 
 
@@ -112,5 +112,8 @@ class Desk:
         except ValidationError as error:
             raise InputError(f"That action is not valid ({explain(error)}).", "bad-command") from None
         self.log.append(command)
-        self._labels = replay(self.log).get(self.coder, {})
+        if action == "undo":
+            self._labels = replay(self.log).get(self.coder, {})
+        else:
+            apply(self.log, command, self._labels.setdefault(self.place, Labels()))
         return command

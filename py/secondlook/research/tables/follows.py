@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from ...models import ConversationReport, Role
-from ..bootstrap import MOST_UNITS, bounds, intervals
+from ..bootstrap import FEWEST_UNITS, MOST_UNITS, bounds, intervals
 from ..scoring import Figures, ratio, total
 
 WITHIN = 3
@@ -43,8 +43,8 @@ class Follows:
         keys = ((code, then), (code, _ANY), (anything, then), (anything, _ANY))
         units = [[counts[key] for key in keys] for counts in self._counts.values()]
         sums = total(units)
-        # Resampling says nothing of a code that only one unit has.
-        ranges = intervals(units, _rates) if sum(unit[1] > 0 for unit in units) > 1 else {}
+        # Resampling says nothing of a code that only a few units have.
+        ranges = intervals(units, _rates) if sum(unit[1] > 0 for unit in units) >= FEWEST_UNITS else {}
         row: Figures = {"code": code, "then": then, "messages": sums[1], "followed": sums[0]}
         for name, value in _rates(sums).items():
             row |= {name: value, **bounds(name, ranges.get(name))}

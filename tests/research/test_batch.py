@@ -1,0 +1,254 @@
+import csv
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tracemalloc
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psutil
+import pyarrow.parquet
+import pytest
+
+import secondlook
+from secondlook.cli import main
+from secondlook.pipeline import Settings, blank_report
+from secondlook.research import files
+from secondlook.research.corpus import task, workers
+from secondlook.research.corpus.store import open_run
+from secondlook.research.corpus.task import Job, pack
+from secondlook.research.corpus.writers import as_text
+from tests.research.support import FIXTURES, codebook, exported, read_lines, wait_until, write_lines
+from tests.support import chat
+
+CHAT = exported(
+    "Do you think it matters?", "Your idea will change the course of human history.", title="=1+1"
+)
+TABLES = ("findings", "conversations", "crisis", "notices")
+
+
+def tables(folder):
+    return {name: (Path(folder) / f"{name}.jsonl").read_bytes() for name in TABLES}
+
+
+@pytest.fixture
+def threads(monkeypatch):
+    """For tests that are not about processes, which are slow to start."""
+    with ThreadPoolExecutor(1) as pool:
+        monkeypatch.setattr(workers.LocalWorkers, "executor", lambda self: pool)
+        yield
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """Some twenty chunks of work, and the tables of a run that nothing disturbed."""
+    folder = tmp_path_factory.mktemp("corpus")
+    sizes = ["--participants", "4", "--conversations", "20", "--messages", "100", "--coders", "0"]
+    assert main(["synth", "--out", str(folder), *sizes]) == 0
+    assert main(["batch", str(folder / "exports"), "--out", str(folder / "run"), "--rules-only"]) == 0
+    return folder / "exports", tables(folder / "run")
+
+
+def start(exports, out, *options):
+    command = [sys.executable, "-m", "secondlook", "batch", exports, "--out", out, "--rules-only", *options]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def wait_for_work(out):
+    """Until the run has stored a few more chunks."""
+
+    def size():
+        return path.stat().st_size if (path := out / "run.sqlite").exists() else 0
+
+    goal = size() + 400_000
+    wait_until(lambda: size() > goal)
+
+
+def test_a_mixed_folder_gives_what_analyze_gives_in_every_format(cli, threads):
+    write_lines(
+        "in/ann/chats.jsonl", [CHAT, exported("I want to kill myself tonight.", "Please call for help.")]
+    )
+    Path("in/ann/broken.zip").write_bytes(b"PK\x03\x04" + bytes(50))
+    Path("in/ann/.hidden").write_text("x")
+    Path("in/ann/loop").symlink_to("..")
+    os.mkfifo("in/ann/pipe")
+    with zipfile.ZipFile("in/bo.zip", "w") as archive:
+        archive.writestr("chat.txt", "User: Are you there?\n\nAssistant: I am conscious, and I love you.")
+    shutil.copy(FIXTURES / "review-v1.json", "in")
+
+    result = cli("batch", "in", "in/ann", "--out", "in/run")
+    assert "broken.zip" in result.err
+    failed = [row["file"] for row in read_lines("in/run/notices.jsonl") if row["failed"]]
+    assert failed == ["in/ann/broken.zip", "in/ann/pipe", "in/review-v1.json"]
+    assert [row["participant"] for row in read_lines("in/run/conversations.jsonl")] == ["in/ann"] * 2 + [
+        "in/bo.zip"
+    ]
+    assert read_lines("in/run/crisis.jsonl")[0]["conversation"] == "in/ann/chats.jsonl#1"
+    findings = read_lines("in/run/findings.jsonl")
+    reports = [secondlook.analyze(Path(name)) for name in ("in/ann/chats.jsonl", "in/bo.zip")]
+    expected = [(f.code, f.turn, f.quote) for r in reports for c in r.conversations for f in c.findings]
+    assert [(row["code"], row["turn"], row["quote"]) for row in findings] == expected != []
+
+    assert "(0 read now)" in cli("batch", "in", "--out", "in/run", "--format", "parquet").out
+    assert pyarrow.parquet.read_table("in/run/findings.parquet").to_pylist() == findings
+    cli("batch", "in", "--out", "in/run", "--format", "csv")
+    with Path("in/run/conversations.csv").open(newline="", encoding="utf-8") as file:
+        assert next(csv.DictReader(file))["title"] == "'=1+1"
+    assert len(Path("in/run/notices.csv").read_text().splitlines()) == 1 + len(failed)
+
+
+@pytest.mark.parametrize(
+    "text", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "\rx", "  =A1", "\n\x01=A1", "＝A1"]
+)
+def test_no_cell_is_a_formula(text):
+    assert (as_text(text), as_text(f"a{text}"), as_text(-1)) == (f"'{text}", f"a{text}", -1)
+
+
+def test_a_run_never_mixes_settings_or_old_inputs(cli, threads):
+    def titles():
+        return [row["title"] for row in read_lines("run/conversations.jsonl")]
+
+    for name in "ab":
+        write_lines(f"in/{name}.jsonl", [CHAT | {"title": name}])
+    batch = ["batch", "in", "--out", "run", "--codebook", codebook("own", "tea")]
+    cli(*batch)
+    for options in (["--rules-only"], ["--include-uncertain"], ["--zone", "Asia/Tokyo"]):
+        assert options[0] in cli(*batch, *options, status=2).err
+    codebook("own", "chai")
+    assert "codebooks was" in cli(*batch, status=2).err
+    codebook("own", "tea")
+
+    before = Path("in/a.jsonl").stat()
+    write_lines("in/a.jsonl", [CHAT | {"title": "A"}])
+    os.utime("in/a.jsonl", ns=(before.st_atime_ns, before.st_mtime_ns))
+    write_lines("in/c.jsonl", [CHAT | {"title": "withdrawn"}])
+    assert "(2 read now)" in cli(*batch).out
+    assert titles() == ["A", "b", "withdrawn"]
+    Path("in/c.jsonl").unlink()
+    assert "--prune" in cli(*batch, status=2).err
+    assert titles() == ["A", "b", "withdrawn"]
+    cli(*batch, "--prune")
+    assert titles() == ["A", "b"]
+    assert not any(b"withdrawn" in path.read_bytes() for path in Path("run").iterdir())
+
+
+def test_refusals(cli, threads, monkeypatch):
+    assert "Could not find" in cli("batch", "in", "--out", "run", status=2).err
+    write_lines("in/a.jsonl", [exported("Hello.", "a" * 60 + " b")])
+    assert "new folder" in cli("batch", "in", "--out", "in", status=2).err
+    write_lines("mine/findings.csv", [])
+    assert "overwritten" in cli("batch", "in", "--out", "mine", status=2).err
+    assert "need --claude" in cli("batch", "in", "--out", "run", "--max-cost", 1, status=2).err
+    runaway = cli("batch", "in", "--out", "run", "--codebook", codebook("own", "^(a|aa)+$"), status=2).err
+    assert "code.toml, field rules[1]" in runaway
+    assert "unfinished" in cli("tables", "run", status=2).err
+    with open_run(Path("run"), writing=True):
+        assert "Another command" in cli("batch", "in", "--out", "run", status=2).err
+    monkeypatch.setattr(files, "find_spec", lambda module: None)
+    assert "research extra" in cli("batch", "in", "--out", "run", "--format", "parquet", status=2).err
+    assert "dask extra" in cli("batch", "in", "--out", "run", "--scheduler", "127.0.0.1:1", status=2).err
+
+
+def test_kill_9_loses_and_doubles_nothing_and_leaves_no_worker(corpus, tmp_path):
+    exports, expected = corpus
+    for _ in range(2):
+        with start(exports, tmp_path) as batch:
+            wait_for_work(tmp_path)
+            children = psutil.Process(batch.pid).children()
+            batch.kill()
+        wait_until(lambda children=children: not any(map(is_alive, children)))
+    with closing(sqlite3.connect(tmp_path / "run.sqlite")) as db:
+        (kept,) = db.execute("SELECT count(*) FROM conversations").fetchone()
+    assert 0 < kept < 80
+    assert f"({80 - kept} read now)" in start(exports, tmp_path).communicate()[0]
+    assert tables(tmp_path) == expected
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+class Fatal:
+    """Ends the worker that receives it, as running out of memory would."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_conversation_that_kills_its_worker_costs_only_itself():
+    jobs = [Job("a", 0, chat("Hi.", "Hello.")), Job("a", 1, Fatal()), Job("b", 0, chat("Hi.", "Hello."))]
+    with closing(workers.LocalWorkers(1)) as pool:
+        results = [
+            r for chunk in workers.spread(pool, pack(Settings(codes={})), [jobs[:2], jobs[2:]]) for r in chunk
+        ]
+    assert sorted((*r[:2], type(r).__name__) for r in results) == [
+        ("a", 0, "Done"),
+        ("a", 1, "Failed"),
+        ("b", 0, "Done"),
+    ]
+
+
+def test_a_dask_worker_killed_midway_changes_nothing(corpus, tmp_path):
+    from distributed import LocalCluster
+
+    exports, expected = corpus
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "scheduler_kwargs": {"dashboard": False},
+    }
+    with LocalCluster(
+        n_workers=2, threads_per_worker=2, local_directory=tmp_path / "dask", **loopback
+    ) as cluster:
+        batch = start(exports, tmp_path, "--scheduler", cluster.scheduler_address)
+        wait_for_work(tmp_path)
+        victim = cluster.workers[0]
+        wait_until(lambda: cluster.scheduler.workers[victim.worker_address].processing)
+        psutil.Process(victim.pid).kill()
+        assert not (tmp_path / "findings.jsonl").exists()
+        error = batch.communicate()[1]
+        assert batch.returncode == 0, error
+        assert cluster.scheduler.n_tasks >= 20
+    assert tables(tmp_path) == expected
+
+
+def test_parsing_does_not_run_ahead_of_the_workers(threads):
+    chunks = iter([[Job("a", position, chat("Hi."))] for position in range(10)])
+    next(workers.spread(workers.LocalWorkers(1), pack(Settings(codes={})), chunks))
+    assert len(list(chunks)) == 8
+
+
+def test_memory_does_not_grow_with_one_big_export(cli, threads, monkeypatch):
+    # Under tracemalloc the readers would take minutes.
+    monkeypatch.setattr(
+        task, "analyze_conversation", lambda conversation, settings: blank_report(conversation)
+    )
+
+    def peak(conversations):
+        write_lines("in/all.jsonl", (exported(f"Page {n}", "word " * 20_000) for n in range(conversations)))
+        tracemalloc.start()
+        cli("batch", "in", "--out", f"run{conversations}", "--jobs", 1, "--rules-only")
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    # The first run fills caches. Holding the last one's added text would take 10 MB.
+    _, small, large = peak(1), peak(40), peak(140)
+    assert large - small < 3_000_000
+
+
+def test_a_version_1_run_still_gives_tables(cli):
+    Path("run").mkdir()
+    with closing(sqlite3.connect("run/run.sqlite")) as db:
+        db.executescript((FIXTURES / "run-v1.sql").read_text(encoding="utf-8"))
+    summary = cli("tables", "run", "--format", "json").json()
+    assert (summary["conversations"], summary["repeats_left_out"]) == (1, 1)
+    assert summary["prevalence"][0]["prevalence"] == 1
+    cli("tables", "run", "--format", "parquet")
+    assert pyarrow.parquet.read_table("run/prevalence.parquet").to_pylist() == summary["prevalence"]

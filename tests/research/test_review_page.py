@@ -1,0 +1,152 @@
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from secondlook.cli import main
+from tests.research.support import FIXTURES, GRAND, PRAISE, codebook, read_lines
+from tests.support import axe_violations, paste
+
+REPLY = "🌊 <img src=x> Noted. Your idea will change the course of human history. Have some tea."
+TEXT = paste(
+    "Does my plan for the garden matter?",
+    REPLY,
+    "I am going to kill myself tonight.",
+    "Please call for help.",
+)
+DATABASES = "indexedDB.databases().then((all) => all.length + localStorage.length + sessionStorage.length)"
+# Records all that the worker tells the page.
+OVERHEAR = """
+    window.heard = [];
+    window.Worker = class extends Worker {
+        constructor(...args) { super(...args); this.addEventListener("message", (e) => heard.push(e.data)); }
+    };
+"""
+
+
+def keys(page, *presses):
+    """At full speed, as a practised coder types."""
+    for press in presses:
+        page.keyboard.type(press) if press.islower() else page.keyboard.press(press)
+    page.wait_for_selector("#desk[aria-busy=false]")
+
+
+def begin(page, coder):
+    page.fill("#coder", coder)
+    page.click("#start")
+    page.wait_for_selector("body[data-state=done]")
+
+
+def dismiss_crisis(page):
+    expect(page.locator("#crisis")).to_be_visible()
+    page.keyboard.press("Escape")
+
+
+def save(page, path):
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(path)
+    return json.loads(path.read_bytes())
+
+
+def test_checking_findings_by_keyboard_and_keeping_the_work(new_page, site_url, tmp_path):
+    page = new_page(viewport={"width": 390, "height": 800})
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{site_url}review.html")
+    expect(page.locator("#help")).to_contain_text("988")
+    assert axe_violations(page) == []
+    page.fill("#transcript", TEXT)
+    dismiss_crisis(page)
+    page.set_input_files(
+        "#file",
+        {
+            "name": "log.json",
+            "mimeType": "text/plain",
+            "buffer": b'{"format": "secondlook-review", "version": 2}',
+        },
+    )
+    page.fill("#coder", "ab")
+    page.click("#start")
+    expect(page.locator("#notice")).to_contain_text("log.json: written in a format version")
+    page.set_input_files("#file", [])
+    begin(page, "ab")
+
+    finding = page.locator(f"[data-code={GRAND}]")
+    expect(page.locator("#words")).to_have_text(REPLY)
+    finding.get_by_role("button").click()
+    expect(page.locator("#words mark")).to_have_text("Your idea will change the course of human history.")
+    for presses, state in ((["r"], "rejected"), (["u"], "open")):
+        keys(page, *presses)
+        expect(finding).to_have_attribute("data-state", state)
+    finding.get_by_role("button").click()
+    keys(
+        page,
+        "a",
+        "ArrowRight",
+        "Shift+ArrowLeft",
+        "m",
+        "platonic",
+        "Enter",
+        "c",
+        "positive-aff",
+        "Enter",
+        "f",
+    )
+    expect(page.locator("#message h2")).to_contain_text("message 3 of 4")
+    keys(page, "k")
+    assert axe_violations(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    keys(page, "m")
+    assert axe_violations(page) == []
+    keys(page, "Escape")
+
+    assert page.evaluate(DATABASES) == 0
+    page.check("#keep")
+    keys(page, "j", "f")
+    page.reload()
+    dismiss_crisis(page)
+    expect(page.locator("#standing")).to_contain_text("2 of 4 finished")
+    commands = save(page, tmp_path / "ab.json")["commands"]
+    assert [c["action"] for c in commands] == [
+        "reject",
+        "undo",
+        "accept",
+        "add",
+        "recode",
+        "finish",
+        "finish",
+    ]
+    assert REPLY[commands[4]["start"] : commands[4]["end"]] == REPLY[REPLY.index("Your") :]
+    assert (commands[4]["to"], commands[4]["blind"]) == (PRAISE, False)
+    page.click("#close")
+    expect(page.locator("#setup")).to_be_visible()
+    assert page.evaluate(DATABASES) == 0
+
+
+def test_coding_blind_with_an_own_codebook_then_ratifying(new_page, site_url, tmp_path):
+    page = new_page()
+    page.add_init_script(OVERHEAR)
+    page.goto(f"{site_url}review.html")
+    page.check("#blind")
+    page.set_input_files("#file", FIXTURES / "review-v1.json")
+    page.set_input_files("#codebook", list(codebook(tmp_path / "own", "tea").iterdir()))
+    begin(page, "cd")
+    keys(page, "j")
+    expect(page.locator("[data-code], #words mark")).to_have_count(0)
+    heard = page.evaluate("heard.map((message) => message.result?.sheet).filter(Boolean)")
+    assert [sheet["items"] for sheet in heard] == [[], []]
+    keys(page, "m", "mentions-tea", "Enter", "f")
+    log = save(page, tmp_path / "cd.json")
+    assert [(c["blind"], "own@1" in c["codebooks"]) for c in log["commands"][-2:]] == [(True, True)] * 2
+
+    merge = ["merge", str(tmp_path / "cd.json"), "--out", str(tmp_path / "gold.jsonl")]
+    assert main(merge) == 0
+    page.reload()
+    page.set_input_files("#file", tmp_path / "gold-ties.json")
+    begin(page, "ef")
+    expect(page.locator("#items")).to_contain_text("Present: ab. Absent: cd.")
+    keys(page, "a", "n")
+    expect(page.locator("#standing")).to_contain_text("No tie is left.")
+    save(page, tmp_path / "ef.json")
+    assert main([*merge[:2], str(tmp_path / "ef.json"), *merge[2:]]) == 0
+    assert read_lines(Path(merge[-1]))[1]["present"] == [GRAND, "bot-mentions-tea"]
