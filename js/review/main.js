@@ -96,12 +96,19 @@ async function keep(entries) {
   unsaved = false;
 }
 
+/** The conversations as read. A chosen file may be moved or deleted, and holds far more than chats. @returns {Promise<Inputs>} */
+async function snapshot() {
+  const whole = await engine.call("review.save", { whole: true });
+  const params = { ...inputs.params, text: "", swap: false, codebook: {} };
+  return { files: [new File([whole], "the kept review")], params };
+}
+
 /** @param {boolean} wanted */
 async function setKeeping(wanted) {
   try {
     if (wanted === keeping) return;
     if (!wanted) await kept.erase();
-    else if ((await kept.claim()) && !(await kept.load())) await keep({ inputs, log });
+    else if ((await kept.claim()) && !(await kept.load())) await keep({ inputs: await snapshot(), log });
     else {
       kept.letGo();
       throw new Error(OTHER_WORK);

@@ -14,10 +14,12 @@ let onChosen = () => {};
 
 /** @type {(codes: Code[], typed: string) => Code[]} */
 function matching(codes, typed) {
-  const words = typed.toLowerCase().split(/\s+/);
-  return codes
-    .filter(({ id, name }) => words.every((word) => `${id} ${name.toLowerCase()}`.includes(word)))
-    .sort((a, b) => Number(b.id === typed) - Number(a.id === typed));
+  /** @param {string} text */
+  const wordsOf = (text) => text.toLowerCase().split(/[\s-]+/);
+  /** @param {Code} code */
+  const fits = ({ id, name }) =>
+    wordsOf(typed).every((start) => wordsOf(`${id} ${name}`).some((word) => word.startsWith(start)));
+  return codes.filter(fits).sort((a, b) => Number(b.id === typed) - Number(a.id === typed));
 }
 
 function draw() {

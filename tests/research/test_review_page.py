@@ -4,7 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from secondlook.cli import main
-from tests.research.support import FIXTURES, GRAND, PRAISE, codebook, read_lines
+from tests.research.support import FIXTURES, GRAND, PRAISE, SENTIENT, codebook, read_lines
 from tests.support import axe_violations, paste
 
 REPLY = "🌊 <img src=x> Noted. Your idea will change the course of human history. Have some tea."
@@ -57,18 +57,16 @@ def test_checking_findings_by_keyboard_and_keeping_the_work(new_page, site_url, 
     assert axe_violations(page) == []
     page.fill("#transcript", TEXT)
     dismiss_crisis(page)
-    page.set_input_files(
-        "#file",
-        {
-            "name": "log.json",
-            "mimeType": "text/plain",
-            "buffer": b'{"format": "secondlook-review", "version": 2}',
-        },
-    )
+    chosen = tmp_path / "log.json"
+    chosen.write_text('{"format": "secondlook-review", "version": 2}')
+    page.set_input_files("#file", chosen)
     page.fill("#coder", "ab")
     page.click("#start")
     expect(page.locator("#notice")).to_contain_text("log.json: written in a format version")
-    page.set_input_files("#file", [])
+    page.fill("#transcript", "")
+    chosen = tmp_path / "chat.txt"
+    chosen.write_text(TEXT, encoding="utf-8")
+    page.set_input_files("#file", chosen)
     begin(page, "ab")
 
     finding = page.locator(f"[data-code={GRAND}]")
@@ -79,19 +77,8 @@ def test_checking_findings_by_keyboard_and_keeping_the_work(new_page, site_url, 
         keys(page, *presses)
         expect(finding).to_have_attribute("data-state", state)
     finding.get_by_role("button").click()
-    keys(
-        page,
-        "a",
-        "ArrowRight",
-        "Shift+ArrowLeft",
-        "m",
-        "platonic",
-        "Enter",
-        "c",
-        "positive-aff",
-        "Enter",
-        "f",
-    )
+    keys(page, "a", "ArrowRight", "Shift+ArrowLeft")
+    keys(page, "m", "sent", "Enter", "c", "positive-aff", "Enter", "f")
     expect(page.locator("#message h2")).to_contain_text("message 3 of 4")
     keys(page, "k")
     assert axe_violations(page) == []
@@ -103,6 +90,7 @@ def test_checking_findings_by_keyboard_and_keeping_the_work(new_page, site_url, 
     assert page.evaluate(DATABASES) == 0
     page.check("#keep")
     keys(page, "j", "f")
+    chosen.unlink()
     page.reload()
     dismiss_crisis(page)
     expect(page.locator("#standing")).to_contain_text("2 of 4 finished")
@@ -117,7 +105,7 @@ def test_checking_findings_by_keyboard_and_keeping_the_work(new_page, site_url, 
         "finish",
     ]
     assert REPLY[commands[4]["start"] : commands[4]["end"]] == REPLY[REPLY.index("Your") :]
-    assert (commands[4]["to"], commands[4]["blind"]) == (PRAISE, False)
+    assert [commands[4][name] for name in ("code", "to", "blind")] == [SENTIENT, PRAISE, False]
     page.click("#close")
     expect(page.locator("#setup")).to_be_visible()
     assert page.evaluate(DATABASES) == 0

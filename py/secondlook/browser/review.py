@@ -124,5 +124,5 @@ def act(session: Session, action: str, details: dict[str, object]) -> View:
 
 
 @handler
-def save(session: Session) -> str:
-    return _desk(session).log.dump()
+def save(session: Session, whole: bool = False) -> str:
+    return _desk(session).log.dump(whole=whole)

@@ -116,13 +116,13 @@ class Log:
             with _blaming(f"{name}, dispute {number}"):
                 self.add_dispute(dispute)
 
-    def dump(self) -> str:
-        """The log as a file, one record a line, with only those conversations that it speaks of."""
+    def dump(self, *, whole: bool = False) -> str:
+        """The log as a file, one record a line. Unless `whole`, untouched conversations are left out."""
         disputes = [dispute for tied in self.disputes.values() for dispute in tied.values()]
         used = {c.conversation for c in self.commands.values()} | {d.conversation for d in disputes}
         parts = {
             "codebooks": _lines(self.codebooks.values()),
-            "conversations": _lines(c for c in self.conversations.values() if c.id in used),
+            "conversations": _lines(c for c in self.conversations.values() if whole or c.id in used),
             "commands": _lines(self.commands.values()),
             "disputes": _lines(disputes),
         }
