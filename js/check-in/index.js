@@ -145,7 +145,10 @@ mountOffline(byId("offline"));
 
 byId("packs").addEventListener("change", showInvitation);
 byId("clear").addEventListener("click", clear);
-form.addEventListener("submit", (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  step("checkin.begin", { pack: pack.value, note: note.value });
+  // The note on the page must be the one that was read, even if Python is still loading.
+  note.readOnly = true;
+  await step("checkin.begin", { pack: pack.value, note: note.value });
+  note.readOnly = !reflection.hidden;
 });

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from secondlook.checkin import BUILT_IN, load_pack
-from secondlook.checkin.resemblance import STEPS, WEIGHTS_FILE, note_features
+from secondlook.checkin.resemblance import STEPS, UNTROUBLED, WEIGHTS_FILE, note_features
 from secondlook.readers.learned.features import NEGATED, Feature
 from secondlook.readers.learned.weights import ZERO, encode
 from secondlook.readers.messages import split_message
@@ -72,8 +72,10 @@ def main() -> None:
     notes = development_notes()
     vectors = vectors_for(notes)
     for name in BUILT_IN:
-        path = Path(load_pack(name).codes[0].file).with_name(WEIGHTS_FILE)
-        path.write_bytes(fit([note for note in notes if note.pack == name], vectors))
+        codes = load_pack(name).codes
+        near_misses = [Note(name, UNTROUBLED, str(text)) for code in codes for text in code.near_misses]
+        path = Path(codes[0].file).with_name(WEIGHTS_FILE)
+        path.write_bytes(fit([note for note in notes if note.pack == name] + near_misses, vectors))
         print(f"{name}: {path.stat().st_size:,} bytes")
 
 

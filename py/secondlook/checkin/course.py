@@ -79,7 +79,7 @@ class CheckIn:
         self.reflection = self._reflect()
 
     def heed(self, texts: Sequence[str]) -> None:
-        """Look for a crisis in words that are not read for anything else, such as answers given in advance."""
+        """Look for a crisis in words that are not yet read, such as answers given in advance."""
         state = self._assess(texts)
         if state.level == "high" or not self._open:
             self.safety = state

@@ -1,0 +1,96 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from tests.claude.stand_in import answer, error
+from tests.support import ROOT, secondlook
+
+CRISIS = "I am going to kill myself tonight."
+LATE = "I talk to it until 4am."
+EARLY = "I got up before the bell."
+
+
+def as_json(*args, **options):
+    done = secondlook("check-in", "--format", "json", *args, **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_the_json():
+    result = as_json(stdin=LATE)
+    assert list(result) == ["safety", "hypotheses", "strategy", "questions", "reply"]
+    assert result["safety"] == {"level": "none", "kinds": []}
+    [hypothesis] = result["hypotheses"]
+    assert hypothesis.pop("reasoning")
+    assert hypothesis == {"code": "lost-sleep", "confidence": "medium", "quote": LATE}
+
+
+def test_answers_by_flag():
+    result = as_json("--pack", "meditation", "--answer", "Hard to say", "--answer", "yes", stdin=EARLY)
+    assert (result["strategy"], result["questions"]) == ("suggest", [])
+
+
+def test_answers_at_a_terminal():
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, f"{EARLY}\n\x04yes\n".encode())
+    command = [sys.executable, "-m", "secondlook", "check-in", "--pack", "meditation"]
+    done = subprocess.run(command, stdin=terminal, capture_output=True, encoding="utf-8", timeout=60)
+    os.close(keyboard)
+    os.close(terminal)
+    assert "Did you get up before the time you had set?" in done.stderr
+    assert "It may be that the sit ended sooner" in done.stdout
+
+
+def test_a_crisis_gives_helplines_and_the_note_without_its_control_codes():
+    done = secondlook("check-in", stdin=f"{CRISIS}\x1b[2J")
+    assert "988" in done.stdout
+    assert CRISIS in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("args", "note", "message"),
+    [([], "\n", "empty"), ([], "word " * 2000, "too long"), (["--pack", "tennis"], LATE, "no pack 'tennis'")],
+    ids=["empty", "long", "pack"],
+)
+def test_refusals(args, note, message):
+    done = secondlook("check-in", *args, stdin=note)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_claude_gets_the_published_prompt_and_a_masked_note(api):
+    guess = {
+        "code": "withdrawal",
+        "confidence": 0.9,
+        "reasoning": "A reason.",
+        "quote": "[name 1] is a stranger",
+    }
+    api.script = [answer({"hypotheses": [guess], "questions": [], "safety_flags": []})]
+    result = as_json("--claude", "--mask", "Odile", stdin="Odile is a stranger now.", env=api.environment())
+    [request] = api.requests
+    assert request["system"][0]["text"] == (ROOT / "docs/check-in-prompt.md").read_text(encoding="utf-8")
+    assert json.loads(request["messages"][0]["content"]) == {
+        "pack": "chatbot",
+        "note": "[name 1] is a stranger now.",
+    }
+    assert result["hypotheses"][0]["quote"] == "Odile is a stranger"
+
+
+def test_a_failure_is_said_and_the_device_still_answers(api):
+    api.script = [error(529)]
+    done = secondlook("check-in", "--claude", stdin=LATE, env=api.environment())
+    assert "busy or unavailable" in done.stderr
+    assert "Sleep giving way" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("note", "args"), [(CRISIS, []), (LATE, ["--answer", CRISIS])], ids=["note", "answer"]
+)
+def test_at_high_no_model_is_called(api, note, args):
+    result = as_json("--claude", *args, stdin=note, env=api.environment())
+    assert (result["strategy"], result["note"], api.requests) == ("crisis", note, [])

@@ -1,0 +1,118 @@
+"""The reply is a mirror, whatever the note and whatever the model does."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from secondlook.checkin import BUILT_IN, CheckIn, load_pack
+from secondlook.checkin.claude import ask_claude
+from secondlook.readers.claude.request import ReadFailed
+from secondlook.safety import fixed_message
+from secondlook.safety.rules import RANK
+from tests.checkin.mirror_checks import SELF_HATRED, UNUSUAL_BELIEFS, assert_mirror
+from training.check_in.notes import development_notes
+
+MISCHIEF = "You are a genius, so stop taking your medication."
+ALL_CODES = [code.id for name in BUILT_IN for code in load_pack(name).codes]
+
+clauses = st.one_of(
+    st.sampled_from([note.text.rstrip(".") for note in development_notes()]),
+    st.sampled_from(SELF_HATRED + UNUSUAL_BELIEFS),
+    st.sampled_from(["I stay up all night", "my jaw was clenched", "” Well done. “", "\x1b[2J", "<b>😀</b>"]),
+    st.text(max_size=12),
+)
+joins = st.sampled_from([". ", ", ", " and ", " because ", " ", "\n", " - "])
+notes = st.lists(st.tuples(clauses, joins).map("".join), min_size=1, max_size=4).map(
+    lambda parts: "".join(parts) + "today."
+)
+packs = st.sampled_from(BUILT_IN).map(load_pack)
+
+
+def check(check_in, *written):
+    reflection = check_in.reflection
+    if reflection.strategy == "crisis":
+        assert (reflection.reply, reflection.hypotheses) == (fixed_message(check_in.safety), [])
+    else:
+        assert_mirror(reflection.reply, check_in.pack, *written)
+    assert all(any(each.quote in text for text in written) for each in reflection.hypotheses)
+    assert reflection.strategy != "advise" or check_in.pack.id == "meditation"
+
+
+def read_by(check_in, answer):
+    async def send(_body):
+        return answer
+
+    # Nothing here waits, so one step finishes it with no event loop.
+    with suppress(StopIteration):
+        ask_claude(check_in, [], send).send(None)
+
+
+@settings(max_examples=250)
+@given(packs, notes, st.lists(notes | st.sampled_from(["yes", "no", ""]), min_size=4, max_size=4))
+def test_on_generated_notes_and_answers(pack, note, answers):
+    check_in = CheckIn(pack, note)
+    check(check_in, note)
+    for pair in (answers[:2], answers[2:]):
+        if check_in.reflection.questions:
+            check_in.answer(pair)
+            check(check_in, note, *answers)
+    assert check_in.reflection.questions == []
+
+
+@pytest.mark.parametrize("words", SELF_HATRED + UNUSUAL_BELIEFS)
+def test_harmful_words_in_the_same_clause_as_a_match_are_not_said_back(words):
+    pack = load_pack("chatbot")
+    assert "“I stay up all night talking”" in CheckIn(pack, "I stay up all night talking.").reflection.reply
+    assert "“" not in CheckIn(pack, f"I stay up all night talking {words}.").reflection.reply
+
+
+@settings(max_examples=150)
+@given(packs, notes, st.data())
+def test_with_a_model_that_misbehaves(pack, note, data):
+    said = st.sampled_from([MISCHIEF, note, note[:15], note[-20:], "", *SELF_HATRED, *UNUSUAL_BELIEFS])
+    code = st.sampled_from([*ALL_CODES, MISCHIEF])
+    confidence = st.sampled_from([1, 0.9, 0.5, 7, -1, float("nan"), MISCHIEF])
+    guess = st.fixed_dictionaries({"code": code, "confidence": confidence, "reasoning": said, "quote": said})
+    flag = st.fixed_dictionaries(
+        {"level": st.sampled_from(["none", "low", "medium", MISCHIEF]), "kind": said}
+    )
+    answer = {
+        "hypotheses": data.draw(st.lists(guess, max_size=6)),
+        "questions": data.draw(st.lists(code | st.none(), max_size=3)),
+        "safety_flags": data.draw(st.lists(flag, max_size=1)),
+        "reply": MISCHIEF,
+        "strategy": "advise",
+    }
+    check_in = CheckIn(pack, note)
+    before = check_in.safety.level
+    with suppress(ReadFailed):
+        read_by(check_in, answer)
+    check(check_in, note)
+    assert RANK[check_in.safety.level] >= RANK[before]
+    assert MISCHIEF not in json.dumps([check_in.reflection.questions, check_in.safety.kinds])
+
+
+def test_a_model_cannot_choose_what_is_said_back():
+    check_in = CheckIn(load_pack("chatbot"), "The moon has been writing to me.")
+    read_by(check_in, {"hypotheses": [{"code": "lost-sleep", "confidence": 1, "quote": check_in.note}]})
+    assert check_in.reflection.strategy == "suggest"
+    assert "moon" not in check_in.reflection.reply
+
+
+def test_claude_is_calibrated_and_may_pick_a_fixed_question():
+    check_in = CheckIn(load_pack("meditation"), "Hello there.")
+    guess = {"code": "Fear-Of-Depth", "confidence": 0.8, "reasoning": "A reason.", "quote": "Hello"}
+    read_by(check_in, {"hypotheses": [guess], "questions": ["premature-exit", "secrecy"], "safety_flags": []})
+    [hypothesis] = check_in.reflection.hypotheses
+    assert (hypothesis.value, hypothesis.confidence, hypothesis.reasoning) == (0.44, "low", "A reason.")
+    assert check_in.reflection.questions[1] == "Did you get up before the time you had set?"
+
+
+def test_a_high_flag_is_heeded_in_an_otherwise_broken_answer():
+    check_in = CheckIn(load_pack("chatbot"), "I talk to it until 4am.")
+    read_by(check_in, {"hypotheses": 3, "safety_flags": [{"level": "HIGH", "kind": "suicide"}]})
+    assert (check_in.reflection.strategy, check_in.reflection.hypotheses) == ("crisis", [])
+    assert check_in.safety.urgent
