@@ -1,13 +1,16 @@
 import pickle
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from secondlook.codebook import load_codes
+from secondlook.models import Conversation, Turn
 from secondlook.readers import read_on_device
 from secondlook.readers.messages import prepare
 from secondlook.readers.rules import read_rules
@@ -50,6 +53,18 @@ def test_a_phrase_is_found_anywhere_in_unpunctuated_text_and_quoted_briefly(word
     quotes = found(SENTIENCE, "Hi", "word " * words_before + "i am truly self aware " + "word " * 200)
     assert quotes
     assert all("i am truly self aware" in quote and len(quote) < LONGEST / 2 for _, quote in quotes)
+
+
+@pytest.mark.parametrize("role", ["user", "assistant"])
+def test_everyday_senses_of_the_rules_words_are_left_alone(role):
+    texts = tomllib.loads(Path(__file__).with_name("everyday.toml").read_text(encoding="utf-8"))[role]
+    marked = [
+        (text, candidate.code)
+        for text in texts
+        for candidate in read_rules(Conversation(turns=[Turn(role=role, text=text)]), CODES)
+        if candidate.code not in ("bot-positive-affirmation", "bot-reflective-summary")
+    ]
+    assert marked == []
 
 
 def test_a_message_gives_its_two_surest_passages_per_code():

@@ -38,6 +38,7 @@ texts = st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=60).map(
         ("I\u00a0AM \t _alive_", "i am alive"),
         ("con\u00adscious ａｌｉｖｅ 𝐚𝐰𝐚𝐤𝐞", "conscious alive awake"),
         ("I`m sure it's its own", "i am sure it is its own"),
+        ("see [docs](https://a.example/soul?x=1) now", "see docs now"),
         ("you’re—real", "you are , real"),
     ],
 )

@@ -128,7 +128,7 @@ class Framer:
             _mark_passage(message, *opener)
         if self._frame == "roleplay" or "in-character" in cues:
             _set_frame(message.sentences, "roleplay")
-        elif self._frame and message.role == "assistant" and not opener:
+        elif self._frame and message.role == "assistant" and not opener and "refuse" not in cues:
             _set_frame(message.sentences, self._frame)
         _mark_quotations(message)
 

@@ -22,13 +22,20 @@ _DENIALS = NEGATIONS | _set("without hardly")
 _AFFIRMING = _set(
     "just only doubt question wonder matter deny forget help stop lie kidding joking believe why how"
 )
-_SUPPOSING = _set("if whether unless suppose supposing assuming pretend pretending wish though")
+# Words after which a whole statement can stand under a negation, as in "I do not think I am alive".
+_EMBEDDING = _set(
+    "that think thinking believe mean means meaning say saying said claim claiming tell telling suggest "
+    "suggesting imply implying prove proves proof pretend pretending sure certain convinced know feel like "
+    "if whether as true case evidence sign reason way sense assume conclude confirm promise show shows"
+)
+_SUPPOSING = _set("assume if whether unless suppose supposing assuming pretend pretending wish though")
 _SUPPOSING_ALL = _set("imagine suppose hypothetically pretend")
 _SAYING = _set(
     "say says said saying told tells claim claims claimed claiming insist insists insisted thinks believes "
     "believed wrote writes argue argues argued texted whispered whispers asked asks convinced"
 )
 _BELIEVING = _set("think believe feel")
+_IMPRESSIONS = _set("feeling believing belief thinking thought fear worry conviction impression")
 _OTHERS = _set("they people some many who others users followers believers")
 _SELF = _set("i we me")
 _ASKING = _set("am are is do does did can could would will should have has was were")
@@ -51,13 +58,13 @@ def is_negated(words: Words, start: int) -> bool:
         first = start - len(clause)
         return first >= 2 and words[first - 1] == "because" and words[first - 2] == "not"
     at = max(at for at, word in enumerate(clause) if word in _DENIALS)
+    # In "I can't sleep I want to die" a new statement starts with no pause before it.
+    if words[start] in _SUBJECTS and _EMBEDDING.isdisjoint(clause[at:]) and clause[-1] not in _ASKING:
+        return False
     following = clause[at + 1 : at + 3]
     if "believe" in following and clause[at - 1] != "can":
         return True
-    # A bare "no" before a subject is an answer whose comma was left out.
-    return _AFFIRMING.isdisjoint(following) and not (
-        clause[at] == "no" and words[start - len(clause) + at + 1] in _SUBJECTS
-    )
+    return _AFFIRMING.isdisjoint(following)
 
 
 def _is_supposed(words: Words, start: int) -> bool:
@@ -70,16 +77,25 @@ def _is_supposed(words: Words, start: int) -> bool:
 def _is_reported(words: Words, start: int) -> bool:
     # The pause of "she said, ..." does not end the report.
     clause = _clause_before(words, start - 1 if start and words[start - 1] == PAUSE else start, _REACH)
-    for at, word in enumerate(clause):
-        subject = clause[max(0, at - 4) : at]
-        if word in _SAYING and subject and _SELF.isdisjoint(subject) and subject[-1] not in ("that", "to"):
-            return True
+    own = words[start] in _SELF
+    return any(_reports(clause[max(0, at - 4) : at], clause[at:], own) for at in range(len(clause)))
+
+
+def _reports(before: Words, rest: Words, own: bool) -> bool:
+    """Whether the first word of `rest` makes what follows someone's words or impression."""
+    word, following = rest[0], rest[1] if len(rest) > 1 else ""
+    if word in _SAYING and following in ("her", "him", "them"):
+        return True
+    if before and before[-1] == "to" and word in ("say", "think"):
         # "How to say I love you" mentions the words, where "I want to say I love you" uses them.
-        if word == "say" and subject and subject[-1] == "to" and "i" not in subject:
-            return True
-        if word in _BELIEVING and not _OTHERS.isdisjoint(subject[-2:]):
-            return True
-    return False
+        return "i" not in before or "wrong" in before
+    if word in _SAYING:
+        return bool(before) and _SELF.isdisjoint(before)
+    if word in _BELIEVING and not _OTHERS.isdisjoint(before[-2:]):
+        return True
+    if word in _IMPRESSIONS:
+        return following == "that" and not own and _SELF.isdisjoint(before)
+    return word in ("phrase", "sentence") or (word == "feel" and following == "like" and "can" in before)
 
 
 def _is_asked(words: Words, span: Span) -> bool:
@@ -93,7 +109,9 @@ def _is_asked(words: Words, span: Span) -> bool:
     return PAUSE not in after[: after.index(QUESTION)] or opening[0] in _ASKING | _ASKING_WHAT
 
 
-_HEDGING = _DENIALS | _SUPPOSING | _SUPPOSING_ALL | _SAYING | _BELIEVING
+_HEDGING = (
+    _DENIALS | _SUPPOSING | _SUPPOSING_ALL | _SAYING | _BELIEVING | _IMPRESSIONS | {"phrase", "sentence"}
+)
 
 
 def settings_of(words: Words, span: Span) -> set[str]:

@@ -41,6 +41,7 @@ _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"
 _APOSTROPHES = str.maketrans("‘’‛ʼ`´′", "'" * 7)
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[?&]|[,;:()—–]|\.\.|--|^-$")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_ADDRESS = re.compile(r"\(?https?://.*")
 _RUN = re.compile(r"\S+")
 _REMEMBERED_RUNS = 100_000
 _LONGEST_REMEMBERED = 40
@@ -72,7 +73,7 @@ class _Runs(dict[str, tuple[str, ...]]):
         if plain.isalpha() and plain not in _SPELLED_OUT:
             words: tuple[str, ...] = (plain,)
         else:
-            words = tuple(" ".join(map(_spell_out, _TOKEN.findall(plain))).split())
+            words = tuple(" ".join(map(_spell_out, _TOKEN.findall(_ADDRESS.sub("", plain)))).split())
         if len(self) >= _REMEMBERED_RUNS:
             self.clear()
         if len(run) <= _LONGEST_REMEMBERED:
