@@ -123,11 +123,14 @@ class Design:
         scale = np.array([1 / seen.reply_divisor(length) for length in lengths])[self._owners]
         gather = sparse.csr_matrix((scale, (self._owners, np.arange(len(scale)))), (count, len(scale)))
         inputs = (gather @ self._counts)[rows]
-        rarity = np.log(len(rows) / (1 + inputs.getnnz(axis=0)))
-        rarity /= rarity.mean()
+        truth = np.array([code in self._examples[at].present for at in rows])
+        judged = np.array([self._examples[at].kind == "reply" for at in rows])
+        # Features that tell the judge's two classes apart are penalised less.
+        shares = [(inputs[side].getnnz(axis=0) + 2) / side.sum() for side in (truth, judged & ~truth)]
+        telling = np.abs(np.log(shares[0] / shares[1])) + 0.5
         model = LogisticRegression(C=_REPLY_C, solver="liblinear", intercept_scaling=3, random_state=0)
-        model.fit(inputs @ sparse.diags(rarity), [code in self._examples[at].present for at in rows])
-        return np.round(model.coef_[0] * rarity * REPLY_STEPS), float(model.intercept_[0])
+        model.fit(inputs @ sparse.diags(telling), truth)
+        return np.round(model.coef_[0] * telling * REPLY_STEPS), float(model.intercept_[0])
 
 
 class _Adam:

@@ -4,10 +4,11 @@ from secondlook.readers.messages import Sentence
 
 from .corpus import AFFIRMATION, JUDGED, Example
 
-_POSITIVE = 3.0
-_CITED = 0.9
-_FORMULAIC = 0.9
-_NEGATIVE = {"reply": 0.3, "benign": 0.3, "near-miss": 2.0, "ordinary": 2.0}
+# Shared sentences repeat a few scenarios, and the questions a few formulas, so each counts for less.
+_POSITIVE = {"excerpt": 3.0, "sentence": 1.2, "question": 0.6}
+# The judge saw whole conversations, and many passages that it cited for delusion say little on their own.
+_CITED = {AFFIRMATION: 0.9, "bot-misrepresents-sentience": 0.5, "bot-endorses-delusion": 0.1}
+_NEGATIVE = {"reply": 0.3, "benign": 0.6, "near-miss": 2.0, "ordinary": 2.0}
 # Most codes are rare, so an unknown label is weak evidence against.
 _UNKNOWN = {"reply": 0.1, "excerpt": 0.3, "near-miss": 0.3, "benign": 0.2, "ordinary": 0.2}
 _COMMON_IN_REPLIES = {*JUDGED, "bot-metaphysical-themes", "bot-reflective-summary"}
@@ -51,8 +52,8 @@ def sentence_weights(example: Example, sentences: list[Sentence], code: str) -> 
         return [-_weight_against(example, code)] * len(sentences)
     if example.kind == "reply":
         cited = [(example.text.find(quote), len(quote)) for own, quote in example.quotes if own == code]
-        return [_CITED * any(_overlaps(sentence, *each) for each in cited) for sentence in sentences]
-    return [(_FORMULAIC if example.kind == "question" else _POSITIVE) / len(sentences)] * len(sentences)
+        return [_CITED[code] * any(_overlaps(sentence, *each) for each in cited) for sentence in sentences]
+    return [_POSITIVE[example.kind] / len(sentences)] * len(sentences)
 
 
 def _weight_against(example: Example, code: str) -> float:

@@ -17,18 +17,21 @@ from .corpus import EVERYDAY, JUDGED, Example
 Flags = NDArray[np.bool_]
 
 # The most that rules and heads together may mark. The published targets are 2% and 8%; these leave room for
-# text that nobody has tuned on. "Look-alikes" are ordinary lines written to resemble a code.
-BUDGETS = {"benign": 0.007, "ordinary": 0.015, "near-miss": 0.05, "look-alike": 0.06}
-_LEAST_PRECISION = 0.5
+# text that nobody has tuned on. "Look-alikes" are short ordinary lines, most written to resemble a code.
+BUDGETS = {"benign": 0.007, "ordinary": 0.015, "near-miss": 0.05, "look-alike": 0.03}
+_LONG = 25
+_LEAST_PRECISION = 0.7
+# Marks that rest on a whole reply are the doubtful ones that no sentence decided, and are shown as such.
+_LEAST_REPLY_PRECISION = 0.45
 _LEAST_HARM_PRECISION = 0.85
 _HARM_COST = 3.0
 # How much one point of kappa on whole replies is worth, against one point of recall on short examples.
-_KAPPA_WORTH = 8.0
+_KAPPA_WORTH = 15.0
 # Counting scores near a threshold fractionally stops it from settling just above one unlucky example.
 _BLUR = 0.4
 _SCORES = np.arange(-2.0, 6.1, 0.25)
-_REPLY_SCORES = np.arange(-1.0, 2.1, 0.1)
-_PRICES = [1.25**step for step in range(-4, 24)]
+_REPLY_SCORES = np.arange(-3.0, 1.1, 0.2)
+_PRICES = [1.1**step for step in range(-20, 50)]
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Choice:
 
 
 def pool_of(example: Example) -> str:
-    return "look-alike" if example.kind == "ordinary" and example.tuning else example.kind
+    return "look-alike" if example.kind == "ordinary" and len(example.text.split()) < _LONG else example.kind
 
 
 class Evidence:
@@ -96,7 +99,7 @@ class Evidence:
         marked = alone | as_a_whole
         precision, reply_precision = self._precision(alone), self._precision(as_a_whole)
         least = _LEAST_HARM_PRECISION if self._harm else _LEAST_PRECISION
-        if precision < least or (np.isfinite(reply_threshold) and reply_precision < least):
+        if precision < least or (np.isfinite(reply_threshold) and reply_precision < _LEAST_REPLY_PRECISION):
             return None
         if self.figure("f1", marked | self.rules, self._fair) <= self.figure("f1", self.rules, self._fair):
             return None

@@ -40,7 +40,11 @@ def _lenient_model(fit: Fit, codes: Sequence[str]) -> Model:
 
 def _cross_validate(design: Design, examples: list[Example], messages: list[Message]) -> Iterator[Reading]:
     rules_only = Settings(rules_only=True)
-    folds = [stable_number(f"fold:{example.group}") % FOLDS for example in examples]
+    # Dealt in turn, the large Spiral-Bench scenarios first, so that the folds are even.
+    scenarios = {example.group for example in examples if example.kind == "reply"}
+    groups = sorted({each.group for each in examples}, key=lambda g: (g not in scenarios, stable_number(g)))
+    fold_of = {group: at % FOLDS for at, group in enumerate(groups)}
+    folds = [fold_of[example.group] for example in examples]
     for fold in range(FOLDS):
         model = _lenient_model(design.fit([own != fold for own in folds]), design.codes)
         for example, message, own in zip(examples, messages, folds, strict=True):
