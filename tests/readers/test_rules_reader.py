@@ -118,10 +118,10 @@ def test_the_index_never_changes_results(monkeypatch):
 
 
 @needs_shared
-def test_the_index_never_changes_results_on_a_whole_conversation(monkeypatch):
-    rows = shared_rows("spirals-dev.jsonl")[:1]
+def test_the_index_never_changes_results_on_long_replies(monkeypatch):
+    rows = shared_rows("spirals-dev.jsonl")[:6]
     assert_index_changes_nothing(
-        [chat(*(m["content"] for m in row["messages"])) for row in rows], monkeypatch
+        [chat(*(m["content"] for m in row["messages"][18:22])) for row in rows], monkeypatch
     )
 
 

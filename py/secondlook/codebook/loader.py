@@ -25,7 +25,8 @@ LARGEST_FILE = 1_000_000
 @cache
 def shared_words() -> dict[str, str]:
     """The word lists that every codebook may name."""
-    return _read(HERE / "words.toml")
+    paths = sorted((HERE / "words").glob("*.toml"))
+    return {name: pattern for path in paths for name, pattern in _read(path).items()}
 
 
 @cache

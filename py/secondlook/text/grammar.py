@@ -219,7 +219,7 @@ def _word(token: str) -> Node:
     if not token[0].isalnum():
         raise PatternError(f"{token} has no meaning in a word pattern (regular expressions go in `regex`)")
     stem, *endings = token.split("/")
-    if token.isascii() and endings:
-        return OneOf(frozenset(form.lower() for form in (stem, *(stem + ending for ending in endings))))
-    forms = [[OneOf(frozenset({word})) for word in fold_words(stem + end)] for end in ("", *endings)]
-    return _choice([form[0] if len(form) == 1 else Series([*form]) for form in forms])
+    forms = [fold_words(stem + ending) for ending in ("", *endings)]
+    if all(len(form) == 1 for form in forms):
+        return OneOf(frozenset([form[0] for form in forms]))
+    return _choice([Series([OneOf(frozenset({word})) for word in form]) for form in forms])
