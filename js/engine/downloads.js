@@ -1,5 +1,15 @@
 // Fetches the runtime's files side by side, counts their bytes, and notices one that is cut short.
 
+/**
+ * @typedef {object} Manifest
+ * @property {string} id Changes whenever any file of the runtime does.
+ * @property {Record<string, number>} sizes The bytes of each file.
+ * @property {string} installer
+ * @property {string[]} wheels
+ * @property {Record<string, string>} onDemand Wheels by the module they provide.
+ * @property {object} lock
+ */
+
 const STALL_MS = 45_000;
 
 export class LoadError extends Error {
@@ -32,21 +42,33 @@ export class Downloads {
     this.failure.catch(() => {});
   }
 
-  /**
-   * Fetch the manifest, and start on every file that it lists.
-   * @returns {Promise<import("./boot.js").Manifest>}
-   */
+  /** @returns {Promise<Manifest>} */
   async manifest() {
-    /** @type {import("./boot.js").Manifest} */
-    const manifest = JSON.parse(new TextDecoder().decode(await this.bytes("manifest.json")));
-    const counts = Object.entries(manifest.sizes).map(([name, size]) => {
+    return JSON.parse(new TextDecoder().decode(await this.bytes("manifest.json")));
+  }
+
+  /**
+   * Start on files that will be asked for soon.
+   * @param {Manifest} manifest
+   * @param {string[]} names
+   */
+  start({ sizes }, names) {
+    const counts = names.map((name) => {
       const response = this.#fetch(this.#address(name));
       this.#early.set(this.#address(name), response);
-      this.#total += size;
-      return this.#count(response, size);
+      this.#total += sizes[name];
+      return this.#count(response, sizes[name]);
     });
     this.#watch(Promise.all(counts));
-    return manifest;
+  }
+
+  /**
+   * Answer the next request for an address with content that is already here.
+   * @param {string} address
+   * @param {BodyInit | undefined} content
+   */
+  supply(address, content) {
+    this.#early.set(address, Promise.resolve(new Response(content)));
   }
 
   /** @param {string} name */

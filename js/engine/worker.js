@@ -1,6 +1,7 @@
 // Runs Python off the main thread and passes calls to it.
 import { boot } from "./boot.js";
 import { LoadError } from "./downloads.js";
+import { forgetSnapshot } from "./snapshot-store.js";
 
 const STOPPED = "The reader stopped unexpectedly, perhaps for lack of memory. Your text is unchanged.";
 
@@ -48,6 +49,9 @@ onmessage = async ({ data: { id, method, params, files, cancel } }) => {
     const answer = await host.call(id, method, JSON.stringify(params), files.map(forPython), send);
     postMessage({ id, ...JSON.parse(answer) });
   } catch {
-    if (!cancelled.delete(id)) postMessage({ failed: { id: "crashed", message: STOPPED } });
+    if (cancelled.delete(id)) return;
+    // In case the snapshot was the cause, the retry starts without it.
+    await forgetSnapshot();
+    postMessage({ failed: { id: "crashed", message: STOPPED } });
   }
 };

@@ -23,12 +23,15 @@ export async function mountOffline(status) {
   }
   async function save() {
     show("saving");
-    show(await store().catch(() => /** @type {State} */ ("failed")));
+    const state = await store().catch(() => /** @type {State} */ ("failed"));
+    if (state === "ready") await makeSnapshot();
+    show(state);
   }
 
   if (!navigator.serviceWorker) return show("unsupported");
-  // The reader's own download goes first.
+  // The reader's own download, and a read that is waiting for it, go first.
   await new Promise((resolve) => engine.watch(({ state }) => state !== "loading" && resolve(state)));
+  await new Promise((resolve) => setTimeout(resolve, 1000));
   await save();
 }
 
@@ -48,4 +51,14 @@ async function store() {
   const { port1, port2 } = new MessageChannel();
   worker.postMessage(document.querySelector("meta[name=release]")?.getAttribute("content"), [port2]);
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+}
+
+/** Prepare a quick start for the next visit. The site works without it, so a failure is not reported. */
+async function makeSnapshot() {
+  const worker = new Worker(new URL("../engine/snapshot-worker.js", import.meta.url), { type: "module" });
+  await new Promise((resolve) => {
+    worker.onmessage = worker.onerror = resolve;
+    setTimeout(resolve, 60_000);
+  });
+  worker.terminate();
 }

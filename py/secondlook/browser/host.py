@@ -7,6 +7,7 @@ from ..zones import LookupZone
 from .dispatch import call
 from .file_stream import BrowserFile
 from .session import Session
+from .warm_up import for_first_read
 
 
 class Host:
@@ -19,6 +20,7 @@ class Host:
     ) -> None:
         self._session = Session(LookupZone(zone_name, seconds_east_at), base_url, provide)
         self._tasks: dict[int, asyncio.Task[str]] = {}
+        for_first_read()
 
     async def call(
         self, id: int, method: str, params: str, files: Sequence[BrowserFile], send: Callable[[str], None]

@@ -48,9 +48,9 @@ def runtime_files() -> dict[str, bytes]:
 def _manifest(files: dict[str, bytes], about: object) -> bytes:
     by_package = {name.partition("-")[0]: name for name in files if name.endswith(".whl")}
     on_demand = {package: by_package.pop(package) for package in sorted(ON_DEMAND)}
-    at_boot = ["pyodide.asm.wasm", _STDLIB, *by_package.values()]
     manifest = {
-        "sizes": {name: len(files[name]) for name in at_boot},
+        "id": fingerprint(*files.values()),
+        "sizes": {name: len(content) for name, content in files.items()},
         "installer": by_package.pop("micropip"),
         "wheels": list(by_package.values()),
         "onDemand": on_demand,
