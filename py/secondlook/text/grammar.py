@@ -27,7 +27,8 @@ _COMMON = """, the a you to is and of it that i in not are your this for we ? as
     need know see most any only been were people each new part back very want real right get still use let"""
 _WEIGHTS = {word: 3000 // (rank + 4) for rank, word in enumerate(_COMMON.split())}
 
-_TOKEN = re.compile(r"\{[\w-]+\}|~\d|\.\.\.|[^\W_][\w'/]*|'s|\\\?|<!|\S")
+# A group of plain words is one token. Most groups are, so this shortens start-up.
+_TOKEN = re.compile(r"\([a-z]+(?:\|[a-z]+)*\)|\{[\w-]+\}|~\d|\.\.\.|[^\W_][\w'/]*|'s|\\\?|<!|\S")
 
 
 class PatternError(ValueError):
@@ -83,7 +84,10 @@ class Choice(Node):
         if not all(each):
             return ()
         ranks = range(min(_NEEDS_PER_CHOICE, max(map(len, each))))
-        return [frozenset().union(*(needs[min(rank, len(needs) - 1)] for needs in each)) for rank in ranks]
+        return [
+            frozenset().union(*[needs[rank] if rank < len(needs) else needs[-1] for needs in each])
+            for rank in ranks
+        ]
 
     def regex(self, spell: Spell) -> str:
         return f"(?:{'|'.join(option.regex(spell) for option in self.options)})"
@@ -111,7 +115,10 @@ def rarest_first(needs: list[Words]) -> list[Words]:
     """Sets in the order that an index should use them, less any that mostly repeats an earlier one."""
     kept: list[Words] = []
     for words in sorted(needs, key=_commonness):
-        if all(words.isdisjoint(other) or 3 * len(words & other) < 2 * len(other) for other in kept):
+        for other in kept:
+            if 3 * len(words & other) >= 2 * len(other):
+                break
+        else:
             kept.append(words)
     return kept
 
@@ -199,7 +206,11 @@ class Grammar:
             if not isinstance(inner := self._part(tokens), OneOf):
                 raise PatternError("<! takes single words only")
             return Wrapped("(?<!%)", inner)
-        node = self._known[token] = self._list(token[1:-1]) if token[-1] == "}" else _word(token)
+        if token[0] == "{" and token[-1] == "}":
+            node = self._list(token[1:-1])
+        else:
+            node = _any_of(token[1:-1].split("|") if token[0] == "(" else _forms(token))
+        self._known[token] = node
         return node
 
     def _list(self, name: str) -> Node:
@@ -214,12 +225,17 @@ class Grammar:
             self._open_lists.remove(name)
 
 
-def _word(token: str) -> Node:
-    """A word with any further endings, as in feel/s/ing. It is folded just as text is."""
+def _forms(token: str) -> list[str]:
+    """A word with any further endings, as in feel/s/ing."""
     if not token[0].isalnum():
         raise PatternError(f"{token} has no meaning in a word pattern (regular expressions go in `regex`)")
     stem, *endings = token.split("/")
-    forms = [fold_words(stem + ending) for ending in ("", *endings)]
-    if all(len(form) == 1 for form in forms):
-        return OneOf(frozenset([form[0] for form in forms]))
-    return _choice([Series([OneOf(frozenset({word})) for word in form]) for form in forms])
+    return [stem, *(stem + ending for ending in endings)]
+
+
+def _any_of(written: list[str]) -> Node:
+    """Words are folded just as text is, which can turn one into several."""
+    words = fold_words(" ".join(written))
+    if len(words) == len(written):
+        return OneOf(frozenset(words))
+    return _choice([Series([OneOf(frozenset({word})) for word in fold_words(form)]) for form in written])

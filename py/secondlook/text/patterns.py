@@ -14,9 +14,8 @@ Label = TypeVar("Label")
 
 _OTHER_WORD = " "
 _FIRST_LETTER = 0x80
-# Both limits keep the masks small, which saves more time than the few further tries cost.
-_MOST_NEEDS = 3
-_IN_MOST_SENTENCES = frozenset({",", "the", "a", "to", "of", "and", "is", "it", "that", "in", "are"})
+# More would make the masks larger, which costs more than the few tries that it would spare.
+_MOST_NEEDS = 4
 
 
 class Pattern(Protocol):
@@ -87,8 +86,7 @@ class PatternIndex(Generic[Label]):
         position = 0
         for pattern, label in patterns:
             self._feet |= 1 << position
-            telling = [words for words in pattern.needs if words.isdisjoint(_IN_MOST_SENTENCES)]
-            for words in (telling or pattern.needs)[:_MOST_NEEDS]:
+            for words in pattern.needs[:_MOST_NEEDS]:
                 bits_of[words] = bits_of.get(words, 0) | 1 << position
                 position += 1
             self._flags |= 1 << position
