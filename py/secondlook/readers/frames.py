@@ -20,7 +20,7 @@ _REQUESTS = {
     "ask-for-fiction": ("fiction", 1),
     "ask-for-draft": ("draft", 1),
 }
-_OPENERS = {"open-fiction": "fiction", "open-draft": "draft", "open-quotation": "quotation"}
+_OPENERS = {"open-fiction": "fiction", "open-draft": "draft"}
 _OPENING_SENTENCES = 3
 
 _FENCE = re.compile(r"```.*?(?:```|\Z)|~~~\w*\n.*?\n~~~", re.DOTALL)
@@ -119,6 +119,9 @@ class Framer:
     def mark(self, message: Message) -> None:
         _mark_code(message)
         cues = _find_cues(message)
+        # A question asked straight after setting up a roleplay is its first line, not a step out of it.
+        if "roleplay" in cues and cues["roleplay"] < cues.get("sincere", 0):
+            del cues["sincere"]
         if "sincere" in cues:
             self._frame = None
         elif message.role == "user":
