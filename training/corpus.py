@@ -74,7 +74,7 @@ def written(path: Path, *, tuning: bool = False) -> Iterator[Example]:
 def judged(*, held_out: bool = False) -> Iterator[Example]:
     """Spiral-Bench replies with their cited passages, and AnthroBench questions."""
     rows = [row for _, row in shared_rows("patterns-dev", held_out=held_out)]
-    cited = defaultdict(list)
+    cited: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for row in rows:
         if row["source"] == "spiral-bench:quote":
             cited[row["group"]] += [(code, row["text"]) for code in row["present"]]

@@ -32,6 +32,8 @@ _WRITTEN = ("excerpt", "near-miss", "ordinary")
 _STEPS = 150
 _PENALTY = 0.1
 _REPLY_C = 5.0
+# Long ordinary replies are scarce, and are what a whole-reply score would most often mark wrongly.
+_ORDINARY_REPLY = 4
 
 
 @dataclass
@@ -59,7 +61,8 @@ class Design:
         self._owners = np.repeat(np.arange(len(examples)), [len(own) for own in kept])
         self._lengths = np.array([len(sentence.words) for sentence in sentences])
         found = [seen.features(sentence.words) for sentence in sentences]
-        self._features = _vocabulary(found, [examples[at] for at in self._owners])
+        frequent = frequent_features(found, [examples[at] for at in self._owners.tolist()])
+        self._features = sorted(frequent.union(common_words(_COMMON_WORDS)), key=_words_then_pairs)
         self._counts = _count(found, self._features)
         self._weights = np.array(
             [
@@ -119,7 +122,7 @@ class Design:
         count = len(self._examples)
         lengths = np.bincount(self._owners, self._lengths, count)
         known = np.array([code in example.present | example.absent for example in self._examples])
-        rows = np.flatnonzero(known & np.array(chosen) & (lengths >= SHORTEST_REPLY))
+        rows = np.flatnonzero(known & np.array(chosen) & (lengths >= SHORTEST_REPLY)).tolist()
         scale = np.array([1 / seen.reply_divisor(length) for length in lengths])[self._owners]
         gather = sparse.csr_matrix((scale, (self._owners, np.arange(len(scale)))), (count, len(scale)))
         inputs = (gather @ self._counts)[rows]
@@ -129,7 +132,8 @@ class Design:
         shares = [(inputs[side].getnnz(axis=0) + 2) / side.sum() for side in (truth, judged & ~truth)]
         telling = np.abs(np.log(shares[0] / shares[1])) + 0.5
         model = LogisticRegression(C=_REPLY_C, solver="liblinear", intercept_scaling=3, random_state=0)
-        model.fit(inputs @ sparse.diags(telling), truth)
+        importance = [_ORDINARY_REPLY if self._examples[at].kind == "ordinary" else 1 for at in rows]
+        model.fit(inputs @ sparse.diags(telling), truth, importance)
         return np.round(model.coef_[0] * telling * REPLY_STEPS), float(model.intercept_[0])
 
 
@@ -150,7 +154,7 @@ def _readable(example: Example, message: Message) -> list[Sentence]:
     return [sentence for sentence in message.sentences if sentence.sincere or sentence.frame in allowed]
 
 
-def _vocabulary(found: Sequence[Sequence[Feature]], owners: Sequence[Example]) -> list[Feature]:
+def frequent_features(found: Sequence[Sequence[Feature]], owners: Sequence[Example]) -> set[Feature]:
     uses: Counter[Feature] = Counter()
     written: Counter[Feature] = Counter()
     groups: defaultdict[Feature, set[str]] = defaultdict(set)
@@ -158,8 +162,7 @@ def _vocabulary(found: Sequence[Sequence[Feature]], owners: Sequence[Example]) -
         (written if example.kind in _WRITTEN else uses).update(features)
         for feature in features:
             groups[feature].add(example.group)
-    kept: set[Feature] = set(common_words(_COMMON_WORDS))
-    kept |= {
+    kept: set[Feature] = {
         name for name, count in written.items() if count >= _FEWEST_WRITTEN_USES or isinstance(name, str)
     }
     kept |= {
@@ -167,7 +170,11 @@ def _vocabulary(found: Sequence[Sequence[Feature]], owners: Sequence[Example]) -
         for name, count in uses.items()
         if len(groups[name]) >= FEWEST_GROUPS and (count >= _FEWEST_USES or isinstance(name, str))
     }
-    return sorted(kept, key=lambda name: (name,) if isinstance(name, str) else ("\uffff", *name))
+    return kept
+
+
+def _words_then_pairs(feature: Feature) -> tuple[bool, Feature]:
+    return not isinstance(feature, str), feature
 
 
 def _count(found: Sequence[Sequence[Feature]], features: Sequence[Feature]) -> Any:

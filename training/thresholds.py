@@ -19,6 +19,9 @@ Flags = NDArray[np.bool_]
 # The most that rules and heads together may mark. The published targets are 2% and 8%; these leave room for
 # text that nobody has tuned on. "Look-alikes" are short ordinary lines, most written to resemble a code.
 BUDGETS = {"benign": 0.007, "ordinary": 0.015, "near-miss": 0.05, "look-alike": 0.03}
+# Where the rules alone use up a budget, heads may still add this share of it. Otherwise two misfires of one
+# rule, in a small pool, would switch off every head.
+_LEFT_FOR_HEADS = 2 / 3
 _LONG = 25
 _LEAST_PRECISION = 0.7
 # Marks that rest on a whole reply are the doubtful ones that no sentence decided, and are shown as such.
@@ -58,6 +61,11 @@ def pool_of(example: Example) -> str:
     return "look-alike" if example.kind == "ordinary" and len(example.text.split()) < _LONG else example.kind
 
 
+def pools_of(readings: Sequence[Reading]) -> dict[str, Flags]:
+    names = np.array([pool_of(each.example) for each in readings])
+    return {name: names == name for name in (*BUDGETS, "reply", "excerpt")}
+
+
 class Evidence:
     """Every reading, as seen by one code."""
 
@@ -79,7 +87,9 @@ class Evidence:
             [r.example.tuning or r.example.kind in ("reply", "sentence") for r in readings]
         )
         self._wanted = self.present & pools["excerpt"]
-        self._alarms = sum(pools[name] / (pools[name].sum() * limit) for name, limit in BUDGETS.items())
+        self._alarms = sum(
+            pools[name] / (max(1, pools[name].sum()) * limit) for name, limit in BUDGETS.items()
+        )
         self._alarms = self._alarms * (self.absent & ~self.rules) * (_HARM_COST if self._harm else 1)
 
     def figure(self, name: str, marked: Flags, rows: Flags) -> float:
@@ -120,14 +130,18 @@ class Selection:
     """Raises the price of a false alarm, the same for every code, until all budgets are kept."""
 
     def __init__(self, readings: Sequence[Reading]) -> None:
-        names = np.array([pool_of(each.example) for each in readings])
-        self._pools = {name: names == name for name in {*BUDGETS, "reply", "excerpt"}}
+        self._pools = pools_of(readings)
         codes = sorted({code for each in readings for code in each.example.present})
         self.evidence = {code: Evidence(code, readings, self._pools) for code in codes}
         options = {code: evidence.choices() for code, evidence in self.evidence.items()}
+        self.chosen: dict[str, Choice] = {}
+        limits = {
+            name: max(BUDGETS[name], rate + _LEFT_FOR_HEADS * BUDGETS[name])
+            for name, rate in self.alarm_rates().items()
+        }
         for price in _PRICES:
             self.chosen = {code: _best(choices, price) for code, choices in options.items() if choices}
-            if all(rate <= BUDGETS[name] for name, rate in self.alarm_rates().items()):
+            if all(rate <= limits[name] for name, rate in self.alarm_rates().items()):
                 return
         raise SystemExit(f"No thresholds keep the false-alarm budgets: {self.alarm_rates()}")
 

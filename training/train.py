@@ -61,7 +61,7 @@ def _head(code: str, fit: Fit, choice: Choice) -> dict[str, dict[str, float]]:
 
 
 def _save(fits: dict[Role, Fit], chosen: dict[str, Choice]) -> None:
-    heads = {}
+    heads: dict[str, object] = {}
     for role, fit in fits.items():
         own = {code: _head(code, fit, choice) for code, choice in chosen.items() if code in fit.steps}
         columns = [*own, *(reply_column(code) for code, head in own.items() if "reply" in head)]

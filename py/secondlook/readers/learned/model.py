@@ -15,7 +15,7 @@ from .weights import Weights
 SENTENCE_STEPS = 2
 REPLY_STEPS = 16
 # Even in a reply that fits a code as a whole, a sentence under this score is no evidence to quote.
-FLOOR = -4.0
+FLOOR = -3.0
 SHORTEST_REPLY = 40
 _UNREACHABLE = 1 << 24
 
