@@ -15,6 +15,8 @@ _FIRST_HANDLERS = ("reading", "results", "safety")
 def for_first_read() -> None:
     for name in _FIRST_HANDLERS:
         import_module(f"{__package__}.{name}")
+    # As on the command line: a read makes many small objects and no cycles.
+    gc.set_threshold(100_000)
     analyze(_GREETING)
 
 

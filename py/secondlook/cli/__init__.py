@@ -1,5 +1,6 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args)`."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser
@@ -25,6 +26,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A read makes millions of small objects and no cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     argv = sys.argv[1:] if argv is None else argv
     parser = ArgumentParser(prog="secondlook", description="Take a second look at a chatbot conversation.")
     parser.add_argument("--version", action="version", version=__version__)

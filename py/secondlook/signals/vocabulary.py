@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -23,7 +23,8 @@ _LEAST_EVERYDAY_SHARE = 0.6
 
 # Bytes are split several times faster than text is matched.
 _LETTERS_ONLY = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
-_COINED_NAME = re.compile(r"""(?:[Tt]he|[Yy]our|[Oo]ur|it|this|called) [*_"“]*([A-Z][a-z]+ [A-Z][a-z]+)""")
+_TWO_CAPITALS = re.compile(r"[A-Z](?!(?:he|our|ur)\b)[a-z]+ [A-Z][a-z]+")
+_BEFORE_A_NAME = ("the", "our", "it", "this", "called")
 _ASKS_FOR_FACTS = re.compile(
     r"\b(?:how (?:do|does|can|should|to|would)|what(?: is|'s| are| does| should| can| kind)|which"
     r"|why (?:is|do)|explain|describe|define|recommend|suggest|help me|tell me about|give me"
@@ -118,7 +119,7 @@ def _adopted_names(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> 
     names: dict[tuple[bytes, ...], tuple[str, int]] = {}
     for at, turn in enumerate(turns):
         if turn.role == "assistant":
-            for name in _COINED_NAME.findall(turn.text):
+            for name in _coined_names(turn.text):
                 names.setdefault(tuple(_words(name)), (name, at))
     used_in: dict[tuple[bytes, ...], list[int]] = defaultdict(list)
     for at, words in own_words.items():
@@ -129,6 +130,13 @@ def _adopted_names(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> 
         for pair, uses in used_in.items()
         if len(uses) >= _FEWEST_USES and names[pair][1] < uses[0]
     ]
+
+
+def _coined_names(text: str) -> Iterator[str]:
+    for match in _TWO_CAPITALS.finditer(text):
+        before = text[max(0, match.start() - 12) : match.start()]
+        if before.rstrip(' *_"“').lower().endswith(_BEFORE_A_NAME):
+            yield match[0]
 
 
 def _answers_a_question(turns: Sequence[Turn], reply: int) -> bool:

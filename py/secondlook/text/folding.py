@@ -10,6 +10,8 @@ import re
 import unicodedata
 from functools import reduce
 from operator import iadd
+from sys import intern
+from sys import intern
 
 PAUSE = ","
 QUESTION = "?"
@@ -71,9 +73,11 @@ class _Runs(dict[str, tuple[str, ...]]):
     def __missing__(self, run: str) -> tuple[str, ...]:
         plain = _plain(run)
         if plain.isalpha() and plain not in _SPELLED_OUT:
-            words: tuple[str, ...] = (plain,)
+            spelled = [plain]
         else:
-            words = tuple(" ".join(map(_spell_out, _TOKEN.findall(_ADDRESS.sub("", plain)))).split())
+            spelled = " ".join(map(_spell_out, _TOKEN.findall(_ADDRESS.sub("", plain)))).split()
+        # One object per word, so that the readers' tables find it without comparing letters.
+        words = tuple(map(intern, spelled))
         if len(self) >= _REMEMBERED_RUNS:
             self.clear()
         if len(run) <= _LONGEST_REMEMBERED:
