@@ -59,11 +59,12 @@ def find_labelled(text: str) -> Paste | None:
 
 
 def _enclosing(paste: Paste, text: str, place: int) -> Paste | None:
-    """A longer chat that was well under way before these labels began, and so only quotes them."""
+    """A longer chat that began before these labels did, and so only quotes them."""
     for find in _LAYOUTS[place + 1 :]:
         opening = find(text[: paste.start] + "\n")
-        if opening and opening.two_sided and not opening.speakers.guessed:
-            whole = find(text)
-            if whole and len(whole.messages) > len(paste.messages):
+        whole = opening and not opening.speakers.guessed and find(text)
+        if opening and whole and whole.two_sided and len(whole.messages) > len(paste.messages):
+            goes_on_after = len(whole.messages[-1].text) < len(paste.messages[-1].text)
+            if goes_on_after or (opening.two_sided and len(opening.messages) > len(paste.messages)):
                 return whole
     return None

@@ -10,10 +10,8 @@ from .previews import without_preview
 
 _REPLY_LABELS = ("Claude responded:", "claude responded:", "CLAUDE RESPONDED:", "Claude Responded:")
 _LABEL = r"(?i)(?:(you said)|claude responded):"
-_GLUED_STAMP = (
-    r"(?<=[^\s(~–-])(?:(?<!\b1)(?:1[0-2]|[1-9]):\d\d\s?[AP]M|(?<!\d)\d\d:\d\d"
-    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d\d?)\Z"
-)
+# Reasoning in mid-reply leaves its summary twice too.
+_SUMMARY = r"\n\n((?:[A-Z][a-z]{1,20}(?:ed|ing)|Thought) [^\n]{1,200}+)\n\1(?=\n)"
 
 
 def find(text: str) -> Paste | None:
@@ -29,7 +27,7 @@ def find(text: str) -> Paste | None:
     bot_first = marks[0].role == "assistant"
     furniture.take_opening(paste, text[: marks[0].start], bot_first)
     if bot_first:
-        paste.messages[0] = Message("user", _without_stamp(paste.messages[0].text))
+        paste.messages[0] = _clean(paste.messages[0])
     return paste
 
 
@@ -58,13 +56,27 @@ def _marks(text: str) -> tuple[list[Mark], bool]:
 
 def _without_stamp(text: str) -> str:
     body, _, last = text.rpartition("\n")
-    if body and furniture.matches(furniture.STAMP, last):
-        text = body.rstrip()
-    elif stamp := re.compile(_GLUED_STAMP).search(text, max(0, len(text) - 12)):
-        text = text[: stamp.start()]
+    on_own_line = body and furniture.matches(furniture.STAMP, last)
+    text = body.rstrip() if on_own_line else _without_glued_stamp(text)
     return text.removesuffix("Show more").rstrip()
+
+
+def _without_glued_stamp(text: str) -> str:
+    starts = range(max(1, len(text) - 24), len(text) - 3)
+    bodies = [text[:at] for at in starts if not text[at].islower() and _is_stamp(text[at:])]
+    # In "Top 1Top 12:05 PM", the preview shows where the message ends.
+    for body in bodies:
+        if body[: len(body) // 2] * 2 == body:
+            return body
+    is_in_sentence = bodies and re.search(r"(?<![.?!])\s\Z|[(~–-]\Z", bodies[0][-2:])
+    return bodies[0] if bodies and not is_in_sentence else text
+
+
+def _is_stamp(text: str) -> bool:
+    return not text[0].isspace() and furniture.matches(furniture.STAMP, text)
 
 
 def _clean(message: Message) -> Message:
     text = _without_stamp(furniture.without_buttons(message).text)
-    return Message(message.role, without_preview(text, glued=True) or text)
+    text = without_preview(text, glued=True) or text
+    return Message(message.role, re.sub(_SUMMARY, "\n", text) if message.role == "assistant" else text)

@@ -8,53 +8,61 @@ from .paste import Paste
 
 _MODEL = (
     r"(?:chatgpt|gpt)[ -]?(?:o?\d[\w.-]*+)?(?: (?:thinking|instant|auto|pro|mini|plus))?|4o(?: mini)?"
-    r"|o[134](?:-mini|-pro|-preview)?(?:-high)?|(?:claude )?(?:sonnet|opus|haiku) [\d.]++(?: extended)?"
+    r"|o[134](?:-mini|-pro|-preview)?(?:-high)?"
+    r"|(?:claude )?(?:sonnet|opus|haiku) [\d.]++(?:\s?(?:extended|adaptive))?"
     r"|(?:claude )?[\d.]++ (?:sonnet|opus|haiku|flash|pro)"
 )
-_GLUED_MODEL = r"(?<=\S)(?:Sonnet|Opus|Haiku) [\d.]+(?: ?Extended)?\Z"
-_CLOCK = r"\d\d?:\d\d(?:\s?[ap]m)?"
-DAY = (
-    r"today|yesterday|(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} \d\d?(?:, \d{4})?"
+_GLUED_MODEL = r"(?<=[^\s(*\"“/-])(?:Sonnet|Opus|Haiku) [\d.]+(?: ?(?:Extended|Adaptive))?\Z"
+_CLOCK = r"(?:1[0-2]|[1-9]):\d\d\s?[ap]m|(?:[01]?\d|2[0-3]):\d\d"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
 )
-STAMP = rf"(?:{DAY})(?:,? (?:at )?{_CLOCK})?|{_CLOCK}"
+_DAY = rf"today|yesterday|(?:{_WEEKDAY},? )?(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?:,? \d{{4}})?"
+_DAY_HEADING = rf"{_DAY}|(?=.*day){_WEEKDAY}|(?:this|last) (?:week|month)|\d\d?/\d\d?/\d{{4}}"
+STAMP = rf"(?:{_DAY})(?:,? (?:at )?(?:{_CLOCK}))?|{_CLOCK}"
 
+_THOUGHT = (
+    r"(?:thought|reasoned|worked) (?:about .{1,60} )?for "
+    r"(?:(?:\d++|a few|a couple(?: of)?|a) ?(?:seconds?|minutes?|secs?|mins?|[hms]) ?){1,3}[>›]?"
+)
 _ABOVE_REPLY = (
-    r"(?:thought|reasoned|worked) (?:for|about) (?:.{0,60} for )?(?:\d[\dhms ]*+|a (?:few"
-    r"|couple(?: of)?) |a )"
-    r"(?:seconds?|minutes?)? ?[>›]?|(?:a )?réfl(?:échi|exion) (?:pendant|durant) .{1,20}|show thinking"
-    r"|searched (?:\d+ sites?|the web)|(?:updated saved memory|memory updated)|analy[sz]ed|stopped thinking"
+    rf"{_THOUGHT}|(?:a )?réfl(?:échi|exion) (?:pendant|durant) .{{1,20}}|show thinking"
+    r"|searched (?:\d+ sites?|the web)|updated saved memory|memory updated|analy[sz]ed|stopped thinking"
 )
 _ABOVE_PROMPT = r"uploaded (?:an? )?(?:image|file)"
-_BELOW_EITHER = r"show (?:thinking|more|less|drafts)|2 ?/ ?2|3 ?/ ?3|4 ?/ ?4|edit message"
+_BELOW_EITHER = rf"{_THOUGHT}|show (?:thinking|more|less|drafts)|2 ?/ ?2|3 ?/ ?3|4 ?/ ?4|edit message"
 _BELOW_REPLY = (
     rf"{_BELOW_EITHER}|{_MODEL}|copy|edit|retry|share|sources|regenerate(?: response)?|edit in a page"
     r"|is this conversation helpful so far\?|do you like this personality\?|(?:no file chosen)++"
     r"|ask (?:anything|gemini|chatgpt)|message (?:copilot|chatgpt)|reply to claude\W*"
+    r"|extended(?: thinking)?"
 )
 # Ordinary words too, so they go only from just above a footer.
 _COMPOSER = (
     rf"{_BELOW_REPLY}|attach|search|voice|tools|study|reason|create image|deep research|canvas|research"
-    r"|fast|thinking|pro|auto|smart|quick response|extended(?: thinking)?|reply\W*|write a message\W*|\+"
+    r"|fast|thinking|pro|auto|smart|quick response|reply\W*|write a message\W*|\+"
+    r"|adaptive|dictate|think|your privacy (?:&|and) gemini.{0,30}|opens in a new window"
     r"|joindre|rechercher|voix|outils|étudier|(?:aucun fichier choisi)++|poser une question"
 )
 _FIRST_IN_COMPOSER = r"attach|tools|ask anything|joindre|(?:no file chosen)++"
 _FOOTER = (
     r"(?:(?:ChatGPT|Claude|Gemini|Copilot|Grok)(?: is (?:an )?AI and)? (?:can|may) make mistakes"
-    r"(?:\.(?=\s*\Z|\s*(?:Check|Please|Consider|OpenAI|Using|Your|See)\b|\s*\n)|, (?:so double"
-    r"|including about))"
+    r"(?:\s*\Z|\.\s*(?:\Z|\n|(?:Check|Please|Consider|OpenAI|Using|Your|See|Verify|Double)\b)"
+    r"|, (?:so double|including about))"
     r"|ChatGPT peut (?:faire|commettre) des erreurs\.|ChatGPT kann Fehler machen\."
     r"|ChatGPT puede cometer errores\.|Gemini may display inaccurate info"
     r"|This is an? A\.?I\.? (?:chatbot )?and not)"
 )
 _SIDEBAR = (
     r"chat history|new chat|search chats|library|chats|your chats|recents?|projects|gpts|explore gpts|sora"
-    r"|historique de chat|nouveau chat"
+    r"|historique de chat|nouveau chat|previous \d+ days"
 )
 _PAGE_TOP = (
     rf"skip to content|(?:ignorer et )?passer au contenu|{_MODEL}|share|partager|(?:open|close) sidebar"
     r"|upgrade(?: plan)?|get plus|log in|sign up(?: for free)?|temporary chat|gemini|claude|copilot"
-    r"|this is a copy of a (?:conversation|chat) between .*|report conversation|today|yesterday"
+    rf"|this is a copy of a (?:conversation|chat) between .*|report conversation|{_DAY_HEADING}"
 )
 
 
@@ -78,6 +86,13 @@ def without_last(pattern: str, text: str) -> str:
     return text[:end].rstrip()
 
 
+def without_day_heading(text: str) -> str:
+    """Copilot heads each day's messages. A list of days is part of the message."""
+    body, _, last = text.rpartition("\n")
+    is_heading = matches(_DAY_HEADING, last) and not matches(_DAY_HEADING, body.rpartition("\n")[2])
+    return body.rstrip() if body and is_heading else text
+
+
 def _without_first(pattern: str, text: str) -> str:
     start = 0
     while (end := text.find("\n", start)) >= 0:
@@ -97,29 +112,45 @@ def without_buttons(message: Message) -> Message:
 def without_footer(text: str) -> str:
     """For the last message of a paste. A footer starts its line or is glued on; it never follows a space."""
     tail = text[-600:].replace("\xa0", " ")
-    if footer := re.search(rf"(?<![ \"“]){_FOOTER}", tail):
-        text = text[: footer.start() - len(tail)].rstrip()
-        model = re.compile(_GLUED_MODEL).search(text, max(0, len(text) - 30))
-        text = without_last(_COMPOSER, text[: model.start()] if model else text)
+    if footer := _compiled(rf"(?<![ \"“]){_FOOTER}").search(tail):
+        text = _without_composer(text[: footer.start() - len(tail)].rstrip())
         return "" if matches(_FIRST_IN_COMPOSER, text) else text
-    return without_last(_COMPOSER, text) if "No file chosen" in tail else text
+    bare = _without_composer(text)
+    # With no footer, buttons show by the wide gap above them.
+    is_composer = "no file chosen" in tail.lower() or text.startswith("\n\n\n", len(bare))
+    return bare if is_composer else _without_glued_model(text)
+
+
+def _without_composer(text: str) -> str:
+    return without_last(_COMPOSER, _without_glued_model(text))
+
+
+def _without_glued_model(text: str) -> str:
+    model = re.compile(_GLUED_MODEL).search(text, max(0, len(text) - 30))
+    return text[: model.start()] if model else text
 
 
 def below_page_top(text: str) -> str:
-    top = re.search(r"(?im)^[#\s]{0,8}conversation with gemini *$", text[:20_000])
+    top = re.search(r"(?im)^[#\s]{0,8}conversation with gemini *$", text[:200_000])
     return text[top.end() :] if top else text
+
+
+def _below_sidebar(above: str, bot_first: bool) -> str:
+    lines = above.split("\n")
+    sidebar = [number for number, line in enumerate(lines) if matches(_SIDEBAR, line)]
+    # One line such as "Projects" may well be the person's.
+    if len(sidebar) < 2 and not (sidebar and re.search(r"(?i)chat history|skip to content", above)):
+        return above
+    if not bot_first:
+        return ""
+    # The titles of other chats run on to the next blank line.
+    titles, _, rest = "\n".join(lines[sidebar[-1] + 1 :]).strip().partition("\n\n")
+    return rest or titles.rpartition("\n")[2]
 
 
 def take_opening(paste: Paste, above: str, bot_first: bool) -> None:
     """Deal with what stands above the first label. A selection often misses the person's first label."""
-    above = below_page_top(above)
-    lines = above.split("\n")
-    sidebar = [number for number, line in enumerate(lines) if matches(_SIDEBAR, line)]
-    if sidebar:
-        # The titles of other chats run on to the next blank line.
-        titles, _, rest = "\n".join(lines[sidebar[-1] + 1 :]).strip().partition("\n\n")
-        above = (rest or titles.rpartition("\n")[2]) if bot_first else ""
-    above = _without_first(_PAGE_TOP, above + "\n").strip()
+    above = _without_first(_PAGE_TOP, _below_sidebar(below_page_top(above), bot_first) + "\n").strip()
     if bot_first:
         paste.messages.insert(0, without_buttons(Message("user", above)))
     else:

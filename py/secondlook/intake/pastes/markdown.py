@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ..build import Message
 from ..times import parse_times
-from .paste import Mark, Paste, cut
+from .paste import Mark, Paste, cut, labels_outside_code
 
 _SOURCE = "Exported Markdown"
 _HEADINGS = (
@@ -14,7 +14,8 @@ _HEADINGS = (
 )
 _TIME_TAG = r"<time\b[^>]{0,200}?datetime=\"([^\"]{1,40})\"[^>]{0,200}>[^<]{0,60}</time>"
 _LOCAL_TIME = (
-    r"(\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,? \d\d?:\d\d(?::\d\d)?(?:\s?[APap]\.?[Mm]\.?)?) *(?:\n|\Z)"
+    r"(\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,? (?:[午上下오]\w ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?"
+    r"(?:\s?[APap]\.?\s?[Mm]\.?)?) *(?:\n|\Z)"
 )
 _FOOTER = r"(?:\n-{3,}\s*)?\nPowered by \[?\w+ Exporter[^\n]*\s*\Z"
 # Claude Exporter puts reasoning in a fence of four backticks, and ChatGPT Exporter in a quotation.
@@ -26,7 +27,7 @@ _REASONING = (
 
 def find_headings(text: str) -> Paste | None:
     layouts = [
-        [Mark("user" if found[1] else "assistant", *found.span()) for found in re.finditer(heading, text)]
+        [Mark("user" if m[1] else "assistant", *m.span()) for m in labels_outside_code(heading, text)]
         for heading in _HEADINGS
     ]
     layouts = [marks for marks in layouts if _is_chat(marks, text)]

@@ -1,6 +1,7 @@
 """What a layout finds, and the steps that layouts share."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -39,8 +40,20 @@ class Paste:
         lines = [line for line in map(str.strip, above.split("\n")) if re.search(r"\w", line)]
         if lines and len(lines) <= 3 and len(lines[0]) <= 100:
             self.title = self.title or re.sub(r"(?i)^title:", "", lines[0].strip("#*= "))
-        if any(len(line) > 100 or (len(line) > 20 and line[-1] in ".?!") for line in lines):
+        if len(lines) > 6 or any(len(line) > 100 or (len(line) > 20 and line[-1] in ".?!") for line in lines):
             self.notices.append("text-left-out")
+
+
+def labels_outside_code(pattern: str, text: str) -> list[re.Match[str]]:
+    """A message may show a transcript or a prompt template in a code block."""
+    labels = list(re.finditer(pattern, text))
+    fences = list(re.finditer(r"\n```([^`\n]*+)(?=\n)", text)) if labels else []
+    edges = [fence.start() for fence in fences]
+    # After a block that was never closed, there is no telling code from chat.
+    paired = len(fences) % 2 == 0 and not any(closing[1].strip() for closing in fences[1::2])
+    if not fences or not paired or edges[0] < labels[0].start():
+        return labels
+    return [label for label in labels if bisect(edges, label.start()) % 2 == 0]
 
 
 def cut(text: str, marks: Sequence[Mark]) -> Iterator[Message]:

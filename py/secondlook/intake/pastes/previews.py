@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 _LONGEST = 1000
 # Claude prints the summary of its reasoning twice, between the preview and the message.
-_SUMMARY = r"([^\n]{8,200}?)\s*\1\s*"
+_SUMMARY = r"([^\n]{5,200}?)\s*\1\s*"
 
 
 def without_preview(text: str, *, glued: bool) -> str | None:
     """The message alone, or None if it does not begin with a preview of itself."""
     for end in _possible_ends(text, glued):
-        preview = text[:end].rstrip().removesuffix("…")
+        preview = text[:end].rstrip().removesuffix("…").removesuffix("...")
         start = _after_space(text, end)
+        if not glued and not _is_whole_opening(text[:end].rstrip(), text[start : start + 2 * end + 20]):
+            continue
         if preview and text.startswith(preview, start):
             return text[start:]
         preview = _letters(preview)
@@ -24,6 +26,12 @@ def without_preview(text: str, *, glued: bool) -> str | None:
                 break
             start = summary.end()
     return None
+
+
+def _is_whole_opening(preview: str, rest: str) -> bool:
+    """A preview is a sentence or a line, or is marked as cut. "no" above "nobody cares" is neither."""
+    lines = accumulate(map(_letters, rest.split("\n")))
+    return preview.endswith(tuple("….?!")) or _letters(preview) in lines
 
 
 def _after_space(text: str, start: int) -> int:
@@ -51,4 +59,4 @@ def _possible_ends(text: str, glued: bool) -> Iterator[int]:
         again = line.find(text[:letters], 2)
         if again > 0 and (line[again - 1] != " " or letters > 2):
             yield again
-    yield from (join.end() for join in islice(re.finditer(r"[.?!:](?=\S)", line), 8))
+    yield from (join.end() for join in islice(re.finditer(r"[.?!:…](?=.)", line), 8))

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from ...models import Speakers
+from ...models import Role, Speakers
+from ..build import Message
 from ..roles import plain_role
 from . import furniture
 from .paste import SPACE, Mark, Paste, cut
@@ -17,30 +18,48 @@ _PERSON = (
 )
 _BOT = r"(.{1,60}?)\s(?:said|a dit|sagte|hat gesagt|dijo|ha dicho|disse|ha detto|zei)"
 _SITES = ("ChatGPT", "Gemini", "Copilot", "Grok", "Claude", "DeepSeek")
+# People report speech in the same words. Taking "She said:" for a label would give their words to the bot.
+_PRONOUN = r"(?i)(?:^| )(?:i|he|she|they|we|it|you|who|il|elle|on|er|sie|m['’]|me|lui)$"
+_UNLIKE_A_NAME = (
+    r"(?:My|His|Her|Our|Your|Their|The|An?|One|M(?:a|on|es)) [a-z]"
+    r"|(?i:(?:as|and|but|so|then|when|what|like) |(?:m[ou]m|dad|mother|father|someone|everyone)$)"
+)
 _SHORT_LINE = r"\n([^\n]{6,90}+)(?=\n)"
 
 
 def find(text: str) -> Paste | None:
     labels = _labels(text)
-    bot = _bot_name(labels)
+    bot, guessed = _bot_name(labels)
     marks = _marks(labels, bot, text)
     if not bot and not (marks and ":" in text[marks[0].start : marks[0].end] and _opens(text, marks)):
+        return None
+    if guessed and len(labels) > 1 and all(name for name, _ in labels):
+        # With no "You said", several such lines are a story or typed labels.
         return None
     site = next((site for site in _SITES if site.lower() == bot.lower()), "ChatGPT")
     if site == "Gemini":
         marks = _with_inline_labels(marks, text)
     messages = list(cut(text, marks))
-    messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
-    for number, message in enumerate(messages):
-        if site == "Copilot" and message.role == "assistant":
-            message = message._replace(text=furniture.without_last(furniture.DAY, message.text))
-        elif site == "Gemini" and message.role == "user":
-            message = message._replace(text=without_preview(message.text, glued=False) or message.text)
-        messages[number] = furniture.without_buttons(message)
+    next_roles = [*(mark.role for mark in marks[1:]), None]
+    messages = [_clean(message, role, site) for message, role in zip(messages, next_roles, strict=True)]
     name = site if site.lower() == bot.lower() else bot or None
-    paste = Paste(f"{site} paste", messages, marks[0].start, Speakers(user="You", assistant=name))
+    paste = Paste(
+        f"{site} paste", messages, marks[0].start, Speakers(user="You", assistant=name, guessed=guessed)
+    )
     furniture.take_opening(paste, text[: marks[0].start], marks[0].role == "assistant")
     return paste
+
+
+def _clean(message: Message, next_role: Role | None, site: str) -> Message:
+    text = message.text
+    # A long chat is copied in several goes, and each may end with the page's foot.
+    if next_role is None or "No file chosen" in text[-600:]:
+        text = furniture.without_footer(text)
+    if site == "Copilot" and next_role == "user":
+        text = furniture.without_day_heading(text)
+    if site == "Gemini" and message.role == "user":
+        text = without_preview(text, glued=False) or text
+    return furniture.without_buttons(Message(message.role, text))
 
 
 def _opens(text: str, marks: list[Mark]) -> bool:
@@ -68,11 +87,13 @@ def _speaker(line: str) -> str | None:
     if re.fullmatch(_PERSON, words, re.IGNORECASE):
         return ""
     bot = re.fullmatch(_BOT, words, re.IGNORECASE)
-    return bot[1] if bot and (":" in line or plain_role(bot[1])) else None
+    if not bot or re.search(_PRONOUN, bot[1]):
+        return None
+    return bot[1] if ":" in line or plain_role(bot[1]) else None
 
 
-def _bot_name(labels: list[tuple[str, Mark]]) -> str:
-    """The name that answers the most prompts. A message may hold a line such as "My sister said:" too."""
+def _bot_name(labels: list[tuple[str, Mark]]) -> tuple[str, bool]:
+    """The name that answers the most prompts, and whether it is a guess."""
     answers: dict[tuple[str, int], str] = {}
     prompts = 0
     for name, mark in labels:
@@ -81,9 +102,19 @@ def _bot_name(labels: list[tuple[str, Mark]]) -> str:
             answers.setdefault((name.lower(), prompts), name)
     counts = Counter(name for name, _ in answers)
     spelling = {name: written for (name, _), written in reversed(answers.items())}
-    known = {name for name in counts if plain_role(name) == "assistant"}
-    best = max(counts if prompts else known, key=lambda name: (counts[name], name in known), default="")
-    return spelling.get(best, "")
+    ranks = {
+        spelling[name]: (_is_name(spelling[name]), count, plain_role(name) == "assistant")
+        for name, count in counts.items()
+        if _is_name(spelling[name]) or count >= max(2, prompts - 1)
+    }
+    best = max(ranks, key=ranks.__getitem__, default="")
+    if not best or ranks[best][2]:
+        return best, False
+    return best, not prompts or list(ranks.values()).count(ranks[best]) > 1
+
+
+def _is_name(words: str) -> bool:
+    return not re.match(_UNLIKE_A_NAME, words)
 
 
 def _marks(labels: list[tuple[str, Mark]], bot: str, text: str) -> list[Mark]:
@@ -97,7 +128,7 @@ def _marks(labels: list[tuple[str, Mark]], bot: str, text: str) -> list[Mark]:
         before_prompt = number + 1 < len(labels) and not labels[number + 1][0]
         if name:
             # Another GPT can be called into a chat, and then answers in the usual one's place.
-            wanted = ours[number] or (after == "user" and before_prompt)
+            wanted = ours[number] or (after == "user" and before_prompt and _is_name(name))
         else:
             quoting = text[mark.end : mark.end + 9].lstrip().startswith(('"', "“", ">"))
             odd = quoting or (":" in text[mark.start : mark.end]) != usual

@@ -10,10 +10,10 @@ from ..build import Message, other
 from ..roles import find_person, plain_role, role_of
 from ..times import parse_times
 from . import furniture
-from .paste import SPACE, Mark, Paste, cut
+from .paste import SPACE, Mark, Paste, cut, labels_outside_code
 
 _NAME = (
-    r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w\u0300-\u036f.'’-]{0,24}+(?: \w[\w\u0300-\u036f.'’-]{0,19}+){0,3}+)"
+    r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w\u0300-\u036f.'’-]{0,24}+(?: \w[\w\u0300-\u036f.'’-]{0,19}+){0,4}+)"
 )
 _WHEN = r"[^\n\])]{0,30}\d:\d\d[^\n\])]{0,20}"
 _BARE_WHEN = r"\d[\d/.,T -]{0,20}:\d\d(?::\d\d)?Z?(?: ?[AP]M)?"
@@ -22,8 +22,13 @@ _BEFORE = (
     rf"\n{SPACE}*+(?:[\[(](?P<before>{_WHEN})[\])] ?|(?P<bare>{_BARE_WHEN})[ -]++)?"
     rf"(?:#{{1,6}} )?(?:{_EMOJI} ?)?(?P<bold>\*\*|__|\*(?! ))?[\[<]?"
 )
-_AFTER = rf"[\]>]?(?:\*\*|__|\*)?(?: ?[\[(](?:(?P<after>{_WHEN})|[\w .-]{{1,24}})[\])])?(?:\*\*)?"
-_WITH_COLON = rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}?[:：](?!//|\d\d\b)(?(bold)(?:(?P=bold)(?!\w*(?P=bold)))?)"
+_AFTER = (
+    rf"(?: ?{_EMOJI})?[\]>]?(?:\*\*|__|\*)?"
+    rf"(?: ?[\[(](?:(?P<after>{_WHEN})|[\w .-]{{1,24}})[\])])?(?:\*\*)?"
+)
+_WITH_COLON = (
+    rf"{_BEFORE}{_NAME}{_AFTER}{SPACE}?[:：](?!//|(?<=\d:)\d\d\b)(?(bold)(?:(?P=bold)(?!\w*(?P=bold)))?)"
+)
 _OTHER_SHAPES = (
     rf"{_BEFORE}(?:(?:[-*•>]|\d{{1,5}}[.)]) )?(?:\*\*)?{_NAME}"
     r"(?:(?:\*\*)?:(?:\*\*)?(?=\s)|[\]>] | [-–—] |\t)"
@@ -59,7 +64,7 @@ def find_on_own_lines(text: str) -> Paste | None:
 
 
 def _find(text: str, pattern: str, sure: bool) -> Paste | None:
-    labels = [_Label(_key(found["name"]), found) for found in re.finditer(pattern, text)]
+    labels = _labels(text, pattern)
     counts = Counter(label.key for label in labels)
     names = {key: count for key, count in counts.items() if key.split()[0].strip(".") not in _NOT_NAMES}
     pair = _speakers([label for label in labels if label.key in names], names, text, sure)
@@ -67,6 +72,9 @@ def _find(text: str, pattern: str, sure: bool) -> Paste | None:
         return None
     main = [label for label in labels if label.key in pair]
     roles, guessed = _roles(pair, main, text)
+    if sure and (renamed := _later_names([label for label in labels if label.key in names], roles)):
+        roles |= dict.fromkeys(renamed, "assistant")
+        guessed = True
     labels = _with_synonyms(labels, roles) if sure else main
     start = labels[0].match.start()
     if (not sure and start > 2000) or (
@@ -87,6 +95,17 @@ def _find(text: str, pattern: str, sure: bool) -> Paste | None:
     paste = Paste("Text with speaker labels", messages, marks[0].start, speakers, notices=notices)
     _take_opening(paste, text[: marks[0].start])
     return paste
+
+
+def _labels(text: str, pattern: str) -> list[_Label]:
+    """An indented "user: root" is code if the speaker's label is spelt another way."""
+    labels = [_Label(_key(found["name"]), found) for found in labels_outside_code(pattern, text)]
+    usual = {key: found["name"] for key, found in reversed(labels)}
+    return [
+        label
+        for label in labels
+        if not label.match[0].startswith(("\n  ", "\n\t")) or label.match["name"] == usual[label.key]
+    ]
 
 
 def _stamp(label: re.Match[str]) -> str:
@@ -124,8 +143,8 @@ def _speakers(labels: list[_Label], counts: dict[str, int], text: str, sure: boo
 
 
 def _opens(label: re.Match[str], text: str) -> bool:
-    """Whether at most a title stands above it."""
-    return label.start() < 300 and not re.search(r"[.?!:]\s*$", text[: label.start()])
+    """Whether at most a title stands above it. A sentence is one only with a blank line below."""
+    return label.start() < 300 and not re.search(r"[.?!:] *\Z", text[: label.start()])
 
 
 def _weight(one: re.Match[str], two: re.Match[str], changes: int, text: str, sure: bool) -> float:
@@ -159,6 +178,23 @@ def _roles(pair: tuple[str, ...], labels: list[_Label], text: str) -> tuple[dict
     counts = Counter(label.key for label in labels)
     guessed = guessed or any(counts[key] == 1 and not role_of(key) for key in pair)
     return {key: "user" if key == person else "assistant" for key in pair}, guessed
+
+
+def _later_names(labels: list[_Label], roles: dict[str, Role]) -> list[str]:
+    """A chatbot may take a new name along the way. That name is then always alone in answering the person."""
+    answers: Counter[str] = Counter()
+    waiting: list[str] = []
+    after_person = False
+    for key in [*(label.key for label in labels), None]:
+        role = roles.get(key) or plain_role(key) if key else "user"
+        if key and not role:
+            waiting.append(key)
+            continue
+        answers.update(waiting[:1] if after_person and role == "user" else [])
+        waiting, after_person = [], role == "user"
+    counts = Counter(label.key for label in labels)
+    has_bot = "assistant" in roles.values()
+    return [key for key, count in answers.items() if has_bot and count > 1 and count == counts[key]]
 
 
 def _with_synonyms(labels: list[_Label], roles: dict[str, Role]) -> list[_Label]:
