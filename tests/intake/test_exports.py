@@ -219,3 +219,26 @@ def test_our_own_files_are_named():
         assert "saved work" in str(
             refusal(SavedWork(work=Work(), report=report).model_dump_json(indent=indent))
         )
+
+
+def test_an_unlisted_gemini_prefix_is_a_stated_guess():
+    assert read(writers.gemini(TEXTS * 2, "Hai chiesto: ")).ids == ["prefix-guessed"]
+
+
+@pytest.mark.parametrize("header", ["AI Mode", "gemini.google.com"])
+def test_other_google_products_are_not_gemini(header):
+    record = {"header": header, "products": ["Search"], "title": "Searched for x", "safeHtmlItem": []}
+    assert "another product" in str(refusal([record]))
+
+
+@pytest.mark.parametrize(
+    "exchanges",
+    [
+        pytest.param([("02:10", 2), ("02:50", 1)], id="clocks went back"),
+        pytest.param([("02:10", 1), ("02:20", 2), ("02:30", 3)], id="sorted in a spreadsheet"),
+    ],
+)
+def test_copilot_replies_follow_their_prompts_whatever_the_times(exchanges):
+    rows = [f"T,2026-10-25T{time}:00,{who},{n}" for time, n in exchanges for who in ("AI", "Human")]
+    result = read("\n".join(["Conversation,Time,Author,Message", *rows]))
+    assert result.turns == [f"{role} {n + 1}" for n in range(len(exchanges)) for role in "ua"]

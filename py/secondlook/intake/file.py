@@ -20,6 +20,8 @@ _NOTICES = {
     "text-left-out": "Some text above the first speaker label in {name} was not read. "
     "To include it, put a label before it.",
     "grouping-guessed": "Some messages in {name} name no chat. Grouping them by time is a guess.",
+    "prefix-guessed": "Google puts a word such as “Prompted” before each of the person's messages. In the "
+    "language of {name} it had to be guessed, so their first words may be off.",
     "dates-ambiguous": "The dates in {name} could be day-first or month-first, so times were left out.",
     "duplicate": "Conversations in {name} that were already read ({count:,}) are counted once.",
     "documents-left-out": "Documents beside the export in {name} ({count:,}) were taken for attachments "

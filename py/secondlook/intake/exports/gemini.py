@@ -29,28 +29,36 @@ class Exchange(NamedTuple):
 
 
 def is_gemini(product: str) -> bool:
-    return bool(re.search(r"(?i)gemini|\bbard\b", product))
+    """Not "gemini.google.com", which heads a visit in Chrome's history."""
+    return bool(re.search(r"(?i)gemini(?!\.\w)|\bbard\b", product))
 
 
 def _recognises(record: Fields) -> bool:
     product = f"{record.get('header')} {record.get('products')}" if "title" in record else ""
-    return "safeHtmlItem" in record or is_gemini(product)
+    # Search's AI Mode files its answers in the same way.
+    has_reply = "safeHtmlItem" in record and ("header" not in record or _chat_of(record) is not None)
+    return has_reply or is_gemini(product)
+
+
+def _chat_of(record: Fields) -> str | None:
+    link = re.search(CHAT_LINK, f"{record.get('details')} {record.get('titleUrl')}")
+    return link[1] if link else None
 
 
 def _exchange(record: Fields) -> Exchange:
     from ..files.html_text import html_to_text
 
-    link = re.search(CHAT_LINK, f"{record.get('details')} {record.get('titleUrl')}")
     reply = paragraphs(
         html_to_text(text_of(item.get("html"))) for item in list_of(record.get("safeHtmlItem"))
     )
     return Exchange(
-        text_of(record["title"]).lstrip(), reply, parse_time(record.get("time")), link[1] if link else None
+        text_of(record["title"]).lstrip(), reply, parse_time(record.get("time")), _chat_of(record)
     )
 
 
 def conversations(exchanges: list[Exchange], file: File) -> Iterator[Conversation]:
     prefix = re.compile(_prefix(exchanges))
+    file.note("prefix-guessed", prefix.pattern != _PREFIX)
     chats: dict[object, list[Exchange]] = {}
     sitting, previous = 0, None
     for exchange in exchanges:

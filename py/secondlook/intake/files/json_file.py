@@ -27,7 +27,7 @@ def read(file: File) -> Iterator[Conversation]:
     try:
         yield from read_stream(stream, file)
     except InputError as error:
-        is_prose = (title and "```" not in title[0]) or _is_prose(first)
+        is_prose = (title and not re.search("```|^//", title[0])) or _is_prose(first)
         if error.id not in ("no-chat", "damaged") or file.size > _LONGEST_PROSE or not is_prose:
             raise
         file.remarks.counts.clear()
@@ -35,8 +35,7 @@ def read(file: File) -> Iterator[Conversation]:
 
 
 def _refuse_too_many_messages(file: File) -> None:
-    """Reading up to the limit would take a minute, so a file that looks likely to pass it is "
-    "counted first."""
+    """Reading up to the limit would take a minute, so a file likely to pass it is counted first."""
     head = file.head()
     key = max(_MESSAGE_KEYS, key=lambda key: head.count(key.encode()))
     if head.count(key.encode()) * file.size > limits.MESSAGES * len(head):

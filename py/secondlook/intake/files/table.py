@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 from ...models import Conversation, Role, Speakers
 from .. import limits
@@ -150,11 +150,29 @@ def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Co
         # Either reading of an ambiguous date shows which way the rows run.
         message = Message(roles[row.speaker], text, parse_time(row.time, False) if ambiguous else time)
         chats.setdefault(row.chat, []).append(message)
-    direction = sum(map(time_direction, chats.values()))
-    newest_first = direction < 0 if direction else source != "Table"
+    order = _row_order(list(chats.values()), source)
     for title, messages in chats.items():
-        ordered = messages[::-1] if newest_first else messages
+        ordered = order(messages)
         yield from build(source, (Message(*m[:2]) if ambiguous else m for m in ordered), title, speakers)
+
+
+def _row_order(chats: list[list[Message]], source: str) -> Callable[[list[Message]], list[Message]]:
+    """What puts a chat's rows oldest first. Never a sort: a reply often shares its prompt's time."""
+    direction = sum(map(time_direction, chats))
+    if source == "Copilot export" and sum(chat[0].role == "assistant" for chat in chats) > len(chats) / 2:
+        # Replies stand above their prompts, even once a spreadsheet has sorted the rows by time.
+        # Local time can also run backwards once, when the clocks change.
+        return _reversed_within_ties if direction > 1 else _reversed
+    newest_first = direction < 0 if direction else source != "Table"
+    return _reversed if newest_first else list
+
+
+def _reversed(messages: list[Message]) -> list[Message]:
+    return messages[::-1]
+
+
+def _reversed_within_ties(messages: list[Message]) -> list[Message]:
+    return [message for _, tied in groupby(messages, lambda m: m.time) for message in _reversed(list(tied))]
 
 
 def _speakers(rows: list[_Row]) -> tuple[dict[str, Role], Speakers]:
