@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from .. import __version__
 from ..models import InputError
@@ -25,6 +26,10 @@ COMMANDS = {
 }
 
 
+def command_module(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name.replace('-', '_')}")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     # A read makes millions of small objects and no cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
@@ -36,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         # Only the chosen command is imported, which keeps start-up short.
         if argv and argv[0] == name:
-            module = import_module(f"{__name__}.{name.replace('-', '_')}")
+            module = command_module(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
