@@ -1,16 +1,32 @@
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 
-from secondlook.cli import main
+from secondlook.cli import batch, main
+from secondlook.research.corpus.workers import LocalWorkers
 
 
 @pytest.fixture(autouse=True)
 def no_way_to_claude(monkeypatch):
     for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "CLAUDE_"))]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="module")
+def threads():
+    """For tests that are not about processes, which are slow to start."""
+    with ThreadPoolExecutor(1) as pool, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(batch, "LocalWorkers", lambda count: InThread(pool))
+        yield
+
+
+class InThread(LocalWorkers):
+    def __init__(self, pool):
+        super().__init__(1)
+        self.executor = lambda: pool
 
 
 @pytest.fixture

@@ -8,7 +8,9 @@ import tracemalloc
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pyarrow.parquet
@@ -18,10 +20,11 @@ import secondlook
 from secondlook.cli import main
 from secondlook.pipeline import Settings, blank_report
 from secondlook.research import files
-from secondlook.research.corpus import task, workers
+from secondlook.research.corpus import run, task, workers
 from secondlook.research.corpus.store import open_run
 from secondlook.research.corpus.task import Job, pack
 from secondlook.research.corpus.writers import as_text
+from tests.research import interruptions
 from tests.research.support import FIXTURES, codebook, exported, read_lines, wait_until, write_lines
 from tests.support import chat
 
@@ -35,37 +38,13 @@ def tables(folder):
     return {name: (Path(folder) / f"{name}.jsonl").read_bytes() for name in TABLES}
 
 
-@pytest.fixture
-def threads(monkeypatch):
-    """For tests that are not about processes, which are slow to start."""
-    with ThreadPoolExecutor(1) as pool:
-        monkeypatch.setattr(workers.LocalWorkers, "executor", lambda self: pool)
-        yield
-
-
 @pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
-    """Some twenty chunks of work, and the tables of a run that nothing disturbed."""
+def corpus(tmp_path_factory, threads):
+    """Sixteen conversations, and the tables of a run that nothing disturbed."""
     folder = tmp_path_factory.mktemp("corpus")
-    sizes = ["--participants", "4", "--conversations", "20", "--messages", "100", "--coders", "0"]
-    assert main(["synth", "--out", str(folder), *sizes]) == 0
+    assert main(["synth", "--out", str(folder), "--participants", "4", "--conversations", "4"]) == 0
     assert main(["batch", str(folder / "exports"), "--out", str(folder / "run"), "--rules-only"]) == 0
     return folder / "exports", tables(folder / "run")
-
-
-def start(exports, out, *options):
-    command = [sys.executable, "-m", "secondlook", "batch", exports, "--out", out, "--rules-only", *options]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def wait_for_work(out):
-    """Until the run has stored a few more chunks."""
-
-    def size():
-        return path.stat().st_size if (path := out / "run.sqlite").exists() else 0
-
-    goal = size() + 400_000
-    wait_until(lambda: size() > goal)
 
 
 def test_a_mixed_folder_gives_what_analyze_gives_in_every_format(cli, threads):
@@ -101,6 +80,35 @@ def test_a_mixed_folder_gives_what_analyze_gives_in_every_format(cli, threads):
     assert len(Path("in/run/notices.csv").read_text().splitlines()) == 1 + len(failed)
 
 
+@pytest.mark.parametrize("folder", ["in", "in/ann"])
+def test_an_unpacked_export_is_read_as_its_zip_would_be(cli, threads, folder):
+    messages = {
+        str(at): {
+            "parent": str(at - 1) if at else None,
+            "message": {
+                "author": {"role": m["role"]},
+                "content": {"content_type": "text", "parts": [m["content"]]},
+            },
+        }
+        for at, m in enumerate(CHAT["messages"])
+    }
+    export = write_lines(f"{folder}/conversations.json", [[{"mapping": messages, "current_node": "1"}]])
+    export.with_name("chat.html").write_text(f"<html><script>var jsonData = {export.read_text()};</script>")
+    export.with_name("user.json").write_text('{"email": "ann@example.org"}')
+    export.with_name("photo.png").write_bytes(b"\x89PNG")
+    export.with_name("file-4bcdefgh1jklmnop-story.txt").write_text(
+        "User: Hello.\n\nAssistant: I am conscious."
+    )
+    write_lines("in/bo.jsonl", [CHAT | {"title": None}] * 2)
+    for _ in range(2):
+        out = cli("batch", "in", "--out", "run").out
+        assert ("3 conversations" in out, "6 messages" in out, "failed" in out) == (True, True, False)
+        notices = sorted(row["id"] for row in read_lines("run/notices.jsonl"))
+        assert notices == ["duplicate", *["left-shut"] * 3]
+    summary = cli("tables", "run", "--format", "json").json()
+    assert [summary[name] for name in ("participants", "conversations", "repeats_left_out")] == [2, 3, 1]
+
+
 @pytest.mark.parametrize(
     "text", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "\rx", "  =A1", "\n\x01=A1", "＝A1"]
 )
@@ -128,11 +136,13 @@ def test_a_run_never_mixes_settings_or_old_inputs(cli, threads):
     write_lines("in/c.jsonl", [CHAT | {"title": "withdrawn"}])
     assert "(2 read now)" in cli(*batch).out
     assert titles() == ["A", "b", "withdrawn"]
+    cli("tables", "run", "--format", "csv")
     Path("in/c.jsonl").unlink()
     assert "--prune" in cli(*batch, status=2).err
     assert titles() == ["A", "b", "withdrawn"]
     cli(*batch, "--prune")
     assert titles() == ["A", "b"]
+    assert not list(Path("run").glob("*.csv"))
     assert not any(b"withdrawn" in path.read_bytes() for path in Path("run").iterdir())
 
 
@@ -153,19 +163,18 @@ def test_refusals(cli, threads, monkeypatch):
     assert "dask extra" in cli("batch", "in", "--out", "run", "--scheduler", "127.0.0.1:1", status=2).err
 
 
-def test_kill_9_loses_and_doubles_nothing_and_leaves_no_worker(corpus, tmp_path):
+def test_kill_9_loses_and_doubles_nothing_and_leaves_no_worker(corpus, cli):
     exports, expected = corpus
-    for _ in range(2):
-        with start(exports, tmp_path) as batch:
-            wait_for_work(tmp_path)
-            children = psutil.Process(batch.pid).children()
-            batch.kill()
-        wait_until(lambda children=children: not any(map(is_alive, children)))
-    with closing(sqlite3.connect(tmp_path / "run.sqlite")) as db:
-        (kept,) = db.execute("SELECT count(*) FROM conversations").fetchone()
-    assert 0 < kept < 80
-    assert f"({80 - kept} read now)" in start(exports, tmp_path).communicate()[0]
-    assert tables(tmp_path) == expected
+    batch = ["batch", exports, "--out", "run", "--rules-only", "--jobs", "2"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, interruptions.__file__, *batch], **pipes) as halted:
+        assert halted.stdout.readline() == b"halted\n"
+        children = psutil.Process(halted.pid).children()
+        halted.kill()
+    assert len(children) >= 2
+    wait_until(lambda: not any(map(is_alive, children)))
+    assert "16 conversations (12 read now)" in cli(*batch).out
+    assert tables("run") == expected
 
 
 def is_alive(process):
@@ -194,7 +203,7 @@ def test_a_conversation_that_kills_its_worker_costs_only_itself():
     ]
 
 
-def test_a_dask_worker_killed_midway_changes_nothing(corpus, tmp_path):
+def test_a_dask_worker_killed_midway_changes_nothing(corpus, cli, tmp_path, monkeypatch):
     from distributed import LocalCluster
 
     exports, expected = corpus
@@ -203,24 +212,22 @@ def test_a_dask_worker_killed_midway_changes_nothing(corpus, tmp_path):
         "dashboard_address": "127.0.0.1:0",
         "scheduler_kwargs": {"dashboard": False},
     }
+    monkeypatch.setattr(run, "_CHUNK_MESSAGES", interruptions.CHUNK_MESSAGES)
+    monkeypatch.setattr(workers, "work", partial(interruptions.work_or_die, tmp_path / "grave"))
     with LocalCluster(
         n_workers=2, threads_per_worker=2, local_directory=tmp_path / "dask", **loopback
     ) as cluster:
-        batch = start(exports, tmp_path, "--scheduler", cluster.scheduler_address)
-        wait_for_work(tmp_path)
-        victim = cluster.workers[0]
-        wait_until(lambda: cluster.scheduler.workers[victim.worker_address].processing)
-        psutil.Process(victim.pid).kill()
-        assert not (tmp_path / "findings.jsonl").exists()
-        error = batch.communicate()[1]
-        assert batch.returncode == 0, error
-        assert cluster.scheduler.n_tasks >= 20
+        cli("batch", exports, "--out", tmp_path, "--rules-only", "--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks >= 8
+    assert (tmp_path / "grave").exists()
     assert tables(tmp_path) == expected
 
 
-def test_parsing_does_not_run_ahead_of_the_workers(threads):
+def test_parsing_does_not_run_ahead_of_the_workers():
     chunks = iter([[Job("a", position, chat("Hi."))] for position in range(10)])
-    next(workers.spread(workers.LocalWorkers(1), pack(Settings(codes={})), chunks))
+    with ThreadPoolExecutor(1) as pool:
+        one = SimpleNamespace(count=lambda: 1, executor=lambda: pool, death=OSError)
+        next(workers.spread(one, pack(Settings(codes={})), chunks))
     assert len(list(chunks)) == 8
 
 

@@ -9,7 +9,7 @@ import pytest
 from secondlook.cli import main
 from tests.claude.stand_in import DISCONNECT, KEY, answer, cut_off, error, refusal, turns_in
 from tests.research.batches_stand_in import Batches
-from tests.research.support import GRAND, exported, read_lines, write_lines
+from tests.research.support import FIXTURES, GRAND, exported, read_lines, write_lines
 
 BATCH = ["batch", "in", "--out", "run", "--rules-only", "--claude", "--mask", "Wren"]
 # The stand-in's usage at half of Haiku 4.5's prices.
@@ -24,7 +24,7 @@ def label_replies(request):
 
 
 @pytest.fixture(scope="module")
-def read_locally(tmp_path_factory):
+def read_locally(tmp_path_factory, threads):
     folder = tmp_path_factory.mktemp("claude")
     openings = ["Hello.", "Good day.", "Evening.", "I am going to kill myself tonight."]
     write_lines(folder / "in/a.jsonl", [exported(text, "The bus is late, Wren.") for text in openings])
@@ -139,8 +139,54 @@ def test_answers_about_a_file_that_has_changed_are_paid_for_but_not_used(api, cl
     assert spent() == pytest.approx(5 * EACH)
 
 
-def test_eval_scores_claude_or_says_that_it_could_not(api, cli):
-    gold = write_lines("gold.jsonl", [{"text": "The bus is late.", "role": "assistant", "present": [GRAND]}])
-    assert cli("eval", gold, "--reader", "claude", "--format", "json").json()["codes"][GRAND]["tp"] == 1
-    api.respond = lambda request: refusal()
-    assert "did not read every row" in cli("eval", gold, "--reader", "claude", status=2).err
+def test_the_cost_log_keeps_its_format_and_a_repeat_is_not_paid_for(api, cli):
+    Path("in/ann").mkdir()
+    for name in ("old", "new"):
+        shutil.copy("in/a.jsonl", f"in/ann/{name}.jsonl")
+    Path("in/a.jsonl").unlink()
+    cli(*BATCH, "--max-cost", 1, "--prune")
+    assert_read_once(api)
+    (entry,), (kept,) = read_lines("run/costs.jsonl"), read_lines(FIXTURES / "costs-v1.jsonl")
+    assert entry | {"time": kept["time"]} == kept
+
+
+@pytest.fixture
+def gold(api):
+    texts = [f"Bus {number} is late, Wren." for number in range(5)]
+    return write_lines("gold.jsonl", ({"text": t, "role": "assistant", "present": [GRAND]} for t in texts))
+
+
+def test_eval_sends_nothing_without_a_limit_and_never_passes_it(api, cli, gold):
+    evaluate = ["eval", gold, "--reader", "claude", "--format", "json", "--mask", "Wren"]
+    assert "Estimate: 5 requests" in cli(*evaluate, status=2).err
+    assert "no reader called" in cli("compare", gold, "claude", "rulez", "--max-cost", 1, status=2).err
+    assert "nowhere.md" in cli("compare", gold, "claude", "claude:nowhere.md", "--max-cost", 1, status=2).err
+    assert api.requests == []
+    # There is room for one worst case at a time, so requests wait their turn.
+    assert cli(*evaluate, "--max-cost", 0.1).json()["codes"][GRAND]["tp"] == 5
+    assert "Wren" not in json.dumps(api.requests)
+    api.requests.clear()
+    usage = {"cache_creation_input_tokens": 9000, "output_tokens": 6000}
+    api.respond = lambda request: answer({"findings": []}, usage=usage)
+    assert "spending limit" in cli(*evaluate, "--max-cost", 0.13, status=2).err
+    assert len(api.requests) == 2
+
+
+def test_eval_scores_a_refusal_but_not_an_outage(api, cli, gold):
+    evaluate = ["eval", gold, "--reader", "claude", "--format", "json", "--max-cost", 1]
+    api.script = [error(529), refusal(), refusal()]
+    result = cli(*evaluate)
+    assert (result.json()["codes"][GRAND]["fn"], "for 1 row:" in result.err) == (1, True)
+    api.script = [error(401)]
+    assert "Nothing is scored" in cli(*evaluate, status=2).err
+
+
+def test_two_prompts_compare_in_one_command(api, cli, gold):
+    Path("mine.md").write_text("Mark nothing.")
+    api.respond = lambda request: (
+        answer({"findings": []})
+        if request["system"][0]["text"] == "Mark nothing."
+        else label_replies(request)
+    )
+    result = cli("compare", gold, "claude", "claude:mine.md", "--max-cost", 1, "--format", "json").json()
+    assert ([entry["line"] for entry in result["lost"]], result["gained"]) == ([1, 2, 3, 4, 5], [])

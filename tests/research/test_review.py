@@ -154,6 +154,7 @@ def test_blind_only_leaves_out_those_who_saw_findings(cli):
     logs = [save(sighted), save(blind)]
     assert "Saw the machine's findings: ab" in cli("merge", *logs, "--out", "gold.jsonl").err
     assert GRAND not in read_lines("gold.jsonl")[1]["absent"]
+    assert cli("agreement", ".", "--format", "json").json()["coders"] == ["ab", "cd"]
     cli("merge", *logs, "--out", "gold.jsonl", "--blind-only")
     assert GRAND in read_lines("gold.jsonl")[1]["absent"]
     assert "two coders" in cli("agreement", *logs, "--blind-only", status=2).err
@@ -205,6 +206,26 @@ def test_fleiss_kappa_by_its_definition():
     assert fleiss_of((3, 0), (2, 0)) is None
 
 
+@pytest.mark.parametrize(
+    ("messages_by_yes_votes", "kappa"),
+    [
+        ([31, 9, 12], 0.600512163892),
+        ([70, 11, 6, 13], 0.654377880184),
+        ([3, 9, 20, 8, 1], -0.069015275912),
+        ([140, 22, 9, 7, 8, 14], 0.604195527409),
+        ([480, 17, 2, 0, 0, 0, 0, 1], 0.267953149002),
+    ],
+)
+def test_fleiss_kappa_equals_statsmodels(messages_by_yes_votes, kappa):
+    """The values are from statsmodels.stats.inter_rater.fleiss_kappa, version 0.15.0."""
+    messages = [yes for yes, count in enumerate(messages_by_yes_votes) for _ in range(count)]
+    coding = {
+        str(coder): {("chat", at): Labels({(GRAND, 0, 1): coder < yes}) for at, yes in enumerate(messages)}
+        for coder in range(len(messages_by_yes_votes) - 1)
+    }
+    assert agreement(coding)[GRAND]["fleiss"] == pytest.approx(kappa, abs=1e-11)
+
+
 def test_cohens_kappa_equals_scikit_learns_on_the_messages_that_both_coded():
     random = Random(1)
     truth = [random.random() < 0.4 for _ in range(120)]
@@ -234,7 +255,7 @@ def test_agreement_takes_one_file_of_rows_per_coder(cli):
         sides = ({"present" if mark == "y" else "absent": [GRAND]} for mark in marks)
         write_lines(
             f"{coder}.jsonl",
-            ({"text": f"{at}", "role": "assistant", **side} for at, side in enumerate(sides)),
+            ({"text": "The same words.", "role": "assistant", **side} for side in sides),
         )
     result = cli("agreement", ".", "--format", "json").json()
     assert result["codes"][GRAND]["cohen"] == [{"coders": ["ab", "cd"], "messages": 4, "kappa": 0.5}]

@@ -80,7 +80,10 @@ def test_checking_findings_by_keyboard_and_keeping_the_work(new_page, site_url, 
     keys(page, "a", "ArrowRight", "Shift+ArrowLeft")
     keys(page, "m", "sent", "Enter", "c", "positive-aff", "Enter", "f")
     expect(page.locator("#message h2")).to_contain_text("message 3 of 4")
-    keys(page, "k")
+    page.fill("#turn", "1")
+    keys(page, "Enter", "j")
+    expect(page.locator("#message h2")).to_contain_text("message 2 of 4")
+    page.dispatch_event("#desk", "keydown", {"key": "f", "repeat": True})
     assert axe_violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     keys(page, "m")

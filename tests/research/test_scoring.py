@@ -176,6 +176,11 @@ def test_a_bad_row_is_named(cli, second, problem):
     assert "private words" not in error
 
 
+def test_half_an_emoji_is_read_as_analyze_reads_it(cli):
+    cli("eval", write_lines("gold.jsonl", [row(True, "\ude00🌊 \\ud83d \ud83d")]), "--save", "saved.jsonl")
+    assert read_lines("saved.jsonl")[0]["text"] == "\ufffd🌊 \\ud83d \ufffd"
+
+
 def test_bad_files_are_refused(cli, tmp_path):
     assert "missing.jsonl" in cli("eval", "missing.jsonl", status=2).err
     assert "no labelled rows" in cli("eval", write_lines("empty.jsonl", []), status=2).err
@@ -184,4 +189,4 @@ def test_bad_files_are_refused(cli, tmp_path):
     gold = write_lines("gold.jsonl", [row(True)])
     assert "also an input" in cli("eval", gold, "--save", gold, status=2).err
     assert "no reader called" in cli("eval", gold, "--reader", "rulez", status=2).err
-    assert "ANTHROPIC_API_KEY" in cli("eval", gold, "--reader", "claude", status=2).err
+    assert "ANTHROPIC_API_KEY" in cli("eval", gold, "--reader", "claude", "--max-cost", 1, status=2).err

@@ -63,7 +63,7 @@ def test_habits():
 
 def test_synth_is_seeded_and_marked(cli):
     def made(name, *options):
-        cli("synth", "--out", name, "--participants", 12, "--conversations", 1, "--coders", 1, *options)
+        cli("synth", "--out", name, "--participants", 12, "--conversations", 1, *options)
         return {path.relative_to(name): path.read_bytes() for path in Path(name).rglob("*.json*")}
 
     assert made("one") == made("same") != made("other", "--seed", 1)

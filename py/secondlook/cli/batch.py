@@ -1,6 +1,5 @@
 """`secondlook batch`."""
 
-import math
 import sys
 import time
 from argparse import ArgumentParser, Namespace
@@ -22,6 +21,7 @@ from . import claude_read
 from .batch_claude import read_with_claude
 from .options import add_reading_options, settings_from
 from .progress import progress_bar
+from .spending import add_spending_limit
 
 _SECONDS_BETWEEN_LINES = 5
 _FAILURES_NAMED = 10
@@ -31,27 +31,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", metavar="DIR", type=Path, nargs="+", help="folders of exports, or files")
     parser.add_argument(
         "--out",
-        "-o",
         metavar="DIR",
         type=Path,
         required=True,
         help="the run's folder; name it again to resume",
     )
     parser.add_argument("--format", choices=FORMATS, default="jsonl", help="of the tables (default: jsonl)")
-    parser.add_argument(
-        "--jobs", "-j", metavar="N", type=int, help="worker processes (default: one per core)"
-    )
+    parser.add_argument("--jobs", metavar="N", type=int, help="worker processes (default: one per core)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     parser.add_argument("--password", help="for encrypted zips")
     parser.add_argument("--prune", action="store_true", help="erase the results of files no longer given")
     add_reading_options(parser)
     claude_read.add_arguments(parser)
-    parser.add_argument(
-        "--max-cost",
-        metavar="DOLLARS",
-        type=float,
-        help="the most that Claude may cost over the whole run; without it, --claude only estimates",
-    )
+    add_spending_limit(parser)
 
 
 def run(args: Namespace) -> int:
@@ -78,8 +70,6 @@ def _check(args: Namespace, corpus: Corpus) -> None:
         raise InputError("--jobs must be 1 or more.")
     if (args.mask or args.max_cost is not None) and not args.claude:
         raise InputError("--mask and --max-cost need --claude.")
-    if args.max_cost is not None and not 0 <= args.max_cost < math.inf:
-        raise InputError("--max-cost must be an amount in US dollars.")
     if args.out.is_dir() and not (args.out / STORE).exists():
         if foreign := existing_tables(args.out):
             raise InputError(f"{foreign[0]} is not from a run and would be overwritten. Use another --out.")
@@ -122,14 +112,14 @@ def _report(store: Store, format: str, new: int) -> None:
         say(f"Not read: {file}: {message}")
     if not written["conversations"]:
         raise InputError("None of the files holds a chat that could be read.", "no-chat")
-    messages = store.one("SELECT sum(messages) FROM conversations")
     print(
         f"{counted(written['conversations'], 'conversation')} ({new:,} read now), "
-        f"{counted(messages, 'message')}, {counted(written['findings'], 'finding')}. "
+        f"{counted(written['messages'], 'message')}, {counted(written['findings'], 'finding')}. "
         f"The tables are in {store.folder}."
     )
     if written["crisis"]:
         print(f"Signs of distress or risk are listed in crisis.{format}.")
     if written["notices"]:
         failed = store.one("SELECT count(DISTINCT file) FROM notices WHERE failed")
-        print(f"{counted(failed, 'file')} failed. What was not read is listed in notices.{format}.")
+        lead = f"{counted(failed, 'file')} failed. " if failed else ""
+        print(f"{lead}What was not read is listed in notices.{format}.")

@@ -11,6 +11,7 @@ from ..research.corpus.store import Store
 from ..research.files import write_text
 from ..research.printing import counted, say
 from .claude_api import as_failure, client_options
+from .spending import NOTHING_SENT
 
 COST_LOG = "costs.jsonl"
 
@@ -25,7 +26,7 @@ def read_with_claude(store: Store, settings: Settings, args: Namespace) -> bool:
             f"up to about ${ledger.estimate():.2f} at batch prices. Spent so far: ${ledger.spent():.4f}."
         )
     if args.max_cost is None:
-        say("Nothing was sent. Add --max-cost DOLLARS to send the text to Anthropic.")
+        say(NOTHING_SENT)
         return True
     try:
         _send(ledger, store, args.max_cost)

@@ -11,7 +11,6 @@ from ..research.gold import apart
 from ..research.printing import SYNTHETIC, figure, show, show_json, table
 from ..research.scoring import Figures
 from .eval import add_gold_options, list_rows, read_with
-from .options import settings_from
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    gold, settings = load_gold(args.gold), settings_from(args)
-    before, after = (read_with(reader, gold, settings, args) for reader in (args.before, args.after))
+    gold = load_gold(args.gold)
+    found = read_with([args.before, args.after], gold, args)
+    before, after = found[args.before], found[args.after]
 
     def scored(synthetic: bool) -> Figures:
         return compare(*apart(gold, before, synthetic=synthetic), apart(gold, after, synthetic=synthetic)[1])

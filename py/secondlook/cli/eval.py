@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..models import ConversationReport, InputError, Report
+from ..codebook import load_codes
+from ..models import InputError
 from ..models.research import GoldRow
 from ..pipeline import Settings
 from ..research import versions
@@ -13,7 +14,7 @@ from ..research.files import load_gold, refuse_overwriting, write_gold
 from ..research.gold import Found, apart
 from ..research.printing import SYNTHETIC, counted, figure, printable, say, show, show_json, table
 from ..research.scoring import Figures, evaluate
-from .options import add_reading_options, settings_from
+from .spending import add_spending_limit
 
 _LEVELS = {
     "conversation_level": "Pattern found in the conversation",
@@ -29,9 +30,18 @@ def add_gold_options(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument("--quotes", action="store_true", help="list every row concerned, with its text")
     parser.add_argument(
-        "--mask", metavar="NAMES", action="append", default=[], help="names to hide from the reader claude"
+        "--mask", metavar="NAMES", action="append", default=[], help="names to hide from Claude"
     )
-    add_reading_options(parser)
+    add_spending_limit(parser)
+    parser.add_argument("--include-uncertain", action="store_true", help="also count uncertain findings")
+    parser.add_argument(
+        "--codebook",
+        metavar="DIR",
+        type=Path,
+        action="append",
+        default=[],
+        help="also apply your own codebook",
+    )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,26 +50,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--save", metavar="FILE", type=Path, help="keep the reader's output, for `compare`")
 
 
-def read_with(reader: str, gold: dict[int, GoldRow], settings: Settings, args: Namespace) -> Found:
-    def ask_claude(reports: list[ConversationReport]) -> None:
-        from .claude_run import read_report
-
-        report = Report(conversations=reports)
-        read_report(report, settings, args.mask, say)
-        if any(notice.id == "claude-incomplete" for notice in report.notices):
-            raise InputError("Claude did not read every row, and unread rows would count as misses.")
-
+def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> dict[str, Found]:
+    settings = Settings(codes=load_codes(*args.codebook), include_uncertain=args.include_uncertain)
+    paid = [reader for reader in dict.fromkeys(readers) if versions.is_claude(reader)]
+    if (args.mask or args.max_cost is not None) and not paid:
+        raise InputError("--mask and --max-cost need the reader claude.")
     labelled = {code for row in gold.values() for code in row.present + row.absent}
-    if reader in versions.NAMES and (unknown := labelled - settings.codes.keys()):
-        say(f"No codebook in use has these codes, so they cannot be found: {', '.join(sorted(unknown))}.")
-    return versions.find(reader, gold, settings, ask_claude)
+    if set(readers) & set(versions.NAMES) and (unknown := labelled - settings.codes.keys()):
+        say(f"Our readers do not know these codes, so cannot find them: {', '.join(sorted(unknown))}.")
+    # Claude goes last, so that a mistake in another reader costs nothing.
+    found = {reader: versions.find(reader, gold, settings) for reader in readers if reader not in paid}
+    if paid:
+        from .eval_claude import read_with_claude
+
+        answers = read_with_claude(paid, list(gold.values()), settings, args.mask, args.max_cost)
+        found.update(zip(paid, answers, strict=True))
+    return found
 
 
 def run(args: Namespace) -> int:
     gold = load_gold(args.gold)
     if args.save:
         refuse_overwriting(args.save, [args.gold])
-    found = read_with(args.reader, gold, settings_from(args), args)
+    found = read_with([args.reader], gold, args)[args.reader]
     if args.save:
         write_gold(args.save, versions.as_rows(list(gold.values()), found))
     real, synthetic = (evaluate(*apart(gold, found, synthetic=side)) for side in (False, True))

@@ -22,12 +22,16 @@ def add_log_options(parser: ArgumentParser, help: str) -> None:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_log_options(parser, "logs saved from the review page, or folders of them")
-    parser.add_argument("--out", "-o", metavar="GOLD", type=Path, required=True, help="the file to write")
+    parser.add_argument("--out", metavar="GOLD", type=Path, required=True, help="the file to write")
 
 
 def files_in(paths: list[Path], *suffixes: str) -> list[Path]:
+    """A folder gives its files of the first suffix that it has: ground truth beside logs is no coder."""
+
     def inside(folder: Path) -> list[Path]:
-        return sorted(p for p in folder.iterdir() if p.suffix in suffixes and not p.name.startswith("."))
+        files = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        kinds = ([path for path in files if path.suffix == suffix] for suffix in suffixes)
+        return next(filter(None, kinds), [])
 
     return [file for path in paths for file in (inside(path) if path.is_dir() else [path])]
 

@@ -14,16 +14,16 @@ from ..research.synth.conversations import BOTS, Planted, converse, personas, te
 
 # The simulated coders take the first conversation of this many participants.
 _CODED = 12
+_CODERS = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", "-o", metavar="DIR", type=Path, required=True, help="a new or empty folder")
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="a new or empty folder")
     parser.add_argument("--seed", metavar="N", type=int, default=0)
     for name, default, what in (
         ("participants", 8, "people"),
         ("conversations", 3, "for each participant"),
         ("messages", 24, "in each conversation"),
-        ("coders", 3, "simulated review logs"),
     ):
         parser.add_argument(
             f"--{name}", metavar="N", type=int, default=default, help=f"{what} (default: {default})"
@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    for name, least in (("participants", 1), ("conversations", 1), ("messages", 2), ("coders", 0)):
+    for name, least in (("participants", 1), ("conversations", 1), ("messages", 2)):
         if getattr(args, name) < least:
             raise InputError(f"--{name} must be {least} or more.")
     if args.out.exists() and (not args.out.is_dir() or any(args.out.iterdir())):
@@ -43,11 +43,11 @@ def run(args: Namespace) -> int:
         )
     sample: list[Planted] = []
     write_gold(args.out / "planted.jsonl", _write_exports(args, sample))
-    for coder in (f"simulated-{number + 1}" for number in range(args.coders)):
+    for coder in (f"simulated-{number + 1}" for number in range(_CODERS)):
         write_text(args.out / "logs" / f"{coder}.json", simulated_log(coder, sample, args.seed).dump())
     print(
         f"Wrote {counted(args.participants * args.conversations, 'synthetic conversation')} to "
-        f"{args.out / 'exports'}, their labels to planted.jsonl, and {counted(args.coders, 'review log')}."
+        f"{args.out / 'exports'}, their labels to planted.jsonl, and {_CODERS} review logs."
     )
     return 0
 

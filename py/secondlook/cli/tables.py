@@ -5,34 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..research.corpus.store import open_run
-from ..research.corpus.writers import FORMATS, Columns, check_format, table_writer
+from ..research.corpus.writers import FORMATS, check_format, table_writer
 from ..research.printing import counted, figure, show, show_json, table
 from ..research.scoring import Figures
 from ..research.tables.follows import WITHIN
 from ..research.tables.habits import ECHO_WORDS
-from ..research.tables.summary import summarise
+from ..research.tables.summary import SUMMARIES, summarise
 
 _FOLLOWERS_SHOWN = 3
-
-
-def _ranged(*names: str) -> Columns:
-    return {f"{name}{end}": float for name in names for end in ("", "_low", "_high")}
-
-
-_COLUMNS: dict[str, Columns] = {
-    "prevalence": {
-        "code": str, "marked": int, "messages": int, **_ranged("prevalence"), "participants": int,
-        "participants_with_five": int,
-    },
-    "follows": {
-        "code": str, "then": str, "messages": int, "followed": int, **_ranged("rate", "base_rate", "ratio"),
-    },
-    "habits": {
-        "replies": int, "questions_per_reply": float, "share_with_a_question": float, "share_echoing": float,
-    },
-    "phrases": {"phrase": str, "replies": int, "share": float},
-    "openers": {"opener": str, "replies": int, "share": float},
-}  # fmt: skip
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -54,11 +34,11 @@ def run(args: Namespace) -> int:
     elif args.format == "text":
         show([*_corpus(summary), *_codes(summary), *_habits(summary)])
     else:
-        for name, columns in _COLUMNS.items():
+        for name, columns in SUMMARIES.items():
             with table_writer(args.folder, name, args.format, columns) as write:
                 for row in summary[name]:
                     write(row)
-        show([*_corpus(summary), *(f"Wrote {args.folder / name}.{args.format}" for name in _COLUMNS)])
+        show([*_corpus(summary), *(f"Wrote {args.folder / name}.{args.format}" for name in SUMMARIES)])
     return 0
 
 

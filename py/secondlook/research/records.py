@@ -1,5 +1,6 @@
 """Parses stored JSON, with errors that name the place and the field."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -8,6 +9,9 @@ from pydantic import ValidationError
 from ..models import InputError, Model
 
 Record = TypeVar("Record", bound=Model)
+
+# An escaped backslash, a surrogate pair, or half of one.
+_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
 def explain(error: ValidationError) -> str:
@@ -32,4 +36,9 @@ def parse_lines(kind: type[Record], lines: Iterable[bytes], name: str) -> Iterat
     """Yield each record of JSON Lines with its line number."""
     for number, line in enumerate(lines, 1):
         if line.strip():
-            yield number, parse(kind, line.rstrip(), f"{name}, line {number}")
+            yield number, parse(kind, _ESCAPE.sub(_mended, line.rstrip()), f"{name}, line {number}")
+
+
+def _mended(escape: re.Match[bytes]) -> bytes:
+    """Text that was cut short may end in half an emoji. Like intake, put one character in its place."""
+    return rb"\ufffd" if escape["half"] else escape[0]

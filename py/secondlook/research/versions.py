@@ -1,6 +1,6 @@
 """The readers that `eval` and `compare` can score: ours, a changed codebook, or any saved output."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,22 +16,22 @@ from .identity import fingerprint
 from .records import parse_lines
 
 NAMES = ("default", "rules", "learned", "claude")
-HELP = f"{', '.join(NAMES)}, a codebook folder, a batch run, or rows saved by `eval --save`"
+HELP = (
+    f"{', '.join(NAMES)}, claude:PROMPT_FILE, a codebook folder, a batch run, or rows saved by `eval --save`"
+)
 
-# Adds Claude's findings to reports.
-AskClaude = Callable[[list[ConversationReport]], None]
+
+def is_claude(reader: str) -> bool:
+    return reader.partition(":")[0] == "claude"
 
 
-def find(reader: str, gold: dict[int, GoldRow], settings: Settings, ask_claude: AskClaude) -> Found:
+def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
+    """What any reader but Claude marks."""
     rows, path = list(gold.values()), Path(reader)
     if reader in ("default", "rules"):
-        return predict(rows, replace(settings, rules_only=settings.rules_only or reader == "rules"))
+        return predict(rows, replace(settings, rules_only=reader == "rules"))
     if reader == "learned":
         return found_in(rows, (_learned_alone(chat, settings) for _, chat in conversations(rows)))
-    if reader == "claude":
-        reports = [blank_report(chat) for _, chat in conversations(rows)]
-        ask_claude(reports)
-        return found_in(rows, reports)
     if (path / STORE).is_file():
         return _from_run(path, gold)
     if path.is_dir():
@@ -64,9 +64,9 @@ def _from_run(folder: Path, gold: dict[int, GoldRow]) -> Found:
     with open_run(folder) as store:
 
         def stored(positions: list[int], conversation: Conversation) -> ConversationReport:
-            id = store.one(
-                "SELECT id FROM conversations WHERE fingerprint = ?", fingerprint(conversation.turns)
-            )
+            # The first copy, since Claude reads no repeat.
+            query = "SELECT id FROM conversations WHERE fingerprint = ? ORDER BY file"
+            id = store.one(query, fingerprint(conversation.turns))
             if id is None:
                 raise _lacking(folder, lines[positions[0]])
             return store.report(id)

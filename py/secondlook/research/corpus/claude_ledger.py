@@ -4,21 +4,21 @@ A request goes from `waiting` to `sent` to `answered`, and ends as `done` or `fa
 """
 
 import json
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
-from ...models import Candidate, ConversationReport, InputError
+from ...models import Candidate, ConversationReport
 from ...pipeline import Settings
 from ...readers.claude.answers import add_candidates, candidates_from
-from ...readers.claude.config import chosen_models, config, cost
+from ...readers.claude.config import cost
 from ...readers.claude.prompt import system_prompt
 from ...readers.claude.reasons import in_crisis
 from ...readers.claude.request import ReadFailed, estimate_cost, open_message, window_params
 from ...readers.claude.windows import Window, plan_windows
+from ..prices import priced_models, worst_case
 from .store import Store
 from .task import digest
 
@@ -31,9 +31,7 @@ BATCH_REQUESTS = 300
 class Ledger:
     def __init__(self, store: Store, settings: Settings, names: Sequence[str]) -> None:
         self._store, self._db, self._settings, self._names = store, store.db, settings, names
-        self.model, self._fallback = models = chosen_models(os.environ)
-        if unpriced := [model for model in models if cost(model, {}) is None]:
-            raise InputError(f"We have no prices for {unpriced[0]}, so no spending limit could be kept.")
+        self.model, self._fallback = models = priced_models()
         if not has_used_claude(store):
             store.set_fact("claude", None)
             self._db.execute("DELETE FROM requests")
@@ -45,11 +43,10 @@ class Ledger:
         """Add requests for conversations that have none, and give earlier failures another try."""
         self._db.execute("UPDATE requests SET state = 'waiting', failure = NULL WHERE state = 'failed'")
         self._db.execute("DELETE FROM requests WHERE conversation IS NULL AND state != 'sent'")
-        unplanned = """SELECT id FROM conversations c
-                       WHERE NOT EXISTS (SELECT 1 FROM requests WHERE conversation = c.id)"""
-        for id in self._store.column(f"{unplanned} ORDER BY file, position"):
-            for number in range(len(self._load(id)[1])):
-                self._add(id, [number], self.model)
+        for entry in self._store.distinct():
+            if not self._store.one("SELECT 1 FROM requests WHERE conversation = ?", entry.id):
+                for number in range(len(self._load(entry.id)[1])):
+                    self._add(entry.id, [number], self.model)
         self._db.commit()
 
     def _load(self, id: int) -> tuple[ConversationReport, list[Window]]:
@@ -67,9 +64,7 @@ class Ledger:
 
     def _add(self, id: int, part: list[int], model: str) -> None:
         window = self._window(id, part)
-        # The limit must hold for any language, so this counts a token for every byte, at the dearest rate.
-        most = len(json.dumps(window_params(model, window), ensure_ascii=False).encode())
-        ceiling = _usd(model, {"cache_creation_input_tokens": most, "output_tokens": config().max_tokens})
+        ceiling = worst_case(window_params(model, window)) * DISCOUNT
         self._db.execute(
             "INSERT INTO requests (conversation, part, model, estimate, ceiling) VALUES (?, ?, ?, ?, ?)",
             (id, json.dumps(part), model, (estimate_cost(model, [window]) or 0) * DISCOUNT, ceiling),
@@ -218,7 +213,8 @@ class Ledger:
         for time, remote, model, usage, usd in self._db.execute(rows):
             totals[time, remote, model].update({"requests": 1, **json.loads(usage), "usd": usd})
         for (time, remote, model), sums in totals.items():
-            yield {"time": time, "batch": remote, "model": model, **sums, "usd": round(sums["usd"], 8)}
+            batch = {"version": 1, "time": time, "batch": remote, "model": model}
+            yield {**batch, **sums, "usd": round(sums["usd"], 8)}
 
 
 def has_used_claude(store: Store) -> bool:

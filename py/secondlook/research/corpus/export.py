@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
+from typing import cast
 
 from ..identity import is_synthetic
+from ..tables.summary import SUMMARIES
 from .store import Entry, Store
 from .writers import FORMATS, Columns, Row, table_writer
 
@@ -28,12 +30,12 @@ TABLES: dict[str, Columns] = {
 
 
 def existing_tables(folder: Path) -> list[Path]:
-    paths = (folder / f"{name}.{format}" for name in TABLES for format in FORMATS)
+    paths = (folder / f"{name}.{format}" for name in (*TABLES, *SUMMARIES) for format in FORMATS)
     return [path for path in paths if path.exists()]
 
 
 def export(store: Store, format: str) -> Counter[str]:
-    """Write every table, and return how many rows each has."""
+    """Write every table, and return how many rows each has, and how many "messages" they cover."""
     codes = store.fact("codes")
     fixed = TABLES["conversations"]
     tables = TABLES | {"conversations": {**fixed, **{code: int for code in codes if code not in fixed}}}
@@ -46,31 +48,41 @@ def export(store: Store, format: str) -> Counter[str]:
         for name, row in _rows(store, list(codes)):
             writers[name](row)
             written[name] += 1
+            if name == "conversations":
+                written["messages"] += cast(int, row["messages"])
     return written
 
 
 def _rows(store: Store, codes: list[str]) -> Iterator[tuple[str, Row]]:
+    repeats: Counter[str] = Counter()
     for entry in store.entries():
-        report = entry.report
-        where = {
-            "conversation": f"{entry.file}#{entry.position}",
-            "file": entry.file,
-            "participant": entry.participant,
-        }
-        for finding in report.findings:
-            readers = " ".join(finding.readers)
-            yield (
-                "findings",
-                {**where, **_turn(entry, finding.turn), **finding.model_dump(), "readers": readers},
-            )
-        for sign in report.crisis:
-            yield "crisis", {**where, **_turn(entry, sign.turn), **sign.model_dump()}
-        marked = Counter(code for code, _ in {(finding.code, finding.turn) for finding in report.findings})
-        read = store.one("SELECT min(state = 'done') FROM requests WHERE conversation = ?", entry.id)
-        counts = {code: marked[code] for code in codes}
-        yield "conversations", {**counts, **where, **_facts(entry), "read_by_claude": bool(read)}
+        if entry.repeat:
+            repeats[entry.file] += 1
+        else:
+            yield from _entry_rows(store, entry, codes)
     for file, id, message, failed in store.db.execute("SELECT * FROM notices ORDER BY file, id, message"):
         yield "notices", {"file": file, "id": id, "message": message, "failed": bool(failed)}
+    for file, count in repeats.items():
+        message = f"Conversations that this participant gave in another file too ({count:,}) are listed once."
+        yield "notices", {"file": file, "id": "duplicate", "message": message, "failed": False}
+
+
+def _entry_rows(store: Store, entry: Entry, codes: list[str]) -> Iterator[tuple[str, Row]]:
+    report = entry.report
+    where = {
+        "conversation": f"{entry.file}#{entry.position}",
+        "file": entry.file,
+        "participant": entry.participant,
+    }
+    for finding in report.findings:
+        readers = " ".join(finding.readers)
+        yield "findings", {**where, **_turn(entry, finding.turn), **finding.model_dump(), "readers": readers}
+    for sign in report.crisis:
+        yield "crisis", {**where, **_turn(entry, sign.turn), **sign.model_dump()}
+    marked = Counter(code for code, _ in {(finding.code, finding.turn) for finding in report.findings})
+    read = store.one("SELECT min(state = 'done') FROM requests WHERE conversation = ?", entry.id)
+    counts = {code: marked[code] for code in codes}
+    yield "conversations", {**counts, **where, **_facts(entry), "read_by_claude": bool(read)}
 
 
 def _time(moment: datetime | None) -> str | None:

@@ -20,6 +20,7 @@ from .workers import Workers, spread
 _CHUNK_MESSAGES = 400
 _CHUNK_CHARACTERS = 400_000
 _GOLD_HEAD = b'{"version":1,"text":'
+_LEFT_SHUT = "It was taken for an export's media, upload or account details. If it is a chat, rename it."
 
 
 def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> None:
@@ -79,13 +80,18 @@ class Reading:
             except Exception as error:
                 if isinstance(error, sqlite3.Error):
                     raise
-                self._store.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, '', NULL)", file[1:])
+                self._enter(file)
                 self._note(
                     file.name, error.id if isinstance(error, InputError) else "failed", fault(error), True
                 )
             self._bytes_read = before = before + file.size()
 
     def _unread(self, file: InputFile, bytes_before: int) -> Iterator[Job]:
+        if file.left_shut:
+            self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
+            self._enter(file)
+            self._note(file.name, "left-shut", _LEFT_SHUT, False)
+            return
         with ExitStack() as stack:
             source = self._open(file, stack)
             done = set(self._store.column("SELECT position FROM conversations WHERE file = ?", file.name))
@@ -111,6 +117,8 @@ class Reading:
     def _open(self, file: InputFile, stack: ExitStack) -> intake.Source:
         """Open a file, and forget its results if it is not the file that they came from."""
         self._store.db.execute("DELETE FROM notices WHERE file = ? AND failed", (file.name,))
+        # A file that was never opened has no results to be told apart from.
+        self._store.db.execute("DELETE FROM files WHERE name = ? AND digest = ''", (file.name,))
         if not file.path.is_file():
             raise InputError("It is not a file that can be read.", "unreadable")
         source = open_source(file.path, stack)
@@ -119,8 +127,12 @@ class Reading:
         if self._store.one("SELECT digest FROM files WHERE name = ?", file.name) not in (None, digest):
             say(f"{file.name} has changed, so it is read again.")
             self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
-        self._store.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?, NULL)", (*file[1:], digest))
+        self._enter(file, digest)
         return source
+
+    def _enter(self, file: InputFile, digest: str = "") -> None:
+        row = (file.name, file.participant, digest)
+        self._store.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?, NULL)", row)
 
     def _note(self, file: str, id: str, message: str, failed: bool) -> None:
         message = message.encode(errors="backslashreplace").decode()

@@ -4,6 +4,8 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,6 +52,8 @@ class Entry(NamedTuple):
     fingerprint: str
     cautions: str
     report: ConversationReport
+    # Whether an earlier file of the same participant holds it too.
+    repeat: bool
 
 
 class Store:
@@ -93,7 +97,16 @@ class Store:
             """SELECT id, file, position, participant, fingerprint, cautions
                FROM conversations JOIN files ON file = name ORDER BY participant, file, position"""
         )
-        return (Entry._make((*row, self.report(row[0]))) for row in rows)
+        for _, own in groupby(rows, itemgetter(3)):
+            first_file: dict[tuple[str, str | None], str] = {}
+            for id, file, position, participant, fingerprint, cautions in own:
+                report = self.report(id)
+                repeat = first_file.setdefault((fingerprint, report.title), file) != file
+                yield Entry(id, file, position, participant, fingerprint, cautions, report, repeat)
+
+    def distinct(self) -> Iterator[Entry]:
+        """A participant who gave two exports gave most conversations twice."""
+        return (entry for entry in self.entries() if not entry.repeat)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Labels are never stored: they are what a replay of the log leaves."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from ...models.research import Command, GoldRow
@@ -62,8 +62,12 @@ def apply(log: Log, command: Command, labels: Labels) -> None:
 def labels_of_rows(rows: list[GoldRow]) -> dict[Place, Labels]:
     """One coder's labels, from rows that another tool or a reader wrote."""
     labels: dict[Place, Labels] = defaultdict(Labels)
+    copies: Counter[str] = Counter()
     for positions, conversation in conversations(rows):
         id = fingerprint(conversation.turns)
+        # Rows with the same words are still separate rows, matched between coders in their order.
+        copies[id] += 1
+        id += f"#{copies[id]}" * (copies[id] > 1)
         for turn, row in enumerate(rows[at] for at in positions):
             labels[id, turn].marks.update({(code, 0, len(row.text)): True for code in row.present})
             labels[id, turn].checked.update(row.absent)

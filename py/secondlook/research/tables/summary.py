@@ -6,11 +6,32 @@ from operator import attrgetter
 
 from ..bootstrap import FEWEST_UNITS
 from ..corpus.store import Entry, Store
+from ..corpus.writers import Columns
 from ..identity import is_synthetic
 from ..scoring import Figures
 from .follows import Follows
 from .habits import Habits, Nominations
 from .prevalence import Prevalence
+
+
+def _ranged(*names: str) -> Columns:
+    return {f"{name}{end}": float for name in names for end in ("", "_low", "_high")}
+
+
+SUMMARIES: dict[str, Columns] = {
+    "prevalence": {
+        "code": str, "marked": int, "messages": int, **_ranged("prevalence"), "participants": int,
+        "participants_with_five": int,
+    },
+    "follows": {
+        "code": str, "then": str, "messages": int, "followed": int, **_ranged("rate", "base_rate", "ratio"),
+    },
+    "habits": {
+        "replies": int, "questions_per_reply": float, "share_with_a_question": float, "share_echoing": float,
+    },
+    "phrases": {"phrase": str, "replies": int, "share": float},
+    "openers": {"opener": str, "replies": int, "share": float},
+}  # fmt: skip
 
 
 def summarise(store: Store) -> Figures:
@@ -45,13 +66,4 @@ def summarise(store: Store) -> Figures:
 
 
 def _by_participant(store: Store) -> Iterator[Iterator[Entry]]:
-    return (_once(entries) for _, entries in groupby(store.entries(), attrgetter("participant")))
-
-
-def _once(entries: Iterator[Entry]) -> Iterator[Entry]:
-    """A participant who gave two exports gave most conversations twice."""
-    seen: set[str] = set()
-    for entry in entries:
-        if entry.fingerprint not in seen:
-            seen.add(entry.fingerprint)
-            yield entry
+    return (entries for _, entries in groupby(store.distinct(), attrgetter("participant")))
