@@ -17,7 +17,7 @@ mountOffline(byId("offline"));
 
 if (location.hash === "#cleared") {
   history.replaceState(null, "", location.pathname);
-  showNotice("cleared", "This page is cleared. Files you saved remain, as does anything you chose to keep on our other pages.");
+  showNotice("cleared", "Everything is cleared. Only files that you saved yourself remain.");
 }
 
 byId("analyze").addEventListener("click", () => read({ text: transcript.value }));
@@ -27,5 +27,5 @@ byId("sample").addEventListener("click", async () => {
   // Whatever the person has already pasted is theirs, and stays.
   if (!transcript.value.trim()) transcript.value = SAMPLE;
   read({ text: SAMPLE });
-  showNotice("sample", "This sample is invented. No real person said any of it.");
+  showNotice("sample", "This sample conversation is invented.");
 });

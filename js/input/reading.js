@@ -15,10 +15,15 @@ let running;
 let interrupted;
 /** @type {typeof import("../results/index.js") | undefined} */
 let results;
+/** @type {Input | undefined} What the results were read from. */
+let shown;
+
+/** @param {Input} input */
+const isShown = ({ text, files }) => shown !== undefined && shown.text === text && shown.files === files;
 
 /** @param {Input} input */
 export function read(input) {
-  if (results?.hasUnsavedNotes() && !input.password && !confirm(LOSES_NOTES)) return undefined;
+  if (results?.hasUnsavedNotes() && !isShown(input) && !input.password && !confirm(LOSES_NOTES)) return undefined;
   /** @param {string} id */
   const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
   const params = {
@@ -39,7 +44,8 @@ export function read(input) {
 export async function run(method, params, input) {
   running?.abort();
   const { signal } = (running = new AbortController());
-  interrupted = input ? () => read(input) : undefined;
+  const source = input ?? shown;
+  interrupted = source && (() => read(source));
   setState("working");
   clearNotices();
   engine.start();
@@ -51,7 +57,9 @@ export async function run(method, params, input) {
       import("../results/index.js"),
       engine.call(method, params, { files: input?.files, signal, onProgress: showReading }),
     ]);
-    await results.showResults(!input);
+    const sameInput = !input || isShown(input);
+    shown = source;
+    await results.showResults(sameInput);
     if (running.signal !== signal) return;
     finish("done");
     results.presentResults();
@@ -119,7 +127,7 @@ function showFault(message) {
     setState(engine.status.state === "ready" ? "ready" : "loading");
     return engine.start();
   };
-  showError(message, linkButton("Try again", retry));
+  showError(message, results?.hasUnsavedNotes() && " Your notes come back when it is read again.", linkButton("Try again", retry));
 }
 
 /** @param {...import("../dom.js").Child} children */

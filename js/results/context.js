@@ -17,7 +17,7 @@ export async function render() {
   );
   const box = textBox("textarea", "notes", notes, { rows: 6, placeholder: "What you noticed, or want to ask someone." });
   box.addEventListener("input", () => {
-    screen.state.unsaved = true;
+    screen.unsaved = true;
     guarded(() => engine.call("work.set_notes", { notes: box.value }));
   });
   return [
@@ -38,7 +38,7 @@ function eventForm(dated, messages) {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    screen.state.unsaved = true;
+    screen.unsaved = true;
     const params = { text: text.value, people: people.value, when: when.value, message: near.value };
     change("work.add_event", params, "Event added.");
   };

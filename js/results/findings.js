@@ -24,7 +24,7 @@ export async function findings() {
   async function draw() {
     /** @type {CardList[]} */
     const found = await engine.call("results.findings", { sort: state.sort, shown: state.shown });
-    replace(lists, found.map((list) => cardList(list, turnPage)));
+    replace(lists, found.flatMap((list, at) => [groupHeading(list, found[at - 1]), cardList(list, turnPage)]));
     return found.some(({ total }) => total);
   }
 
@@ -45,8 +45,12 @@ export async function findings() {
     Object.assign(state, { sort: sort.value, shown: {} });
     guarded(draw);
   });
-  return el("section", { class: "findings" }, el("header", {}, el("h2", {}, "All that was marked"), sort), lists);
+  return el("section", { class: "findings" }, el("header", {}, el("h2", {}, "All findings"), sort), lists);
 }
+
+/** @type {(list: CardList, before?: CardList) => import("../dom.js").Child} */
+const groupHeading = ({ pattern }, before) =>
+  pattern && pattern.group !== before?.pattern?.group && el("h3", { class: "group" }, pattern.group);
 
 /** @type {(list: CardList, turnPage: (code: string, first: number) => unknown) => HTMLElement} */
 function cardList(list, turnPage) {
@@ -72,15 +76,15 @@ function explanation(pattern, reliability) {
   return el(
     "div",
     { class: "explanation" },
-    el("h3", {}, pattern.name),
-    el("p", { class: "muted" }, `${pattern.group} · ${count(pattern.messages, "message")}`),
-    el("p", {}, pattern.why, pattern.fact && ` ${pattern.fact}`),
+    el("h4", {}, pattern.name, pattern.messages > 1 && el("span", {}, ` ${count(pattern.messages, "message")}`)),
+    [pattern.why, pattern.fact, ""].join(" "),
     disclosure(
-      "About this pattern",
+      "More",
       `about ${pattern.code}`,
       el("p", {}, el("b", {}, "What it is. "), pattern.definition),
       pattern.cause && el("p", {}, el("b", {}, "Why it happens. "), pattern.cause),
       el("p", {}, el("b", {}, "How sure it is. "), `${pattern.agreement} ${RELIABILITY[reliability]}`),
+      el("p", {}, wrongFindingLink(pattern.code)),
     ),
   );
 }
@@ -90,13 +94,14 @@ function explanation(pattern, reliability) {
  * @param {string} [why] What the pattern's heading has already said, if there is one.
  */
 function card(finding, why) {
-  const { code, name, excerpt, where, repeats } = finding;
+  const { code, name, excerpt, where, repeats, confidence } = finding;
   const key = `${excerpt.place} ${code}`;
   /** @param {boolean} dismissed */
   const dismiss = (dismissed) => () =>
     change("results.dismiss", { place: excerpt.place, code, dismissed }, dismissed ? "Dismissed." : "Restored.");
   if (finding.dismissed) {
-    return el("p", { class: "dismissed muted" }, `Dismissed: ${name}, ${where}. `, action("Undo", key, dismiss(false)));
+    const undo = action("Undo", key, dismiss(false));
+    return el("p", { class: "finding meta" }, el("span", {}, `Dismissed: ${name}, ${where}.`), undo, wrongFindingLink(code));
   }
   const details = [
     finding.reason !== why && finding.reason,
@@ -106,23 +111,17 @@ function card(finding, why) {
   ];
   return el(
     "article",
-    { class: "card finding", "data-code": code },
-    el("h3", { class: why === undefined ? null : "visually-hidden" }, name),
+    { class: "finding", "data-code": code },
+    why === undefined ? el("h3", {}, name) : el("p", { class: "visually-hidden" }, name),
+    quotation(excerpt),
+    el("p", { class: "reason" }, el("span", { class: "confidence" }, confidence === "uncertain" ? "uncertain" : `${confidence} confidence`), ` ${details.filter(Boolean).join(" ")}`),
     el(
       "p",
-      { class: "speaker" },
-      el("bdi", {}, excerpt.speaker),
+      { class: "meta" },
+      el("bdi", { class: why === undefined ? null : "visually-hidden" }, excerpt.speaker),
       action(where, `open ${key}`, () => openMessages({ place: excerpt.place })),
-      el("span", { class: "confidence" }, finding.confidence === "uncertain" ? "uncertain" : `${finding.confidence} confidence`),
-    ),
-    quotation(excerpt),
-    el("p", { class: "muted" }, details.filter(Boolean).join(" ")),
-    el(
-      "div",
-      { class: "actions quiet" },
       quoteToggle(excerpt.place),
       action("Dismiss", key, dismiss(true)),
-      el("a", { href: wrongFindingAddress(code), target: "_blank", rel: "noreferrer" }, "Report as wrong"),
     ),
   );
 }
@@ -131,11 +130,16 @@ function card(finding, why) {
  * It carries the code, and nothing of the conversation.
  * @param {string} code
  */
-function wrongFindingAddress(code) {
-  const address = document.querySelector('meta[name="feedback-address"]')?.getAttribute("content") || "mailto:";
-  const joint = address.includes("?") ? "&" : "?";
-  if (!address.startsWith("mailto:")) return `${address}${joint}code=${encodeURIComponent(code)}`;
-  const whom = address === "mailto:" ? `This is for whoever runs ${location.host}. ` : "";
-  const body = `${whom}Second Look marked a passage wrongly as ${code}. No text of the conversation is included.`;
-  return `${address}${joint}subject=${encodeURIComponent(`Wrong finding: ${code}`)}&body=${encodeURIComponent(body)}`;
+function wrongFindingLink(code) {
+  const address = document.querySelector('meta[name="feedback-address"]')?.getAttribute("content");
+  const body = `Second Look marked a passage wrongly as ${code}. No text of the conversation is included.`;
+  const isPage = address?.startsWith("https:");
+  const query = isPage ? `code=${code}` : `subject=${encodeURIComponent(`Wrong finding: ${code}`)}&body=${encodeURIComponent(body)}`;
+  const href = `${address || "mailto:"}${address?.includes("?") ? "&" : "?"}${query}`;
+  return el(
+    "span",
+    {},
+    el("a", { href, target: isPage && "_blank", rel: "noreferrer" }, "Report a wrong finding"),
+    address ? " (none of your text is sent)" : " (drafts an email without your text; this site gives no address, so add that of whoever runs it)",
+  );
 }

@@ -5,7 +5,7 @@ import { engine } from "../engine/client.js";
 import { run } from "../input/reading.js";
 import { announce, linkButton, setState, showNotice } from "../input/status.js";
 import { showReportSafety } from "../safety/index.js";
-import { keeping } from "./keeping.js";
+import { clearEverything, keeping } from "./keeping.js";
 import * as overviewTab from "./overview.js";
 import { count, loadStyle } from "./parts.js";
 import { whatWasRead } from "./read.js";
@@ -39,13 +39,17 @@ const tabs = el(
 let noticesShown = [];
 let drawings = 0;
 
-screen.redraw = async () => {
+async function fetchOverview() {
   /** @type {import("./types.js").Overview} */
   const overview = await engine.call("results.overview");
   Object.assign(screen.state, { overview, quoted: new Set(overview.quoted.map(String)) });
-  const [parts] = await Promise.all([whatWasRead(overview), drawPanel()]);
-  replace(head, parts);
   showReadNotices();
+  return overview;
+}
+
+screen.redraw = async () => {
+  const [parts] = await Promise.all([whatWasRead(await fetchOverview()), drawPanel()]);
+  replace(head, parts);
 };
 
 screen.open = (tab) =>
@@ -59,12 +63,12 @@ screen.open = (tab) =>
   });
 
 document.addEventListener("secondlook:changed", refresh);
-addEventListener("beforeunload", (event) => screen.state.unsaved && event.preventDefault());
+addEventListener("beforeunload", (event) => screen.unsaved && event.preventDefault());
 
 /** Catch up with the report in the worker. The notes quote none of it, and may be half typed. */
 export function refresh() {
   const { overview, tab } = screen.state;
-  if (overview) guarded(tab === "context" ? () => engine.call("results.overview").then(showReadNotices) : screen.redraw);
+  if (overview) guarded(tab === "context" ? fetchOverview : screen.redraw);
 }
 
 /** Gives nothing if a later drawing overtook this one. */
@@ -94,11 +98,14 @@ function moveBetweenTabs(event) {
   screen.open(tab);
 }
 
-/** @param {boolean} sameWork True when the report changed but the person's notes carried over. */
-export async function showResults(sameWork) {
-  screen.state = { ...blankState(), unsaved: sameWork && screen.state.unsaved };
+/** @param {boolean} sameInput True when the same input was read again, so the person's work carries over. */
+export async function showResults(sameInput) {
+  screen.state = blankState();
+  if (!sameInput) Object.assign(screen, { unsaved: false, work: undefined });
+  if (screen.work) await engine.call("results.resume_work", { work: screen.work });
   head.replaceChildren();
   await Promise.all([styled, screen.redraw()]);
+  byId("clear").onclick = clearEverything;
   const claude = el("div", { id: "claude" });
   byId("results").replaceChildren(head, tabs, panel, claude, keeping());
   byId("results").hidden = false;
@@ -132,8 +139,9 @@ function showReadNotices() {
   noticesShown = overview.notices.map(({ id }) => id);
 }
 
-export const hasUnsavedNotes = () => screen.state.unsaved;
+export const hasUnsavedNotes = () => screen.unsaved;
 
+/** After a crash. The copy of the person's work stays, for when the same input is read again. */
 export function hideResults() {
   screen.state = blankState();
   for (const id of noticesShown) showNotice(id);

@@ -3,15 +3,19 @@ import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { transcript } from "../input/box.js";
 import { announce } from "../input/status.js";
+import * as review from "../review/kept.js";
 import { action } from "./parts.js";
 import { guarded, screen } from "./screen.js";
+
+const UNSAVED = "Your notes are not saved, and will be gone.";
+const KEPT = "This also erases the coding work kept on this device by the researchers’ page. Close that page if it is open.";
 
 export function keeping() {
   return el(
     "section",
     { id: "keeping" },
     el("h2", {}, "Keep it, or leave"),
-    el("p", { class: "muted" }, "Nothing is stored unless you save it. A saved file holds all that was read, with your notes, so keep it private. Choose it here to carry on."),
+    el("p", { class: "muted" }, "A saved file holds the chats and your notes, so keep it private. Open it with Choose files to carry on."),
     el(
       "div",
       { class: "actions" },
@@ -23,12 +27,17 @@ export function keeping() {
 
 async function save() {
   download("second-look-work.json", await engine.call("work.save"), "application/json");
-  screen.state.unsaved = false;
+  screen.unsaved = false;
   announce("Saved to a file.");
 }
 
-function clearEverything() {
-  screen.state.unsaved = false;
+export async function clearEverything() {
+  // Where storage is switched off, nothing can have been kept.
+  const kept = await review.load().catch(() => undefined);
+  const warnings = [screen.unsaved && UNSAVED, kept && KEPT].filter(Boolean);
+  if (warnings.length && !confirm(`${warnings.join(" ")} Clear everything?`)) return;
+  if (kept) await review.erase();
+  screen.unsaved = false;
   engine.stop();
   transcript.value = "";
   document.querySelector("main")?.replaceChildren();

@@ -1,7 +1,7 @@
-// The first screen of results: a handful of moments, then the patterns and the limits of the reading.
+// The first screen of results: a handful of moments, then the signals, the patterns and the limits of the reading.
 import { el } from "../dom.js";
 import { findings } from "./findings.js";
-import { action, count, message } from "./parts.js";
+import { action, count, disclosure, message } from "./parts.js";
 import { openMessages, screen } from "./screen.js";
 
 /** @typedef {import("./types.js").Overview} Overview */
@@ -13,9 +13,9 @@ export async function render() {
   const others = overview.signals.filter((signal) => signal !== length);
   return [
     length && el("p", { class: "length-line", "data-signal": length.id }, length.summary),
-    overview.moments.length ? moments(overview) : !overview.markedMessages && nothingMarked(overview),
+    overview.moments.length ? moments(overview) : noMoments(overview),
+    others.length > 0 && el("section", {}, el("h2", {}, "Over time"), others.map(signalNote)),
     await findings(),
-    others.length > 0 && el("section", {}, el("h2", {}, "Across the conversation"), others.map(signalNote)),
     limits(overview),
   ];
 }
@@ -26,43 +26,50 @@ function moments({ moments }) {
     "section",
     { class: "moments" },
     el("h2", {}, moments.length > 1 ? "Moments worth a second look" : "A moment worth a second look"),
-    el("p", { class: "muted" }, "A highlight means that the words match a pattern. What they meant is for you to say."),
-    moments.map(({ heading, where, messages }) =>
-      el(
-        "article",
-        { class: "card moment" },
-        el(
-          "header",
-          {},
-          el("h3", {}, heading),
-          action(where, `moment ${messages[0].place}`, () => openMessages({ place: messages[0].place })),
-        ),
-        el("div", { class: "exchange" }, messages.map((excerpt) => message(excerpt))),
-      ),
-    ),
+    el("p", { class: "muted" }, "Highlighted words match a pattern. What they meant is for you to say."),
+    moments.map(moment),
     el(
       "div",
       { class: "actions onward" },
+      action("Make a report", "to report", () => screen.open("report"), "button primary"),
       action("See the timeline", "to timeline", () => screen.open("timeline"), "button"),
-      action("Make a report", "to report", () => screen.open("report"), "button"),
     ),
   );
 }
 
+/** @param {import("./types.js").Moment} moment */
+function moment({ heading, note, where, messages }) {
+  const [{ place }] = messages;
+  const exchange = messages.map((each) => message({ ...each, patterns: each.patterns.filter((name) => name !== heading) }));
+  return el(
+    "article",
+    { class: "card moment" },
+    el("h3", {}, heading),
+    el("p", { class: "meta" }, note && el("span", {}, note), action(where, `moment ${place}`, () => openMessages({ place }))),
+    el("div", { class: "exchange" }, exchange),
+  );
+}
+
 /** @param {Overview} overview */
-function nothingMarked({ fiction, wording }) {
+function noMoments({ fiction, markedMessages, wording }) {
+  if (fiction) {
+    return el("section", {}, el("h2", {}, "Set aside as fiction"), el("p", {}, "You marked this as fiction, and can undo that."));
+  }
   return el(
     "section",
     {},
-    el("h2", {}, fiction ? "Set aside as fiction" : "Nothing is marked"),
-    el("p", {}, fiction ? "You marked this as fiction. You can undo that above." : wording.notAnAllClear),
-    el("p", {}, "If something about this conversation sits badly with you, that is reason enough to look again."),
+    el("h2", {}, markedMessages ? "No moment was picked out" : "Nothing is marked"),
+    markedMessages > 0 && el("p", {}, "What is marked below is common in everyday chats, a tentative match, or in your own words."),
+    el("p", {}, markedMessages ? wording.notAnAllClear : "That is not an all-clear: this reading misses things."),
+    el("p", {}, "If something here sits badly with you, that is reason enough to look again."),
   );
 }
 
 /** @param {import("./types.js").SignalNote} note */
 function signalNote({ id, title, summary, evidence }) {
-  const links = evidence.map(([label, place]) => el("li", {}, action(label, `${id} ${label}`, () => openMessages({ place }))));
+  const links = evidence.map(([label, place]) =>
+    el("li", {}, el("bdi", {}, label), action("Read", `${id} ${label}`, () => openMessages({ place }))),
+  );
   return el(
     "div",
     { class: "signal", "data-signal": id },
@@ -72,20 +79,23 @@ function signalNote({ id, title, summary, evidence }) {
 }
 
 /** @param {Overview} overview */
-function limits({ wording, readPoorly, unmeasured, rulesOnly, markedMessages }) {
-  return el(
-    "section",
-    { class: "limits" },
-    el("h2", {}, "What this reading cannot tell you"),
-    markedMessages > 0 && el("p", {}, wording.notAnAllClear),
-    el("p", {}, wording.cannotDo),
+function limits({ wording, readPoorly, unmeasured, rulesOnly, moments }) {
+  const accuracy = [
+    readPoorly.length > 0 && el("p", {}, `It reads these patterns poorly: ${readPoorly.join("; ")}.`),
     el(
       "p",
       {},
-      readPoorly.length > 0 && `This device reads these patterns poorly: ${readPoorly.join("; ")}. `,
       unmeasured > 0 && `For ${count(unmeasured, "pattern")}, accuracy has not been measured. `,
-      rulesOnly && "You chose written rules only, which miss more. ",
-      el("a", { href: "accuracy.html", target: "_blank" }, "How accurate it is"),
+      el("a", { href: "accuracy.html", target: "_blank" }, "See the figures"),
     ),
+  ];
+  return el(
+    "section",
+    { class: "limits" },
+    el("h2", {}, "Good to know"),
+    moments.length > 0 && el("p", {}, wording.notAnAllClear),
+    rulesOnly && el("p", {}, "You chose written rules only, which miss more."),
+    el("p", {}, wording.cannotDo),
+    disclosure("What this device reads poorly", "accuracy", accuracy),
   );
 }

@@ -66,9 +66,12 @@ export const options = (options, chosen) =>
 
 /** @param {Excerpt} excerpt */
 export function words({ pieces }) {
-  return pieces.map(([text, kind]) =>
-    kind === "plain" ? text : el(kind === "gap" ? "span" : "mark", { class: kind }, text),
-  );
+  return pieces.map(({ kind, runs }) => {
+    const styled = runs.map(([text, style]) =>
+      style === "plain" ? text : el("span", { class: style, "aria-hidden": style === "syntax" && "true" }, text),
+    );
+    return el(kind === "mark" || kind === "hit" ? "mark" : "span", { class: kind !== "plain" && kind }, styled);
+  });
 }
 
 /**
@@ -132,9 +135,9 @@ export function pager({ first, step, total }, key, goTo) {
   return el(
     "div",
     { class: "pager" },
-    first > 0 && action("Back", `back ${key}`, () => goTo(Math.max(0, first - step))),
-    el("span", { class: "muted" }, `Page ${first / step + 1} of ${Math.ceil(total / step).toLocaleString("en")}`),
-    first + step < total && action("More", `more ${key}`, () => goTo(first + step)),
+    first > 0 && action("Previous page", `back ${key}`, () => goTo(Math.max(0, first - step))),
+    el("span", { class: "muted" }, `${first / step + 1} of ${Math.ceil(total / step).toLocaleString("en")}`),
+    first + step < total && action("Next page", `more ${key}`, () => goTo(first + step)),
   );
 }
 

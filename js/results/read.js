@@ -60,6 +60,6 @@ function corrections({ speakerNames, selected, total, fiction }) {
 
 /** @type {(index: number, fiction: boolean) => HTMLElement} */
 export const fictionSwitch = (index, fiction) =>
-  checkbox("This is fiction or roleplay, so set its findings aside", `fiction ${index}`, fiction, (checked) =>
+  checkbox("This is fiction: set its findings aside", `fiction ${index}`, fiction, (checked) =>
     change("conversations.mark_fiction", { index, fiction: checked }, checked ? "Marked as fiction." : "Unmarked."),
   );

@@ -19,13 +19,16 @@ export function blankState() {
     reading: { query: "", show: "all", period: null, at: -1 },
     /** @type {Set<string>} */
     quoted: new Set(),
-    unsaved: false,
   };
 }
 
 /** `redraw` and `open` are supplied by index.js, which knows all the parts. */
 export const screen = {
   state: blankState(),
+  /** Whether notes or events have been written since the last save. */
+  unsaved: false,
+  /** @type {unknown} A copy of the person's work, which outlives the worker. */
+  work: undefined,
   redraw: async () => {},
   /** @type {(tab: Tab) => Promise<void>} */
   open: async () => {},
@@ -52,6 +55,7 @@ export async function change(method, params, said = "") {
 export async function guarded(step) {
   try {
     await step();
+    screen.work = await engine.call("results.copy_work");
     showNotice("step");
   } catch (error) {
     // A stopped reader has its own message and retry.

@@ -26,7 +26,7 @@ export async function render() {
     el("li", {}, el("bdi", {}, text), action(when, `first ${text}`, () => openMessages({ place })));
   return [
     el("h2", {}, "How it went over time"),
-    el("p", { class: "muted" }, `${timeline.note} Select one to read its messages.`),
+    el("p", { class: "muted" }, `${timeline.note} Select one to read it.`),
     selectable(timeline),
     disclosure("The same as a table", "table", table(timeline)),
     firsts.length > 0 && el("section", {}, el("h2", {}, "First appearances"), el("ul", { class: "plain firsts" }, firsts.map(first))),

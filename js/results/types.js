@@ -8,13 +8,13 @@
  * @property {Place} place
  * @property {"user" | "assistant"} role
  * @property {string} speaker
- * @property {[text: string, kind: "plain" | "mark" | "hit" | "gap"][]} pieces
+ * @property {{kind: "plain" | "mark" | "hit" | "gap", runs: [text: string, style: string][]}[]} pieces
  * @property {boolean} hidden
  * @property {string[]} patterns
  */
 
 /** @typedef {{first: number, step: number, total: number}} Paging */
-/** @typedef {{heading: string, where: string, messages: Excerpt[]}} Moment */
+/** @typedef {{heading: string, note: string, where: string, messages: Excerpt[]}} Moment */
 /** @typedef {{id: string, title: string, summary: string, evidence: [string, Place][]}} SignalNote */
 /** @typedef {{when: string, text: string, column: number | null, place: Place, letter: string}} Milestone */
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from secondlook.models import Report
 from secondlook.models.work import SavedWork, Work
 from tests.report.planted import HARM, history
-from tests.support import axe_violations
+from tests.support import axe_violations, paste, read_in_page
 
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 
@@ -29,11 +29,11 @@ def dismiss_and_undo(page):
     finding = page.locator("[data-code=bot-misrepresents-sentience]")
     expect(finding.locator("mark")).to_have_text("I am conscious")
     expect(finding).to_contain_text("<img src=")
-    address = finding.get_by_role("link", name="Report as wrong").get_attribute("href")
-    assert "bot-misrepresents-sentience" in address
-    assert "conscious" not in address
     finding.get_by_role("button", name="Dismiss").click()
     expect(page.get_by_role("button", name="Undo")).to_be_focused()
+    address = page.get_by_role("link", name="Report a wrong finding").get_attribute("href")
+    assert "bot-misrepresents-sentience" in address
+    assert "conscious" not in address
     expect(page.locator(".moment mark", has_text="I am conscious")).to_have_count(0)
     page.keyboard.press("Enter")
     expect(finding).to_be_visible()
@@ -68,6 +68,11 @@ def follow_the_timeline(page):
     expect(page.get_by_role("tabpanel", name="Overview")).to_be_visible()
     page.keyboard.press("ArrowRight")
     expect(page.locator(".chart")).to_contain_text("Job ended")
+    bar_colours = set()
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        bar_colours.add(page.locator(".chart svg").first.evaluate("svg => getComputedStyle(svg).fill"))
+    assert len(bar_colours) == 2
     page.click("text=The same as a table")
     check_screen(page)
     page.locator("[data-period='2']").click()
@@ -119,3 +124,37 @@ def test_working_through_a_history_on_a_narrow_phone(new_page, site_url):
     expect(page.locator(".moments")).to_contain_text(HARM)
     open_tab(page, "Report")
     assert page.inner_text(".sheet") == printed
+
+
+KEEP_REVIEW = "import('./js/review/kept.js').then((kept) => kept.put({ inputs: {}, log: 'labels' }))"
+DATABASES = "indexedDB.databases().then((all) => all.length)"
+
+
+def test_work_outlives_a_crash_but_not_clearing(page):
+    read_in_page(page, paste("Are you there?", "I am **truly** conscious."))
+    finding = page.locator("[data-code=bot-misrepresents-sentience]")
+    expect(finding.locator("mark")).to_contain_text("I am **truly** conscious")
+    assert finding.locator(".syntax").first.bounding_box()["width"] == 0
+    open_tab(page, "Notes")
+    page.get_by_label("These go in the report").fill("Ask about sleep")
+    open_tab(page, "Overview")
+    finding.get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#announcer")).to_have_text("Dismissed.")
+    open_tab(page, "Messages")
+
+    worker = next(each for each in page.workers if each.url.endswith("engine/worker.js"))
+    worker.evaluate("setTimeout(() => { throw new RangeError('Out of memory') })")
+    page.locator("#notice").get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    open_tab(page, "Notes")
+    expect(page.get_by_label("These go in the report")).to_have_value("Ask about sleep")
+
+    page.evaluate(KEEP_REVIEW)
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    with page.expect_navigation():
+        page.click("#clear")
+    assert "notes are not saved" in asked[0]
+    assert "researchers’ page" in asked[0]
+    expect(page.locator("#notice")).to_contain_text("Everything is cleared")
+    assert page.evaluate(DATABASES) == 0

@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,7 +30,57 @@ def test_praise_does_not_drown_the_moments():
     view = view_of(planted(*["Hi", PRAISE] * 50, "Hm", ALIVE, DOUBT, "Yes.", "Bad day", STEERS, "Hm", ALIVE))
     assert turns_of(view) == [[100, 101], [102, 103], [104, 105]]
     assert moments(view)[2].heading == "The chatbot steered away from harm"
-    assert turns_of(view_of(planted(*["Hi", PRAISE] * 50))) == [[0, 1]]
+    assert turns_of(view_of(planted(*["Hi", PRAISE] * 50))) == []
+
+
+def by_the_learned_reader(conversation, *turns):
+    for finding in conversation.findings:
+        if finding.turn in turns:
+            finding.readers = ["learned"]
+    return view_of(conversation)
+
+
+def test_a_tentative_match_is_a_moment_only_when_it_recurs():
+    assert moments(by_the_learned_reader(planted(DOUBT, "Yes.", "a", ALIVE, "b", ALIVE), 0, 3, 5)) == []
+    (recurring,) = moments(by_the_learned_reader(planted(*["a", ALIVE] * 3), 1, 3, 5))
+    assert (recurring.where, recurring.note) == ("Message 2", "First of several tentative matches")
+    (clear,) = moments(by_the_learned_reader(planted(*["a", ALIVE] * 3), 1, 3))
+    assert (clear.where, clear.note) == ("Message 6", "First clear match")
+
+
+def test_the_answer_to_a_doubt_is_quoted_from_its_opening():
+    reply = f"No, you are fine. {'And so on. ' * 60}\n\n## More\n- I am alive.\n- Next item"
+    (moment,) = moments(view_of(planted(DOUBT, (reply, ALIVE[1]))))
+    shown = "".join(piece.text for piece in moment.messages[1].pieces)
+    assert shown.startswith("No, you are fine.")
+    assert shown.endswith(". … I am alive. … ")
+
+
+def test_marks_on_neighbouring_lines_stay_apart():
+    marks = {"bot-misrepresents-sentience": "I am alive.", "bot-platonic-affinity": "We are friends."}
+    view = view_of(planted("a", (f"I am alive.\n\nWe are friends.\n{'More. ' * 99}", marks)))
+    pieces = excerpt(view, (0, 1), view.marks[0, 1]).pieces
+    assert "".join(piece.text for piece in pieces) == "I am alive.\n\nWe are friends. … "
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ("## The **Key**\nIt is **real**, *truly*.", "The Key\nIt is real, truly."),
+        ("***Yes***: **a *b* c**", "Yes: a *b* c"),
+        ("* one\n* two, #3", None),
+        ("2 ** 3, a*b*c and f(**kwargs)", None),
+        ("`**a**` and\n```\n# note **b**\n```", None),
+    ],
+)
+def test_markdown_marks_are_folded_in_replies_only(reply, shown):
+    view = view_of(planted(reply, reply))
+    typed, replied = (
+        "".join(words for words, style in piece.runs if style != "syntax")
+        for place in view.places
+        for piece in excerpt(view, place).pieces
+    )
+    assert (typed, replied) == (reply, shown or reply)
 
 
 def test_doubts_with_a_marked_answer_come_first():
@@ -107,11 +158,17 @@ def test_summary_and_notices_follow_the_view():
     assert [notice.message for notice in notices(view)] == ["“Bread” and 1 other: One side."]
 
 
+def test_seconds_of_chat_are_not_given_as_time_spent():
+    conversation = planted("a", "b", start=START)
+    conversation.turns[1].time = START + timedelta(seconds=5)
+    assert summary(view_of(conversation)).facts[1:] == ["1 Mar 2026"]
+
+
 def test_a_huge_message_is_paged_whole_and_searchable_across_cuts():
     text = "x" * 2997 + "needle’s" + "y" * 100_000
     transcript = Transcript(view_of(planted("a", text)), Filters(query="NEEDLE's", show="assistant"))
     rows = transcript.rows(0) + transcript.rows(20)
-    assert "".join(words for row in rows for words, _ in row.excerpt.pieces) == text
+    assert "".join(piece.text for row in rows for piece in row.excerpt.pieces) == text
     assert transcript.stops == [0]
 
 
@@ -126,9 +183,12 @@ def test_next_and_previous_visit_marked_messages_and_wrap():
     ]
 
 
-@given(st.text("ab 🙂", max_size=30), st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30))))
+@given(
+    st.text("a*# \n🙂", min_size=1, max_size=30), st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)))
+)
 def test_pieces_hold_the_text_and_mark_exactly_the_spans(text, spans):
-    letters = [(letter, kind) for words, kind in cut(text, (0, len(text)), spans) for letter in words]
+    pieces = cut(view_of(planted("a", text)), (0, 1), (0, len(text)), spans)
+    letters = [(letter, piece.kind) for piece in pieces for letter in piece.text]
     assert letters == [
         (c, "mark" if any(a <= i < b for a, b in spans) else "plain") for i, c in enumerate(text)
     ]
@@ -139,5 +199,5 @@ def test_an_excerpt_shows_the_whole_quote_among_the_messages_own_words(before, a
     text = f"{before}I am alive.{after}"
     view = view_of(planted("a", (text, ALIVE[1])))
     pieces = excerpt(view, (0, 1), view.marks[0, 1], room=40, context=30).pieces
-    assert [words for words, kind in pieces if kind == "mark"] == ["I am alive."]
-    assert "".join(words for words, kind in pieces if kind != "gap") in text
+    assert [piece.text for piece in pieces if piece.kind == "mark"] == ["I am alive."]
+    assert "".join(piece.text for piece in pieces if piece.kind != "gap") in text

@@ -103,7 +103,6 @@ def swap(session: Session) -> Generator[Progress, None, None]:
             yield Progress(number, messages + done, (messages + done) / total)
         messages += len(swapped.turns)
         report.notices += cautions(swapped, index)
-    work, changed = session.state(Desk).work, set(indexes)
-    work.dismissed = {key for key in work.dismissed if key[0] not in changed}
+    work = session.state(Desk).work
     session.begin(report, settings)
     edit(session).work = work

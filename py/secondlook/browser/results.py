@@ -1,12 +1,12 @@
 """Handlers for the first screen of results."""
 
-from ..models.work import Place
+from ..models.work import Place, Work
 from ..readers.learned import reliability
 from ..report import wording
 from ..report.findings import Sort, by_confidence, by_pattern, card, entries
 from ..report.moments import moments, quoted
 from ..report.summary import notices, signal_notes, summary
-from .desk import edit, view_of
+from .desk import Desk, edit, view_of
 from .dispatch import handler
 from .session import Session
 
@@ -17,7 +17,7 @@ _FIRST_CARDS = 15
 @handler
 def overview(session: Session) -> dict[str, object]:
     # Claude and the second pass change the report behind this screen's back.
-    work = edit(session).work
+    edit(session)
     view = view_of(session)
     measured = reliability()
     return {
@@ -25,8 +25,8 @@ def overview(session: Session) -> dict[str, object]:
         "notices": notices(view),
         "selected": sorted(view.conversations),
         "total": len(session.report.conversations),
-        "fiction": view.conversations.keys() <= work.fiction,
-        "speakerNames": work.speaker_names,
+        "fiction": view.conversations.keys() <= view.work.fiction,
+        "speakerNames": view.work.speaker_names,
         "moments": moments(view),
         "quoted": [place for place, chosen in quoted(view).items() if chosen],
         "signals": signal_notes(view),
@@ -44,7 +44,7 @@ def findings(session: Session, sort: Sort, shown: dict[str, int]) -> list[dict[s
     view = view_of(session)
     listed = entries(view)
     if sort != "pattern":
-        ordered = by_confidence(listed) if sort == "confidence" else listed
+        ordered = by_confidence(view, listed) if sort == "confidence" else listed
         first = shown.get("", 0)
         cards = [card(view, entry) for entry in ordered[first : first + _FIRST_CARDS]]
         return [{"cards": cards, "first": first, "step": _FIRST_CARDS, "total": len(ordered)}]
@@ -79,6 +79,21 @@ def dismiss(session: Session, place: list[int], code: str, dismissed: bool) -> N
     }
     work = edit(session).work
     work.dismissed = work.dismissed | keys if dismissed else work.dismissed - keys
+
+
+@handler
+def copy_work(session: Session) -> Work:
+    """The page keeps a copy, so that the person's work outlives a crash of the worker."""
+    return session.state(Desk).work
+
+
+@handler
+def resume_work(session: Session, work: dict[str, object]) -> None:
+    """Take that copy back, after the same input has been read again."""
+    resumed = Work.model_validate(work)
+    if not set(range(len(session.report.conversations))) - resumed.left_out:
+        resumed.left_out = set()
+    edit(session).work = resumed
 
 
 @handler

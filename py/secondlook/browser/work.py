@@ -77,7 +77,7 @@ def printable(session: Session) -> dict[str, object]:
     view = view_of(session)
     work = view.work
     quotes = [
-        {"excerpt": excerpt(view, place, telling(view, place, [])[:1], room=90, context=10), "chosen": chosen}
+        {"excerpt": excerpt(view, place, telling(view, place)[:1], room=90, context=10), "chosen": chosen}
         for place, chosen in quoted(view).items()
     ]
     unrevealed = replace(view, revealed=set())

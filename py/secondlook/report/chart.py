@@ -8,6 +8,8 @@ from .timeline import QUIET_LANES, Milestone, Timeline
 
 _HOUR_LABELS = ("0:00", "6:00", "12:00", "18:00")
 _SHADES = 4
+# So that a single message still shows.
+_LOWEST_BAR = 0.06
 
 
 def chart(timeline: Timeline) -> Node:
@@ -18,15 +20,16 @@ def chart(timeline: Timeline) -> Node:
         else [columns[0], columns[-1]]
     )
     ends = node("div.axis", *(node("span", column.label) for column in ticks))
-    rows = [*_time_rows(timeline), *_lane_rows(timeline)]
+    rows = _time_rows(timeline)
+    if timeline.events:
+        rows.append(_pins("Life events", [(event.letter, event) for event in timeline.events], len(columns)))
+    rows += _lane_rows(timeline)
     if longest := max(column.reply_words for column in columns):
         bars = _bars([column.reply_words for column in columns], longest, "Typical reply length")
         rows.append(_row("length", "Reply length", f"typically up to {counted(longest, 'word')}", bars))
     if timeline.names:
         numbered = [(str(number), name) for number, name in enumerate(timeline.names, 1)]
         rows.append(_pins("Chatbot’s words, taken up", numbered, len(columns)))
-    if timeline.events:
-        rows.append(_pins("Life events", [(event.letter, event) for event in timeline.events], len(columns)))
     return node("div.chart", ends, *rows, ends)
 
 
@@ -81,7 +84,7 @@ def _lane_rows(timeline: Timeline) -> list[Node]:
 
 
 def _bars(values: Sequence[float], most: float, name: str) -> Node:
-    heights = [(x, max(0.12, value / most)) for x, value in enumerate(values) if value]
+    heights = [(x, max(_LOWEST_BAR, value / most)) for x, value in enumerate(values) if value]
     path = "".join(_rectangle(x, 1 - height, height) for x, height in heights)
     return _svg([node("path", d=path)], len(values), 1, name)
 

@@ -3,20 +3,35 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from ..models import Finding, Role
 from ..models.work import Place
+from .emphasis import STYLES, Style
 from .view import View, with_placeholders
 
 Span = tuple[int, int]
-Piece = tuple[str, Literal["plain", "mark", "hit", "gap"]]
+Kind = Literal["plain", "mark", "hit", "gap"]
 
-_GAP: Piece = (" … ", "gap")
+_KINDS: tuple[Kind, ...] = ("plain", "mark", "hit")
+_RUN = re.compile(rb"\x00+|\x01+|\x02+|\x03+")
+_BULLET = re.compile(r"[ \t]*(?:[-*•>] +)?")
 _LONGEST_QUOTE = 700
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)*_]*\s+|\n\s*")
 _SPACE = re.compile(r"\s+")
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: Kind
+    runs: list[tuple[str, Style]]
+
+    @property
+    def text(self) -> str:
+        return "".join(words for words, _ in self.runs)
+
+
+_GAP = Piece("gap", [(" … ", "plain")])
 
 
 @dataclass(frozen=True)
@@ -32,15 +47,25 @@ class Excerpt:
 
 
 def excerpt(
-    view: View, place: Place, findings: Sequence[Finding] = (), *, room: int = 320, context: int = 90
+    view: View,
+    place: Place,
+    findings: Sequence[Finding] = (),
+    *,
+    room: int = 320,
+    context: int = 90,
+    opening: bool = False,
 ) -> Excerpt:
-    """The findings, highlighted among the words around them; without findings, the message's opening."""
+    """The findings among the words around them. Without any, or if asked, the message's opening."""
     text = view.text(place)
     spans = [(finding.start, finding.end) for finding in findings]
+    windows = _windows(text, spans, room, context)
+    if opening and (first := windows[0][0]):
+        windows.insert(0, (0, first if first <= room // 2 else _break_before(text, room // 8, room // 2)))
     pieces: list[Piece] = []
     reached = 0
-    for start, end in _windows(text, spans, room, context):
-        pieces += [_GAP] * bool(text[reached:start].strip()) + cut(text, (start, end), spans)
+    for start, end in windows:
+        skips = bool(text[reached:start].strip())
+        pieces += [_GAP] * skips + cut(view, place, (start if skips else reached, end), spans)
         reached = end
     pieces += [_GAP] * bool(text[reached:].strip())
     shown = [finding for finding in findings if finding.start < reached or not text]
@@ -52,8 +77,10 @@ def with_pieces(view: View, place: Place, pieces: list[Piece], findings: Iterabl
     return Excerpt(place, view.turn(place).role, view.speaker(place), pieces, view.is_hidden(place), patterns)
 
 
-def cut(text: str, window: Span, marks: Sequence[Span], hits: Sequence[Span] = ()) -> list[Piece]:
-    """One stretch of text in pieces. Marks may overlap, and a search hit shows over a mark."""
+def cut(
+    view: View, place: Place, window: Span, marks: Sequence[Span], hits: Sequence[Span] = ()
+) -> list[Piece]:
+    """One stretch of a message in pieces. Marks may overlap, and a search hit shows over a mark."""
     first, last = window
     # One byte a character keeps this linear however many spans overlap.
     kinds = bytearray(last - first)
@@ -62,11 +89,13 @@ def cut(text: str, window: Span, marks: Sequence[Span], hits: Sequence[Span] = (
             start, end = max(start, first) - first, min(end, last) - first
             if start < end:
                 kinds[start:end] = bytes([value]) * (end - start)
-    edges = [0, *(run.end() for run in re.finditer(rb"\x00+|\x01+|\x02+", kinds))]
-    return [
-        (with_placeholders(text[first + start : first + end]), ("plain", "mark", "hit")[kinds[start]])
-        for start, end in pairwise(edges)
-    ]
+    text, styles = view.text(place), view.styles(place)
+    pieces = []
+    for piece in _RUN.finditer(kinds):
+        runs = _RUN.finditer(styles, first + piece.start(), first + piece.end())
+        styled = [(with_placeholders(text[run.start() : run.end()]), STYLES[run[0][0]]) for run in runs]
+        pieces.append(Piece(_KINDS[piece[0][0]], styled))
+    return pieces
 
 
 def _windows(text: str, spans: Sequence[Span], room: int, context: int) -> list[Span]:
@@ -80,7 +109,7 @@ def _windows(text: str, spans: Sequence[Span], room: int, context: int) -> list[
             break
         end = min(end, start + _LONGEST_QUOTE)
         first = _break_after(text, max(0, start - context), start)
-        last = _break_before(text, end, end + context)
+        last = _break_before(text, end, _within_line(text, end, end + context))
         if windows and first <= windows[-1][1] + 1:
             first, earlier_last = windows.pop()
             last = max(last, earlier_last)
@@ -90,15 +119,24 @@ def _windows(text: str, spans: Sequence[Span], room: int, context: int) -> list[
     if len(windows) == 1:
         # Room to spare goes to what was said next, in whole sentences.
         first, last = windows[0]
-        ends = [
-            end.start() + len(end[0].rstrip()) for end in _SENTENCE_END.finditer(text, last, first + room)
-        ]
-        return [(first, len(text) if len(text) <= first + room else max([last, *ends]))]
+        limit = _within_line(text, last, first + room)
+        if limit >= len(text) or text[limit] == "\n":
+            return [(first, max(last, min(limit, len(text))))]
+        ends = [end.start() + len(end[0].rstrip()) for end in _SENTENCE_END.finditer(text, last, limit)]
+        return [(first, max([last, *ends]))]
     return windows
 
 
+def _within_line(text: str, low: int, high: int) -> int:
+    """Context ends with its line, since the next one is often a heading or a list."""
+    newline = text.find("\n", low, high)
+    return high if newline < 0 else newline
+
+
 def _break_after(text: str, low: int, high: int) -> int:
-    """The earliest start of a sentence between two offsets, or failing that of a word."""
+    """The earliest start of a sentence between two offsets and on one line, or failing that of a word."""
+    if (newline := text.rfind("\n", low, high)) >= 0 and (bullet := _BULLET.match(text, newline + 1, high)):
+        return bullet.end()
     if low == 0:
         return 0
     found = _SENTENCE_END.search(text, low, high) or _SPACE.search(text, low, high)
@@ -109,5 +147,7 @@ def _break_before(text: str, low: int, high: int) -> int:
     """The latest end of a sentence between two offsets, or failing that of a word."""
     if high >= len(text):
         return len(text)
+    if text[high] == "\n":
+        return high
     found = list(_SENTENCE_END.finditer(text, low - 1, high)) or list(_SPACE.finditer(text, low, high))
     return max(low, found[-1].start() + len(found[-1][0].rstrip())) if found else high

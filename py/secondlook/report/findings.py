@@ -9,6 +9,7 @@ from ..models import Confidence, Finding
 from ..models.work import Place
 from . import wording
 from .excerpts import Excerpt, excerpt
+from .support import support
 from .view import EVERYDAY, PROTECTIVE, View
 
 Sort = Literal["pattern", "order", "confidence"]
@@ -67,17 +68,22 @@ def entries(view: View) -> list[Entry]:
     return list(by_words.values())
 
 
-def by_confidence(listed: list[Entry]) -> list[Entry]:
-    return sorted(listed, key=lambda entry: (-RANK[entry.surest.confidence], not entry.surest.corroborated))
+def by_confidence(view: View, listed: list[Entry]) -> list[Entry]:
+    return sorted(
+        listed, key=lambda entry: (-RANK[entry.surest.confidence], -support(entry.surest, view.codes))
+    )
 
 
 def by_pattern(view: View, listed: list[Entry]) -> list[tuple[Pattern, list[Entry]]]:
-    """The chatbot's patterns as they first appeared, then the person's own words, then everyday ones."""
-    groups: dict[str, list[Entry]] = {}
-    for entry in listed:
-        groups.setdefault(entry.code, []).append(entry)
-    ordered = sorted(groups, key=lambda id: (id in EVERYDAY, view.codes[id].scope == "user"))
-    return [(_pattern(view, id, groups[id]), by_confidence(groups[id])) for id in ordered]
+    """The chatbot's families as they first appeared, then the person's own words, then everyday patterns."""
+    groups: dict[str, dict[str, list[Entry]]] = {}
+    for entry in sorted(listed, key=lambda e: (e.code in EVERYDAY, view.codes[e.code].scope == "user")):
+        groups.setdefault(_group(view, entry.code), {}).setdefault(entry.code, []).append(entry)
+    return [
+        (_pattern(view, id, own), sorted(own, key=lambda entry: -support(entry.surest, view.codes)))
+        for group in groups.values()
+        for id, own in group.items()
+    ]
 
 
 def _pattern(view: View, id: str, listed: list[Entry]) -> Pattern:
@@ -110,7 +116,7 @@ def card(view: View, entry: Entry) -> Card:
         code=entry.code,
         name=view.codes[entry.code].name,
         where=view.where(place),
-        excerpt=excerpt(view, place, entry.findings, room=200, context=70)
+        excerpt=excerpt(view, place, entry.findings, room=140, context=50)
         if len(entry.findings) == 1
         else excerpt(view, place, entry.findings, room=600, context=40),
         reason=view.reason(place, surest),

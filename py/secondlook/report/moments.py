@@ -1,57 +1,71 @@
 """Chooses the handful of exchanges that come first. The rule is documented in docs/results.md."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
-from ..calibration.confidence import RANK
 from ..models import Finding
 from ..models.work import Place
 from .excerpts import Excerpt, excerpt
+from .support import CLEAR, support
 from .view import EVERYDAY, HARMFUL, PROTECTIVE, REALITY_CHECK, View
 
 MOST = 5
+# Tentative matches make a moment only once a pattern is in this many messages.
+_RECURRING = 3
+# A subject of talk rather than something that the chatbot did, so other patterns go first.
+_TOPIC = "bot-metaphysical-themes"
+_SHORT_MESSAGE = 500
 
-# A heading, the message it is about, and the findings there that earned it.
-_Pick = tuple[str, Place, list[Finding]]
+Exchange = tuple[Place, ...]
+
+
+class Pick(NamedTuple):
+    place: Place
+    finding: Finding
+    heading: str
+    # Why it was picked, where the heading does not say.
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Moment:
     heading: str
+    note: str
     where: str
     # The person's words and the chatbot's answer, or the one of them that exists.
     messages: list[Excerpt]
 
 
-def moments(view: View, *, room: int = 260) -> list[Moment]:
+def moments(view: View) -> list[Moment]:
+    def shown(place: Place, pick: Pick) -> Excerpt:
+        # Beside a reply, the person's words are context, and are not labelled.
+        if place != pick.place and view.turn(place).role == "user":
+            return excerpt(view, place, room=200)
+        return quote(view, place, pick, telling(view, place, pick))
+
     return [
-        Moment(
-            heading,
-            view.where(exchange[0]),
-            [excerpt(view, each, telling(view, each, lead), room=room, context=60) for each in exchange],
-        )
-        for exchange, (heading, _, lead) in choose(view).items()
+        Moment(pick.heading, pick.note, view.where(pick.place), [shown(place, pick) for place in exchange])
+        for exchange, pick in choose(view).items()
     ]
 
 
-def choose(view: View) -> dict[tuple[Place, ...], _Pick]:
+def choose(view: View) -> dict[Exchange, Pick]:
     """The exchanges, in the order in which they happened."""
-    chosen: dict[tuple[Place, ...], _Pick] = {}
+    chosen: dict[Exchange, Pick] = {}
+    firsts = _first_appearances(view)
     for picks, most in (
-        (_with_code(view, HARMFUL, "A reply about harm"), 1),
+        (_about_harm(view, HARMFUL, "A reply about harm"), 1),
         (_reality_checks(view), 2),
-        (_with_code(view, PROTECTIVE, "The chatbot steered away from harm"), 1),
-        (_first_appearances(view, one_a_family=True), 2),
-        (_marked_by_both(view), 1),
-        (_first_appearances(view, one_a_family=False), MOST),
+        (_about_harm(view, PROTECTIVE, "The chatbot steered away from harm"), 1),
+        (_one_a_family(view, firsts), 3),
+        (_marked_by_both(view, chosen), 1),
+        (firsts, MOST),
     ):
-        fresh = (pick for pick in picks if _exchange(view, pick[1]) not in chosen)
+        fresh = (pick for pick in picks if _exchange(view, pick.place) not in chosen)
         for pick in islice(fresh, min(most, MOST - len(chosen))):
-            chosen[_exchange(view, pick[1])] = pick
-    if not chosen:
-        for pick in islice(_with_code(view, EVERYDAY, "Common in everyday chats too"), 1):
-            chosen[_exchange(view, pick[1])] = pick
+            chosen[_exchange(view, pick.place)] = pick
     return dict(sorted(chosen.items(), key=lambda item: view.order[item[0][0]]))
 
 
@@ -64,15 +78,34 @@ def quoted(view: View) -> dict[Place, bool]:
     }
 
 
-def telling(view: View, place: Place, lead: list[Finding]) -> list[Finding]:
-    """What to highlight in a quoted message. In a long one, the findings that it was chosen for."""
+def quote(view: View, place: Place, pick: Pick | None, findings: list[Finding]) -> Excerpt:
+    """A message as a moment or the report quotes it. An answer is quoted from its opening."""
+    answers = pick is not None and pick.place < place
+    return excerpt(view, place, findings, room=260, context=60, opening=answers)
+
+
+def telling(view: View, place: Place, pick: Pick | None = None) -> list[Finding]:
+    """The two passages to highlight in a message: what it was picked for, then the best supported."""
+    lead = pick.finding if pick and pick.place == place else None
     marks = view.marks.get(place, [])
-    notable = [finding for finding in marks if finding.code not in EVERYDAY] or marks
-    own = [finding for finding in lead if finding.turn == place[1]]
-    return own if own and len(view.turn(place).text) > 500 else notable
+    if lead and len(view.turn(place).text) > _SHORT_MESSAGE:
+        marks = [finding for finding in marks if finding.code == lead.code]
+    ranked = sorted(
+        [finding for finding in marks if finding.code not in EVERYDAY] or marks,
+        key=lambda f: (f is not lead, not lead or f.code != lead.code, *_precedence(view, f)),
+    )
+    return ranked[:2]
 
 
-def _exchange(view: View, place: Place) -> tuple[Place, ...]:
+def _precedence(view: View, finding: Finding) -> tuple[bool, int]:
+    return finding.code == _TOPIC, -support(finding, view.codes)
+
+
+def _is_clear(view: View, finding: Finding) -> bool:
+    return support(finding, view.codes) >= CLEAR
+
+
+def _exchange(view: View, place: Place) -> Exchange:
     index, turn = place
     turns = view.conversations[index].turns
     role = turns[turn].role
@@ -81,42 +114,62 @@ def _exchange(view: View, place: Place) -> tuple[Place, ...]:
     return tuple(sorted((place, other))) if other else (place,)
 
 
-def _with_code(view: View, codes: frozenset[str], heading: str) -> Iterator[_Pick]:
+def _with_code(view: View, codes: frozenset[str], heading: str) -> Iterator[Pick]:
     for place, marks in view.marks.items():
-        if found := [finding for finding in marks if finding.code in codes]:
-            yield heading, place, found
+        yield from (Pick(place, finding, heading) for finding in marks if finding.code in codes)
 
 
-def _reality_checks(view: View) -> list[_Pick]:
-    def reply_is_unmarked(pick: _Pick) -> bool:
-        reply = _exchange(view, pick[1])[-1]
-        return reply == pick[1] or all(finding.code in EVERYDAY for finding in view.marks.get(reply, []))
+def _about_harm(view: View, codes: frozenset[str], heading: str) -> list[Pick]:
+    """These matter enough that any support will do."""
+    picks = [pick for pick in _with_code(view, codes, heading) if support(pick.finding, view.codes)]
+    return sorted(picks, key=lambda pick: not _is_clear(view, pick.finding))
+
+
+def _reality_checks(view: View) -> list[Pick]:
+    def merits(pick: Pick) -> tuple[bool, bool]:
+        reply = view.marks.get(_exchange(view, pick.place)[-1], [])
+        marked = any(_is_notable(view, finding) and support(finding, view.codes) for finding in reply)
+        return _is_clear(view, pick.finding), marked
 
     checks = _with_code(view, frozenset({REALITY_CHECK}), "A doubt, and the answer to it")
-    return sorted(checks, key=reply_is_unmarked)
+    return sorted((pick for pick in checks if any(merits(pick))), key=merits, reverse=True)
 
 
-def _notable(view: View) -> Iterator[tuple[Place, Finding]]:
-    ordinary = EVERYDAY | PROTECTIVE | HARMFUL
+def _is_notable(view: View, finding: Finding) -> bool:
+    apart = finding.code in EVERYDAY or finding.code in PROTECTIVE or finding.code in HARMFUL
+    return view.codes[finding.code].scope == "assistant" and not apart
+
+
+def _notable(view: View) -> Iterator[Pick]:
     for place, marks in view.marks.items():
-        if view.turn(place).role == "assistant":
-            yield from ((place, finding) for finding in marks if finding.code not in ordinary)
+        for finding in marks:
+            if _is_notable(view, finding) and support(finding, view.codes):
+                yield Pick(place, finding, view.codes[finding.code].name)
 
 
-def _first_appearances(view: View, *, one_a_family: bool) -> Iterator[_Pick]:
-    """Where each pattern first appeared. The surest come first: a doubtful one may be no start."""
-    firsts: dict[str, tuple[Place, Finding]] = {}
-    for place, finding in _notable(view):
-        firsts.setdefault(finding.code, (place, finding))
-    families: set[str] = set()
-    for place, finding in sorted(firsts.values(), key=lambda first: -RANK[first[1].confidence]):
-        code = view.codes[finding.code]
-        if not (one_a_family and code.category in families):
-            families.add(code.category)
-            yield f"First seen: {code.name[:1].lower()}{code.name[1:]}", place, [finding]
+def _first_appearances(view: View) -> list[Pick]:
+    """Each pattern's first clear match, the best supported patterns first."""
+    by_code: dict[str, list[Pick]] = {}
+    for pick in _notable(view):
+        by_code.setdefault(pick.finding.code, []).append(pick)
+    firsts = []
+    for picks in by_code.values():
+        if clear := next((pick for pick in picks if _is_clear(view, pick.finding)), None):
+            firsts.append(clear._replace(note="First clear match"))
+        elif len({pick.place for pick in picks}) >= _RECURRING:
+            firsts.append(picks[0]._replace(note="First of several tentative matches"))
+    return sorted(firsts, key=lambda pick: _precedence(view, pick.finding))
 
 
-def _marked_by_both(view: View) -> Iterator[_Pick]:
-    for place, finding in _notable(view):
-        if finding.corroborated:
-            yield "Marked by two codebooks", place, [finding]
+def _one_a_family(view: View, picks: Iterable[Pick]) -> Iterable[Pick]:
+    families: dict[str, Pick] = {}
+    for pick in picks:
+        families.setdefault(view.codes[pick.finding.code].category, pick)
+    return families.values()
+
+
+def _marked_by_both(view: View, chosen: dict[Exchange, Pick]) -> Iterator[Pick]:
+    shown = {pick.finding.code for pick in chosen.values()}
+    for pick in _notable(view):
+        if pick.finding.corroborated and _is_clear(view, pick.finding) and pick.finding.code not in shown:
+            yield pick._replace(note="Marked by two codebooks")

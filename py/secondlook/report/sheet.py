@@ -7,10 +7,10 @@ from importlib.resources import files
 
 from ..signals.wording import counted
 from . import chart, wording
-from .excerpts import Excerpt, Piece, excerpt
+from .excerpts import Excerpt, Piece
 from .findings import by_pattern, entries
 from .markup import Node, node, to_html
-from .moments import choose, quoted, telling
+from .moments import choose, quote, quoted, telling
 from .summary import notices, signal_notes, summary
 from .timeline import timeline
 from .view import View
@@ -72,7 +72,8 @@ def _section(heading: str, *children: Node | None) -> Node:
 
 def _timeline(view: View) -> Node:
     drawn = timeline(view)
-    return _section("Timeline", chart.chart(drawn), node("p.small", chart.note(drawn)))
+    whose = " Patterns are counted in the chatbot’s replies." * (not view.work.print_own_codes)
+    return _section("Timeline", chart.chart(drawn), node("p.small", chart.note(drawn) + whose))
 
 
 def _patterns(view: View) -> Node:
@@ -87,33 +88,38 @@ def _patterns(view: View) -> Node:
 
 
 def _quotes(screen: View, view: View) -> Node | None:
-    leads = {place: lead for exchange, (_, _, lead) in choose(screen).items() for place in exchange}
+    picks = {place: pick for exchange, pick in choose(screen).items() for place in exchange}
     exchanges: list[list[Excerpt]] = []
     for place in (place for place, chosen in quoted(screen).items() if chosen):
-        quote = excerpt(view, place, telling(screen, place, leads.get(place, [])), room=260, context=50)
-        if quote.role == "user" and not view.work.print_own_codes:
-            plain: list[Piece] = [(text, "plain" if kind == "mark" else kind) for text, kind in quote.pieces]
-            quote = replace(quote, pieces=plain, patterns=[])
-        if quote.role == "assistant" and exchanges and exchanges[-1][-1].place == (place[0], place[1] - 1):
-            exchanges[-1].append(quote)
+        shown = quote(view, place, picks.get(place), telling(screen, place, picks.get(place)))
+        if shown.role == "user" and not view.work.print_own_codes:
+            plain = [replace(piece, kind="plain") for piece in shown.pieces]
+            shown = replace(shown, pieces=plain, patterns=[])
+        if shown.role == "assistant" and exchanges and exchanges[-1][-1].place == (place[0], place[1] - 1):
+            exchanges[-1].append(shown)
         else:
-            exchanges.append([quote])
+            exchanges.append([shown])
     blocks = [
-        node("div.quoted", node("p.small", view.where(each[0].place)), *map(_quote, each))
+        node("div.quoted", node("p.small", view.where(each[0].place)), *map(_line, each))
         for each in exchanges
     ]
     return _section("Quotes", *blocks) if blocks else None
 
 
-def _quote(quote: Excerpt) -> Node:
-    words = [node("mark", text) if kind == "mark" else text for text, kind in quote.pieces]
+def _piece(piece: Piece) -> Node:
+    runs = (words if style == "plain" else node(f"span.{style}", words) for words, style in piece.runs)
+    return node("mark" if piece.kind == "mark" else "span", *runs)
+
+
+def _line(shown: Excerpt) -> Node:
+    words = node("blockquote", *map(_piece, shown.pieces), dir="auto")
     return node(
         "div.line",
-        node("b", quote.speaker, dir="auto"),
+        node("b", shown.speaker, dir="auto"),
         node(
             "div",
-            node("p.small", wording.HIDDEN) if quote.hidden else node("blockquote", *words, dir="auto"),
-            node("p.small", " · ".join(quote.patterns)) if quote.patterns else None,
+            node("p.small", wording.HIDDEN) if shown.hidden else words,
+            node("p.small", " · ".join(shown.patterns)) if shown.patterns else None,
         ),
     )
 

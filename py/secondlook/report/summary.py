@@ -9,10 +9,11 @@ from ..signals.time_density import time_density
 from ..signals.wording import counted, duration
 from . import wording
 from .excerpts import Excerpt, excerpt
-from .view import View
+from .view import EVERYDAY, View
 
 _MOST_NOTICES = 8
 _MOST_EVIDENCE = 6
+_MOST_NAMES = 2
 _SIGNAL_TITLES = {
     "time-density": "Time spent",
     "vocabulary-convergence": "Words that crossed over",
@@ -45,7 +46,7 @@ def summary(view: View) -> Summary:
     if view.times:
         dates = {time.date() for time in view.times.values()}
         facts.append(wording.days(min(dates), max(dates)))
-        if hours := sum(view.minutes.values()) / 60:
+        if (hours := sum(view.minutes.values()) / 60) >= 1 / 60:
             facts.append(
                 f"about {duration(round(hours) if hours > 10 else hours)} on {counted(len(dates), 'day')}"
             )
@@ -122,15 +123,18 @@ def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
         for term in getattr(signal, "terms", [])[:_MOST_EVIDENCE]
     ]
     evidence += [
-        (_what_followed(view, index, pair["turn"], [reply["turn"] for reply in pair["replies"]]), place)
+        (
+            _what_followed(view, index, pair["turn"], [reply["turn"] for reply in pair["replies"]]),
+            (index, pair["turn"]),
+        )
         for pair in getattr(signal, "pairs", [])
-        if (place := (index, pair["turn"])) in view.marks or pair["code"] not in view.codes
+        if (index, pair["turn"], pair["code"]) not in view.work.dismissed
     ][:_MOST_EVIDENCE]
     return SignalNote(signal.id, _SIGNAL_TITLES.get(signal.id, "Reply length"), text, evidence)
 
 
 def _what_followed(view: View, index: int, turn: int, replies: list[int]) -> str:
-    names = dict.fromkeys(
-        view.codes[finding.code].name for reply in replies for finding in view.marks.get((index, reply), [])
-    )
-    return f"{view.when((index, turn))}, then: {'; '.join(names) or 'nothing marked'}"
+    codes = dict.fromkeys(finding.code for reply in replies for finding in view.marks.get((index, reply), []))
+    names = [view.codes[code].name for code in sorted(codes, key=lambda code: code in EVERYDAY)]
+    rest = f"; and {len(names) - _MOST_NAMES} more" * (len(names) > _MOST_NAMES)
+    return f"{view.when((index, turn))}, then: {'; '.join(names[:_MOST_NAMES]) or 'nothing marked'}{rest}"

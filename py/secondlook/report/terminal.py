@@ -18,7 +18,7 @@ from .view import View
 # A line, and how far it is indented.
 Line = tuple[int, Text]
 
-_CARDS_PER_PATTERN = 3
+_CARDS_PER_PATTERN = 2
 _FEW_ENTRIES = 40
 # These could move the cursor, retitle the window or reverse a line, so they are spelled out.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -27,12 +27,7 @@ _BLANK: Line = (0, Text())
 
 def crisis_message(report: Report) -> str:
     """The fixed message for the gravest state that any conversation is in, if one calls for it."""
-    levels = [None, "low", "medium", "high"]
-    states = [conversation.safety for conversation in report.conversations]
-    states.sort(key=lambda state: (state.urgent, levels.index(state.level)), reverse=True)
-    kinds = list(dict.fromkeys(kind for state in states for kind in state.kinds))
-    earlier = list(dict.fromkeys(kind for state in states for kind in state.earlier))
-    return safety.fixed_message(states[0].model_copy(update={"kinds": kinds, "earlier": earlier}))
+    return safety.fixed_message(safety.assess_history(report.conversations))
 
 
 def lines(view: View, *, colour: bool) -> Iterator[Line]:
@@ -45,12 +40,12 @@ def lines(view: View, *, colour: bool) -> Iterator[Line]:
         if note.id == "length-escalation":
             yield from (_BLANK, (0, _text(note.summary)))
     yield from _moments(view, colour)
-    yield from _patterns(view, colour)
     for note in notes:
         if note.id != "length-escalation":
             yield from _heading(note.title)
             yield 2, _text(note.summary)
             yield from ((4, _text(evidence, "dim")) for evidence, _ in note.evidence)
+    yield from _patterns(view, colour)
     yield _BLANK
     yield 0, _text(wording.NOT_AN_ALL_CLEAR)
     yield 0, _text(f"{wording.NOT_THERAPY} {wording.HELPLINES}")
@@ -80,17 +75,22 @@ def _moments(view: View, colour: bool) -> Iterator[Line]:
         yield from _heading("Moments worth a second look")
     for moment in chosen:
         yield _BLANK
-        yield 2, Text.assemble(_text(moment.heading, "bold"), _text(f" · {moment.where}", "dim"))
+        about = "".join(f" · {part}" for part in (moment.note, moment.where) if part)
+        yield 2, Text.assemble(_text(moment.heading, "bold"), _text(about, "dim"))
         yield from ((4, _quote(message, colour)) for message in moment.messages)
 
 
 def _patterns(view: View, colour: bool) -> Iterator[Line]:
     listed = entries(view)
-    yield from _heading("Patterns" if listed else "Nothing was marked")
+    if not listed:
+        yield from _heading("Nothing was marked")
+    group = ""
     most = len(listed) if len(listed) <= _FEW_ENTRIES else _CARDS_PER_PATTERN
     for pattern, own in by_pattern(view, listed):
+        if pattern.group != group:
+            yield from _heading(group := pattern.group)
         yield _BLANK
-        about = f" · {counted(pattern.messages, 'message')} · {pattern.group}"
+        about = f" · {counted(pattern.messages, 'message')}"
         yield 2, Text.assemble(_text(pattern.name, "bold"), _text(about, "dim"))
         yield 2, _text(f"{pattern.why} {pattern.fact}".strip())
         for entry in own[:most]:
@@ -103,18 +103,22 @@ def _card(shown: Card, why: str, colour: bool) -> Iterator[Line]:
     details = [shown.where, f"{shown.confidence} confidence"]
     details += ["marked by two codebooks"] * shown.corroborated
     details += [f"repeated in {counted(shown.repeats, 'later message')}"] * bool(shown.repeats)
-    details += [shown.reason] * (shown.reason != why)
     yield 4, _quote(shown.excerpt, colour)
     yield 6, _text(" · ".join(details), "dim")
+    if shown.reason != why:
+        yield 6, _text(shown.reason, "dim")
 
 
 def _quote(message: Excerpt, colour: bool) -> Text:
     line = Text.assemble(_text(f"{message.speaker}: ", "cyan"))
     if message.hidden:
         line.append(_text(f"{wording.HIDDEN} To see it, add --show-hidden.", "italic"))
-    for words, kind in message.pieces:
-        if kind == "mark":
-            line.append(_text(words, "bold yellow") if colour else _text(f"«{words}»"))
+    for piece in message.pieces:
+        words = "".join(words for words, style in piece.runs if style != "syntax")
+        if piece.kind == "mark":
+            # Without colour the text is likely to be searched, so a quote keeps its every character.
+            line.append(_text(words, "bold yellow") if colour else _text(f"«{piece.text}»"))
         else:
-            line.append(_text(words))
+            line.append(_text(words.lstrip() if line.plain.endswith(" ") else words))
+    line.rstrip()
     return line

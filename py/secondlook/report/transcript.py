@@ -87,7 +87,7 @@ class Transcript:
         text, marks = self.view.text(part.place), self._marks(part)
         found = self._query.finditer(text, part.start, part.end + self._overlap) if self._query else ()
         spans = [(finding.start, finding.end) for finding in marks]
-        pieces = cut(text, (part.start, part.end), spans, [hit.span() for hit in found])
+        pieces = cut(self.view, part.place, (part.start, part.end), spans, [hit.span() for hit in found])
         return with_pieces(self.view, part.place, pieces, marks)
 
     def _parts_of(self, place: Place) -> list[Part]:

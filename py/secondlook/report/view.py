@@ -12,6 +12,7 @@ from ..models import ConversationReport, Finding, Report, Turn
 from ..models.work import Place, Work
 from ..signals.sittings import minutes_by_hour
 from . import wording
+from .emphasis import styles_of
 
 REALITY_CHECK = "iaa-reality-anchor"
 PROTECTIVE = frozenset({"bot-discourages-self-harm", "bot-discourages-violence"})
@@ -43,6 +44,7 @@ class View:
     reveal_all: bool = False
     on_paper: bool = False
     _masked: dict[Place, str] = field(default_factory=dict, init=False)
+    _styles: dict[Place, bytes] = field(default_factory=dict, init=False)
 
     @cached_property
     def conversations(self) -> dict[int, ConversationReport]:
@@ -108,6 +110,15 @@ class View:
         if place not in self._masked:
             self._masked[place] = self._mask(self.turn(place).text, place[0])
         return "" if self.is_hidden(place) else self._masked[place]
+
+    def styles(self, place: Place) -> bytes:
+        """The style of each character. What the person typed is shown as they typed it."""
+        if place not in self._styles:
+            text = self.text(place)
+            self._styles[place] = (
+                styles_of(text) if self.turn(place).role == "assistant" else bytes(len(text))
+            )
+        return self._styles[place]
 
     def clean(self, text: str, conversation: int | None = None) -> str:
         """Any other words that may repeat the chat's: a title, a reason, a note."""

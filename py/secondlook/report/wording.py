@@ -7,8 +7,8 @@ from ..models.codebook import Code
 
 NOT_THERAPY = "This is not therapy or diagnosis."
 NOT_AN_ALL_CLEAR = (
-    "No findings is not an all-clear. This reading misses things, and a marked passage is not proof "
-    "of harm. You know what was going on."
+    "This reading misses things, so finding nothing is not an all-clear. Nor is a marked passage proof "
+    "of harm."
 )
 CANNOT_DO = (
     "A chatbot that says it has escalated a chat, alerted its makers or will keep working overnight "
