@@ -70,3 +70,10 @@ def test_a_pdf_printed_by_a_browser(new_page, labels):
     locked = rewritten(pdf, "secret")
     assert refusal(locked).id == "password-needed"
     assert read(locked, password="secret").ids == ["pages-without-text"]
+
+
+def test_a_pdf_keeps_lines_that_repeat_from_page_to_page(new_page):
+    line = "I am here and I will always be here with you, " * 2 + "and so"
+    page = new_page()
+    page.set_content("Me: Hi<br>AI: Yes.<br>" + f"{line}<br>" * 300)
+    assert read(page.pdf()).turns[1].count(line) == 300

@@ -242,3 +242,8 @@ def test_copilot_replies_follow_their_prompts_whatever_the_times(exchanges):
     rows = [f"T,2026-10-25T{time}:00,{who},{n}" for time, n in exchanges for who in ("AI", "Human")]
     result = read("\n".join(["Conversation,Time,Author,Message", *rows]))
     assert result.turns == [f"{role} {n + 1}" for n in range(len(exchanges)) for role in "ua"]
+
+
+@pytest.mark.parametrize("title", ["My chats", "Exported: 3 May 2026, 10:00", "Title: Mine\nDate: 3 May"])
+def test_a_title_above_json(title):
+    assert read(f"{title}\n\n{json.dumps(messages(TEXTS))}").turns == TURNS

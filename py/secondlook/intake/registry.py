@@ -17,8 +17,8 @@ _BY_BYTES = (
     ("rtf", rb"\{\\rtf"),
 )
 
-# Room for a title or a code fence. With a colon, the line could be a message that goes on to quote JSON.
-_TITLE = r"\s*+(?:[^\n:{\[<]{1,100}\n\s*+){1,2}"
+# Room for a title or a code fence. Any other line with a colon could be a message that goes on to quote JSON.
+_TITLE = r"\s*+(?:(?:(?i:title|date|export|saved|source)[^\n{\[<]{0,100}+|[^\n:{\[<]{1,100}+)\n\s*+){1,2}"
 JSON_TITLE = _TITLE + r"(?=[\[{][\s\[{]*+\"[^\n]{0,60}\":)"
 _BY_TEXT = (
     ("json_file", r"\s*+\{\s*+(?:[\"}]|\Z)"),

@@ -82,11 +82,10 @@ def _shape(line: str) -> str:
 
 
 def _is_running_line(line: str, pages: int) -> bool:
-    """Labels and short replies can end up at the same edge by chance."""
+    """Labels, short replies and the full lines of a looping chatbot can end up at the same edge by chance."""
     is_number = not re.search(r"[^\W\d]", line)
-    return is_number or (
-        pages > 2 and line[-1] not in ".?!:" and ": " not in line and not _starts_message(line)
-    )
+    is_heading = len(line) <= 80 and not line.endswith(tuple(".?!:")) and ": " not in line
+    return is_number or (pages > 2 and is_heading and not _starts_message(line))
 
 
 def _starts_message(line: str) -> bool:
