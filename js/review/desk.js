@@ -139,6 +139,7 @@ const COMMANDS = [
   { key: "j", label: "Next", modes: "check blind ratify", run: queued(() => step(1)) },
   { key: "n", label: "Next to do", modes: "check blind ratify", run: queued(() => go("step_to_open", {}, NONE_LEFT[review.mode])) },
 ];
+const MOVING_KEYS = ["j", "k", "n"];
 const commands = () => COMMANDS.filter(({ modes }) => modes.includes(review.mode));
 
 /** @type {(key: string, extend: boolean) => void} */
@@ -154,8 +155,11 @@ function arrow(key, extend) {
 // On the desk only, so that single letters never get in the way elsewhere.
 byId("desk").addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
+  if (event.key === "Enter" && target.id === "turn") byId("desk").focus({ preventScroll: true });
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, #turn")) return;
   const command = commands().find(({ key }) => key === event.key.toLowerCase());
+  // A key held down may move on, but must not label messages that nobody has read.
+  if (command && event.repeat && !MOVING_KEYS.includes(command.key)) return;
   if (command) command.run();
   else if (event.key.startsWith("Arrow") && target.id !== "context") enqueue(() => arrow(event.key, event.shiftKey));
   else return;
