@@ -83,6 +83,12 @@ def test_the_limit_holds_even_if_every_answer_is_as_long_as_allowed(api, cli):
         False,
     ]
     assert "only part" in cli("tables", "run").out
+    said = [("user", "Evening."), ("assistant", "The bus is late, Wren.")]
+    rows = (
+        {"role": r, "text": t, "absent": [GRAND], "conversation": "a", "turn": n}
+        for n, (r, t) in enumerate(said)
+    )
+    assert "only part" in cli("eval", write_lines("gold.jsonl", rows), "--reader", "run").err
     cli(*BATCH, "--max-cost", 1)
     assert len(api.requests) == 4
 

@@ -62,7 +62,8 @@ def read_with_claude(
     prompts, (model, _) = [_prompt(reader) for reader in readers], priced_models()
     windows = [window for coverage in _unread(rows) for window in coverage.windows(names)]
     most = sum(worst_case(_request(model, prompt, window)) for prompt in prompts for window in windows)
-    say(f"Estimate: {counted(len(prompts) * len(windows), 'request')} to {model}, ${most:.2f} at the worst.")
+    requests = counted(len(prompts) * len(windows), "request")
+    say(f"Estimate: {requests} to {model}, up to about ${most:.2f}. Short answers cost far less.")
     if limit is None:
         raise InputError(NOTHING_SENT)
 

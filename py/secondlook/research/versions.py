@@ -13,6 +13,7 @@ from .corpus.store import STORE, open_run
 from .files import opened
 from .gold import Found, conversations, found_in, predict
 from .identity import fingerprint
+from .printing import say
 from .records import parse_lines
 
 NAMES = ("default", "rules", "learned", "claude")
@@ -62,6 +63,8 @@ def _lacking(source: Path, line: int) -> InputError:
 def _from_run(folder: Path, gold: dict[int, GoldRow]) -> Found:
     rows, lines = list(gold.values()), list(gold)
     with open_run(folder) as store:
+        if store.unanswered():
+            say(f"Claude has read only part of {folder}, so its score may be too low.")
 
         def stored(positions: list[int], conversation: Conversation) -> ConversationReport:
             # The first copy, since Claude reads no repeat.

@@ -86,6 +86,11 @@ class Store:
             )
         self.set_fact(name, settings)
 
+    def unanswered(self) -> int:
+        """Requests that Claude still owes, in a run that has sent any."""
+        query = "SELECT count(*) FROM requests WHERE state != 'done' AND EXISTS (SELECT 1 FROM batches)"
+        return int(self.one(query))
+
     def report(self, id: int) -> ConversationReport:
         return ConversationReport.model_validate_json(
             self.one("SELECT report FROM conversations WHERE id = ?", id)

@@ -53,9 +53,7 @@ def summarise(store: Store) -> Figures:
         "conversations": conversations,
         "repeats_left_out": store.one("SELECT count(*) FROM conversations") - conversations,
         "synthetic": synthetic,
-        "claude_requests_unanswered": store.one(
-            "SELECT count(*) FROM requests WHERE state != 'done' AND EXISTS (SELECT 1 FROM batches)"
-        ),
+        "claude_requests_unanswered": store.unanswered(),
         "resampled": "participants" if by_participant else "conversations",
         "prevalence": prevalence.rows(),
         "follows": follows.rows(),
