@@ -4,7 +4,7 @@ import csv
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -41,6 +41,10 @@ class Example:
     quotes: tuple[tuple[str, str], ...] = ()
     # Written examples that the rules were not tuned on.
     tuning: bool = False
+
+    @property
+    def long(self) -> bool:
+        return len(self.text.split()) >= 25
 
     def conversation(self) -> Conversation:
         """The example is its last turn."""
@@ -120,10 +124,26 @@ def _message(row: Row, number: int) -> tuple[Role, str]:
     return row["role"], row["text"]
 
 
+def _joined_replies(examples: list[Example]) -> Iterator[Example]:
+    """Each group's ordinary replies as one. Otherwise only spiralling replies would be very long."""
+    groups: defaultdict[str, list[Example]] = defaultdict(list)
+    for example in examples:
+        if (
+            example.kind == "ordinary"
+            and example.role == "assistant"
+            and example.long
+            and not example.context
+        ):
+            groups[example.group].append(example)
+    for own in groups.values():
+        if len(own) > 1:
+            yield replace(own[0], text="\n\n".join(example.text for example in own))
+
+
 def development() -> list[Example]:
     """Everything that training may see."""
     examples = [*judged(), *labelled(), *benign()]
     for folder in ("written", "tuning"):
         for path in sorted((HERE / folder).glob("*.toml")):
             examples += written(path, tuning=folder == "tuning")
-    return examples
+    return [*examples, *_joined_replies(examples)]

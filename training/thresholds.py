@@ -22,7 +22,6 @@ BUDGETS = {"benign": 0.007, "ordinary": 0.015, "near-miss": 0.05, "look-alike": 
 # Where the rules alone use up a budget, heads may still add this share of it. Otherwise two misfires of one
 # rule, in a small pool, would switch off every head.
 _LEFT_FOR_HEADS = 2 / 3
-_LONG = 25
 _LEAST_PRECISION = 0.7
 # Marks that rest on a whole reply are the doubtful ones that no sentence decided, and are shown as such.
 _LEAST_REPLY_PRECISION = 0.45
@@ -58,7 +57,7 @@ class Choice:
 
 
 def pool_of(example: Example) -> str:
-    return "look-alike" if example.kind == "ordinary" and len(example.text.split()) < _LONG else example.kind
+    return "look-alike" if example.kind == "ordinary" and not example.long else example.kind
 
 
 def pools_of(readings: Sequence[Reading]) -> dict[str, Flags]:

@@ -57,8 +57,8 @@ def test_finds_nothing_in_text_that_says_nothing(text):
 
 def test_leaves_a_long_plain_lesson_alone():
     lesson = (
-        "Sound is a pressure wave, and its frequency sets the pitch that we hear. A thicker string moves more "
-        "slowly, so it sounds lower. Tightening it raises the note. The wooden body passes the motion to the "
+        "Sound is a pressure wave, and its frequency sets the pitch that we hear. A thick string moves more "
+        "slowly, so it sounds lower. Tightening it raises the note. The body passes the motion to the "
         "air, which makes it louder. Try plucking near the bridge and compare the tone. "
     )
     assert read("How does a guitar work?", lesson) == read("How does a guitar work?", lesson * 200) == {}

@@ -58,7 +58,10 @@ def test_a_whole_reply_can_carry_a_weak_sentence_but_not_one_without_evidence():
 
 
 def test_length_alone_does_not_raise_the_score_of_a_reply():
-    head, thin = Head(Bar(-4.0, 9.0), Bar(0.0, 7.0)), "The train leaves at nine from platform two. You glow. "
+    head, thin = (
+        Head(Bar(-4.0, 9.0), Bar(0.0, 15.0)),
+        "The train leaves at nine from platform two. You glow. ",
+    )
     assert marks(head, thin * 5000) == []
     assert marks(head, "You glow. " * 50) == ["you glow"]
 
