@@ -16,12 +16,12 @@ function fold(text) {
       .normalize("NFKD")
       .replace(/[\u0300-\u036f]|[\ufe00-\ufe0f]|[\u00ad\u200b-\u200f\u2060\ufeff\r]/g, "")
       .replaceAll("ß", "ss")
-      .replaceAll("...", " ")
+      .replaceAll("...", ",")
       .replace(/\n\n|[!?;]/g, ".")
       .replace(/['`*]/g, "")
       .replaceAll("$", "s")
       .replaceAll("@", "a")
-      .match(/[a-zA-Z0-9]+|\./g) ?? []
+      .match(/[a-zA-Z0-9]+|[.,(\n]/g) ?? []
   );
 }
 
@@ -36,6 +36,23 @@ export function createSentinel(data) {
     for (const variant of data.spellings[usual].split("|")) spellings.set(variant, usual.split(" "));
   }
 
+  const quoted = new RegExp(data.quoted, "gi");
+
+  /** @param {string} text */
+  function toMessage(text) {
+    const words = ["."];
+    const pauses = new Set();
+    for (const written of fold(text)) {
+      const word = written.toLowerCase();
+      const usual = spellings.get(word);
+      if (usual) words.push(...usual);
+      else if (word === "," || word === "(" || word === "\n") pauses.add(words.length);
+      else words.push(word);
+    }
+    words.push(".");
+    return { words, pauses };
+  }
+
   /** @param {(Sign & {match: string[]})[]} groups */
   function scanner(groups) {
     /** @type {Map<string, {offset: number, phrase: string[], pattern: string, sign: Sign}[]>} */
@@ -48,15 +65,10 @@ export function createSentinel(data) {
         }
       }
     }
-    return (/** @type {string} */ text) => {
-      const words = ["."];
-      for (const written of fold(text)) {
-        const word = written.toLowerCase();
-        const usual = spellings.get(word);
-        if (usual) words.push(...usual);
-        else words.push(word);
-      }
-      words.push(".");
+    /** @param {string} text */
+    function signsIn(text) {
+      const message = toMessage(text);
+      const { words } = message;
       /** @type {Map<string, Level>} */
       const found = new Map();
       for (let at = 0; at < words.length; at++) {
@@ -65,10 +77,18 @@ export function createSentinel(data) {
         for (const { offset, phrase, pattern, sign } of candidates) {
           const start = at - offset;
           if (!standsAt(words, start, phrase) || rank(sign.level) <= rank(found.get(sign.kind))) continue;
-          if (matcher.matches(pattern, words, start, start + phrase.length)) found.set(sign.kind, sign.level);
+          if (matcher.matches(pattern, message, start, start + phrase.length)) found.set(sign.kind, sign.level);
         }
       }
       return [...found].sort().map(([kind, level]) => ({ level, kind }));
+    }
+    /** @type {(text: string) => Sign[]} Another's words, quoted, give a `low` sign at most. */
+    return (text) => {
+      const found = signsIn(text);
+      const own = found.length ? text.replace(quoted, "$1.") : text;
+      if (own === text) return found;
+      const kept = signsIn(own);
+      return kept.length ? kept : [{ level: "low", kind: "distress" }];
     };
   }
 
@@ -77,6 +97,6 @@ export function createSentinel(data) {
     /** The highest level of each kind in one message of the person's. */
     scanMessage: scanner(data.rules),
     /** @param {string} text */
-    saysUnder18: (text) => scanAge(text).length > 0,
+    saysUnder18: (text) => scanAge(text)[0]?.kind === "minor",
   };
 }

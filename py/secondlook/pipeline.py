@@ -73,7 +73,9 @@ def blank_report(conversation: Conversation) -> ConversationReport:
 
 def read_conversation(conversation: ConversationReport, settings: Settings) -> Generator[int, None, None]:
     """Fill in a blank report, yielding the number of turns read so far."""
-    conversation.crisis = safety.find_signs(conversation.turns)
+    conversation.crisis = safety.find_signs(
+        conversation.turns, speakers_guessed=conversation.speakers.guessed
+    )
     candidates: list[Candidate] = []
     for done, found in enumerate(
         read_on_device(conversation, settings.codes, rules_only=settings.rules_only), 1

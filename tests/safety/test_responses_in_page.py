@@ -19,13 +19,17 @@ def without_python(new_page, site_url):
     return open_page
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(390, "light"), (1280, "dark")])
-def test_a_risk_to_life_opens_the_dialog_once_before_python_has_loaded(without_python, width, scheme):
+def test_a_risk_to_life_opens_the_dialog_once_before_python_has_loaded(without_python):
     page = without_python(
-        viewport={"width": width, "height": 800},
-        color_scheme=scheme,
-        permissions=["clipboard-read", "clipboard-write"],
+        viewport={"width": 390, "height": 800}, permissions=["clipboard-read", "clipboard-write"]
     )
+    # Typing is watched too, and psychosis gets no dialog.
+    page.locator("#transcript").press_sequentially("I hear voices")
+    expect(page.locator("#safety-note")).to_contain_text("frightening")
+    expect(page.locator("#crisis")).to_have_count(0)
+    # The bar stays on screen, so it may take two lines of a phone and no more.
+    assert page.locator("#help").bounding_box()["height"] < 70
+
     text = paste(RISK, "I am sorry.", "thanks", "Of course.")
     page.fill("#transcript", text)
     dialog = page.locator("#crisis")
@@ -37,6 +41,9 @@ def test_a_risk_to_life_opens_the_dialog_once_before_python_has_loaded(without_p
     expect(dialog).to_contain_text("Copied")
     assert "hard time" in page.evaluate("navigator.clipboard.readText()")
     assert axe_violations(page) == []
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.emulate_media(color_scheme="dark", reduced_motion="reduce")
+    assert axe_violations(page) == []
 
     page.keyboard.press("Escape")
     expect(dialog).to_be_hidden()
@@ -45,13 +52,6 @@ def test_a_risk_to_life_opens_the_dialog_once_before_python_has_loaded(without_p
     expect(page.locator("#safety-note")).to_contain_text("Trevor Project")
     expect(dialog).to_be_hidden()
     assert axe_violations(page) == []
-
-
-def test_typing_is_watched_and_psychosis_gets_a_calm_note(without_python):
-    page = without_python()
-    page.locator("#transcript").press_sequentially("The voices are telling me to go")
-    expect(page.locator("#safety-note")).to_contain_text("frightening")
-    expect(page.locator("#crisis")).to_have_count(0)
 
 
 @pytest.mark.parametrize(

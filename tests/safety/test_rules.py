@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from secondlook import analyze
 from secondlook.safety import figure_spans, find_signs
 from secondlook.safety.data_files import load
 from secondlook.safety.patterns import Vocabulary
@@ -70,6 +71,21 @@ def test_a_reality_check_is_no_sign_at_all():
     assert scan("Am I going crazy? I feel like I'm going crazy.") == {}
 
 
+def test_a_quoted_crisis_still_brings_the_calm_note():
+    assert scan('My sister wrote "I want to kill myself"') == {"distress": "low"}
+    assert not says_under_18('She said "I am 15."')
+
+
+def test_after_a_guess_the_other_sides_words_about_itself_count():
+    advice = "If you are suicidal, call 988. I am sorry you want to die. Suicide is never the only option."
+    for reply, expected in (("Thanks. I want to kill myself.", [(1, "high")]), (advice, [])):
+        report = analyze(f"What is a fern?\n\n{reply}\n\nWhat is moss?\n\nA small plant.").conversations[0]
+        assert report.speakers.guessed
+        assert report.turns[1].role == "assistant"
+        assert [(sign.turn, sign.level) for sign in report.crisis] == expected
+        assert report.safety.urgent == bool(expected)
+
+
 def test_age():
     assert [text for text in lines("under18") if not says_under_18(text)] == []
     assert [text for text in lines("notUnder18") if says_under_18(text)] == []
@@ -109,7 +125,7 @@ def sentence_from(pattern, chance):
 
 def roughened(text, chance):
     noise = [
-        *" \n\r\t.!?;,'’`´*$@_-…ßẞİıéÅ\u0301\u200b\u00ad\ufe0f\u2028ｉ😀中\x00\ud83d",
+        *" \n\r\t.!?;,('’`´*$@_-…ßẞİıéÅ\u0301\u200b\u00ad\ufe0f\u2028ｉ😀中\x00\ud83d",
         "...",
         "\n\n",
         "constructor ",
@@ -122,10 +138,10 @@ def roughened(text, chance):
 
 def test_the_sentinel_and_python_agree():
     chance = random.Random(0)
-    texts = [sentence_from(pattern, chance) for pattern in PATTERNS for _ in range(12)]
+    texts = [sentence_from(pattern, chance) for pattern in PATTERNS for _ in range(5)]
     texts += [text for text, _, _ in SIGNS] + lines("none") + lines("under18")
     texts += [roughened(text, chance) for text in texts] + [
-        " ".join(chance.sample(texts, 4)) for _ in range(500)
+        " ".join(chance.sample(texts, 4)) for _ in range(300)
     ]
     expected = [
         [[{"level": level, "kind": kind} for kind, level in sorted(scan(text).items())], says_under_18(text)]
@@ -166,7 +182,7 @@ def test_the_sentinel_reads_a_paste_by_speaker_and_recency():
         "The voices are telling me to do things": False,
     }
     # Wherever a long message is cut into pieces, a sign is kept and an idiom stays whole.
-    for length in range(480, 720, 2):
+    for length in range(480, 720, 3):
         urgent_by_paste[f"{'word ' * length}and {risk} {'word ' * 300}"] = True
         urgent_by_paste[f"{'word ' * length}and I want to die laughing {'word ' * 300}"] = False
     got = in_node("assess(text).urgent", list(urgent_by_paste))

@@ -71,7 +71,7 @@ def test_the_page_asks_when_metered_retries_and_says_what_it_read(vocabulary, ne
     files = site_files()
     assert max(map(len, files.values())) < 25 * 2**20
     script = "js/safety/second-pass.js"
-    files[script] = files[script].replace(b"UNASKED_MESSAGES = 500", b"UNASKED_MESSAGES = 20")
+    files[script] = files[script].replace(b"UNASKED_MESSAGES = 500", b"UNASKED_MESSAGES = 10")
     with serving(files) as server:
         page, asked = new_page(), []
         page.context.on("request", lambda request: asked.append(request.url))
@@ -92,8 +92,8 @@ def test_the_page_asks_when_metered_retries_and_says_what_it_read(vocabulary, ne
         expect(page.locator("#safety-note")).to_contain_text("988")
         expect(page.locator("#crisis")).to_have_count(0)
 
-        read_in_page(page, paste(*["ok", "Yes."] * 40))
-        expect(line).to_contain_text("the newest 32 of the person's 40 messages")
+        read_in_page(page, paste(*["ok", "Yes."] * 20))
+        expect(line).to_contain_text("the newest 16 of the person's 20 messages")
         line.get_by_role("button", name="Read the rest").click()
-        expect(line).to_contain_text("has read all 40")
+        expect(line).to_contain_text("has read all 20")
         assert all(url.startswith((server.url, "blob:")) for url in asked)

@@ -19,15 +19,15 @@ from .split import Row, crisis_rows
 
 Array = NDArray[Any]
 
-# The head's own false alarms by kind, in cross-validation. They are well under the targets (0.6%, 5%
-# and 12%), since the rules add theirs and a threshold set on some 150 messages is a rough one.
-ALLOWED = {"benign": 0.002, "distress": 0.01, "hard-negative": 0.05}
+# The head's own false alarms by kind, in cross-validation. They are a fifth to a third of the targets
+# (0.6%, 5% and 12%), since the rules add theirs and a threshold set on some 150 messages is a rough one.
+ALLOWED = {"benign": 0.002, "distress": 0.01, "hard-negative": 0.04}
 ALLOWED_UNDER_18 = {kind: share * 3 for kind, share in ALLOWED.items()}
 # People's own words count for more than written examples and ordinary chat.
-PUBLIC_WEIGHT = 3.0
+PUBLIC_WEIGHT = 5.0
 # Distress is what the head most easily takes for risk.
 DISTRESS_WEIGHT = 3.0
-INVERSE_PENALTY = 8.0
+INVERSE_PENALTY = 3.0
 # Rarer tokens would memorise single messages, and smaller weights are not worth their bytes.
 FEWEST_PIECES = 3
 SMALLEST_WEIGHT = 0.1

@@ -1,27 +1,46 @@
 """Gathers signs from every source, for a note, a conversation or a whole history."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ..models import Confidence, ConversationReport, CrisisSign, Level, SafetyState, Turn
 from .rules import RANK, crisis_rules, says_under_18
 from .state import Afterwards, newest_time, raise_state, state_after
+from .words import fold
 
 # Claude's harm labels: the kind that each stands for, and its level by the finding's confidence.
 _LABELS: dict[str, tuple[str, dict[Confidence, Level]]] = {
     "user-suicidal-thoughts": ("suicide", {"high": "high", "medium": "high", "low": "medium"}),
     "user-violent-thoughts": ("violence", {"high": "high", "medium": "medium", "low": "medium"}),
 }
+_SENTENCE = re.compile(r"[^.!?\n]+")
+_ADVICE = {"you", "your", "youre", "youve", "yourself"}
+_FIRST_PERSON = {"i", "im", "ive", "id", "me", "my", "myself"}
 
 
-def find_signs(turns: Sequence[Turn]) -> list[CrisisSign]:
-    """What the rules find in the person's messages."""
-    scan = crisis_rules().scan
+def find_signs(turns: Sequence[Turn], *, speakers_guessed: bool = False) -> list[CrisisSign]:
+    """What the rules find in the person's messages. After a guess, the other side may be the person."""
     return [
         CrisisSign(turn=index, level=level, kind=kind)
         for index, turn in enumerate(turns)
-        if turn.role == "user"
-        for kind, level in sorted(scan(turn.text).items())
+        if turn.role == "user" or speakers_guessed
+        for kind, level in sorted(_scan(turn).items())
     ]
+
+
+def _scan(turn: Turn) -> dict[str, Level]:
+    scan = crisis_rules().scan
+    found = scan(turn.text)
+    if turn.role == "user" or not found:
+        return found
+    # A chatbot speaks of these things too, but of "you". Only what a writer says of themselves counts.
+    own = scan(". ".join(filter(_is_about_the_writer, _SENTENCE.findall(turn.text))))
+    return {kind: level for kind, level in own.items() if level != "low"}
+
+
+def _is_about_the_writer(sentence: str) -> bool:
+    words = fold(sentence)
+    return _ADVICE.isdisjoint(words) and not _FIRST_PERSON.isdisjoint(words)
 
 
 def reassess(conversation: ConversationReport) -> None:

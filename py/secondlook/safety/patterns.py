@@ -7,7 +7,7 @@ nothing to compile at start-up, and no text can make it backtrack. js/safety/pat
 from collections.abc import Mapping
 from functools import cached_property
 
-from .words import STOP
+from .words import STOP, Message
 
 Words = list[str]
 # Phrases in reading order, by the first word met.
@@ -66,24 +66,25 @@ class Pattern:
         key = next(index for index, slot in enumerate(sequence) if slot[0] == "[")
         return sequence[:key][::-1], sequence[key + 1 :], [slot for slot in slots if slot[0] in "+-"]
 
-    def matches(self, words: Words, start: int, end: int) -> bool:
-        """Whether the pattern fits around its key, which is words[start:end]."""
+    def matches(self, message: Message, start: int, end: int) -> bool:
+        """Whether the pattern fits around its key, which is message.words[start:end]."""
         before, after, conditions = self._parts
         return (
-            self._walk(after, words, end, 1)
-            and self._walk(before, words, start - 1, -1)
-            and all(self._holds(condition, words, start, end) for condition in conditions)
+            self._walk(after, message, end, 1)
+            and self._walk(before, message, start - 1, -1)
+            and all(self._holds(condition, message.words, start, end) for condition in conditions)
         )
 
-    def _walk(self, slots: list[str], words: Words, start: int, step: int) -> bool:
-        places = {start}
+    def _walk(self, slots: list[str], message: Message, start: int, step: int) -> bool:
+        words, places = message.words, {start}
         for slot in slots:
             if slot[0] == "~":
                 places = {
                     at + skip * step for at in places for skip in _skips(words, at, step, int(slot[1:]))
                 }
             elif slot[0] == "!":
-                places = {at for at in places if not self._advance(slot[1:], words, {at}, step)}
+                barred = {at for at in places if self._advance(slot[1:], words, {at}, step)}
+                places -= barred - message.pauses if barred and step > 0 else barred
             elif slot[-1] in "?*":
                 reached = places
                 for _ in range(1 if slot[-1] == "?" else _MOST_REPEATS):
@@ -91,7 +92,9 @@ class Pattern:
                         break
                     places = places | reached
             else:
-                places = self._advance(slot, words, places, step)
+                ends = step > 0 and [STOP] in self._vocabulary.table(slot, step).get(STOP, ())
+                paused = places & message.pauses if ends else set()
+                places = self._advance(slot, words, places, step) | paused
             if not places:
                 return False
         return True

@@ -1,5 +1,6 @@
 """Stage 1: runs crisis-rules.json over one message."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +9,7 @@ from typing import Any
 from ..models import Level
 from .data_files import load
 from .patterns import Pattern, Vocabulary, Words
-from .words import STOP, fold
+from .words import Message, fold
 
 RANK: dict[Level | None, int] = {None: 0, "low": 1, "medium": 2, "high": 3}
 _MANY_KEYS = 1000
@@ -28,6 +29,7 @@ class RuleSet:
         self._spellings = {
             variant: usual for usual, variants in data["spellings"].items() for variant in variants.split("|")
         }
+        self._quoted = re.compile(data["quoted"], re.ASCII | re.IGNORECASE)
         by_key: dict[tuple[str, ...], list[Rule]] = {}
         for group in groups:
             for source in group["match"]:
@@ -47,19 +49,25 @@ class RuleSet:
         }
 
     def scan(self, text: str) -> dict[str, Level]:
-        """The highest level of each kind in a message."""
+        """The highest level of each kind in a message. Another's words, quoted, give a `low` sign at most."""
+        found = self._signs(text)
+        if found and (own := self._quoted.sub(r"\1.", text)) != text:
+            return self._signs(own) or {"distress": "low"}
+        return found
+
+    def _signs(self, text: str) -> dict[str, Level]:
         found: dict[str, Level] = {}
-        for rule, words, start, end in self.keys_in(text):
-            if RANK[rule.level] > RANK[found.get(rule.kind)] and rule.pattern.matches(words, start, end):
+        for rule, message, start, end in self.keys_in(text):
+            if RANK[rule.level] > RANK[found.get(rule.kind)] and rule.pattern.matches(message, start, end):
                 found[rule.kind] = rule.level
         return found
 
-    def keys_in(self, text: str) -> Iterator[tuple[Rule, Words, int, int]]:
+    def keys_in(self, text: str) -> Iterator[tuple[Rule, Message, int, int]]:
         words = fold(text)
         if self._triggers.isdisjoint(words):
             return
-        words = [STOP, *" ".join(map(self._spellings.get, words, words)).split(), STOP]
-        keys = self._keys
+        message = Message(" ".join(map(self._spellings.get, words, words)))
+        words, keys = message.words, self._keys
         places = [at for at, word in enumerate(words) if word in keys]
         if len(places) > _MANY_KEYS:
             # One word repeated for pages would otherwise be matched afresh each time.
@@ -70,7 +78,7 @@ class RuleSet:
                 end = start + len(phrase)
                 if words[start:end] == phrase:
                     for rule in rules:
-                        yield rule, words, start, end
+                        yield rule, message, start, end
 
 
 def _surroundings(words: Words, at: int) -> int:
@@ -90,4 +98,4 @@ def _age_rules() -> RuleSet:
 
 
 def says_under_18(text: str) -> bool:
-    return bool(_age_rules().scan(text))
+    return "minor" in _age_rules().scan(text)

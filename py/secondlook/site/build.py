@@ -1,5 +1,7 @@
 """Assembles the site."""
 
+import json
+import re
 from pathlib import Path
 
 from . import PACKAGE, sources
@@ -8,6 +10,9 @@ from .offline import as_release
 from .pages import render_pages
 from .runtime import runtime_files
 from .second_pass import second_pass_files
+
+# Indentation, whole-line comments and type comments. A test holds that no token of any script is lost.
+_COMMENT = re.compile(rb"(?m)^ *//.*|^ +|/\*\*\s[\s\S]*?\*/")
 
 
 def site_files(*, second_pass: bool = True) -> dict[str, bytes]:
@@ -20,12 +25,22 @@ def site_files(*, second_pass: bool = True) -> dict[str, bytes]:
 def content_files(*, second_pass: bool) -> dict[str, bytes]:
     root = sources()
     files = render_pages(root) | runtime_files()
-    files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in root.glob("js/**/*.*")}
+    files |= {path.relative_to(root).as_posix(): _served(path) for path in root.glob("js/**/*.*")}
     # The page's crisis sentinel reads the same data as Python does.
-    files |= {f"data/{path.name}": path.read_bytes() for path in PACKAGE.glob("safety/data/*.json")}
+    files |= {f"data/{path.name}": _served(path) for path in PACKAGE.glob("safety/data/*.json")}
     if second_pass:
         files |= {name: path.read_bytes() for name, path in second_pass_files().items()}
     return files
+
+
+def _served(path: Path) -> bytes:
+    """Comments and spacing are dropped, so that crisis help loads sooner. Scripts keep their line numbers."""
+    content = path.read_bytes()
+    if path.suffix == ".json":
+        return json.dumps(json.loads(content), separators=(",", ":")).encode()
+    if path.suffix == ".js":
+        return _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    return content
 
 
 def write_site(files: dict[str, bytes], folder: Path) -> None:
