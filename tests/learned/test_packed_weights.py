@@ -33,12 +33,15 @@ def test_one_packed_sum_equals_a_sum_for_each_column(columns, seen):
     weights = weights_of({str(at): column for at, column in enumerate(columns)})
     expected = [sum(column[FEATURES.index(f)] for f in seen if f in FEATURES) for column in columns]
     total = weights.total(seen)
-    assert weights.unpack(total) == [weights.lane(total, lane) for lane in range(len(columns))] == expected
+    assert [weights.column([total], lane)[0] for lane in range(len(columns))] == expected
+    flagged = weights.flagged((total + weights.top_bits) & weights.top_bits)
+    assert set(flagged) == {str(at) for at, value in enumerate(expected) if value >= 0}
 
 
 def test_reads_version_1_and_refuses_another():
     weights = Weights(zlib.compress(VERSION_1))
-    assert weights.unpack(weights.total(["glow", ("^", "glow")])) == [3, -129]
+    total = weights.total(["glow", ("^", "glow")])
+    assert (weights.column([total], 0), weights.column([total], 1)) == ([3], [-129])
     with pytest.raises(ValueError, match="version 2"):
         Weights(zlib.compress(VERSION_1.replace(b": 1", b": 2")))
 

@@ -1,6 +1,7 @@
 """What the model sees of a sentence: its distinct words, and each pair of neighbours."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 
 from ...text.folding import PAUSE, QUESTION
@@ -38,6 +39,7 @@ def features(words: Sequence[str]) -> tuple[Feature, ...]:
     return (*set(scoped(words)), *pairs(words))
 
 
+@cache
 def sentence_divisor(words: int) -> float:
     """A long sentence needs more evidence than a short one."""
     return float((words + 2) ** 0.5)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
+from operator import add, itemgetter
 from typing import NamedTuple
 
 from ...codebook import Codes
@@ -61,25 +62,23 @@ class Model:
     def marks(self, message: Message, codes: Codes) -> Iterator[Mark]:
         total, hurdles, top_bits = self._weights.total, self._hurdles, self._weights.top_bits
         sincere: list[Scored] = []
-        strong: list[Scored] = []
+        contenders: dict[str, list[Scored]] = {}
         for sentence in message.sentences:
             if sentence.frame != "code":
                 length = len(sentence.words)
                 scored = sentence, total(features(sentence.words))
                 if sentence.frame is None:
                     sincere.append(scored)
-                if (scored[1] + (hurdles.get(length) or self._hurdle(length))) & top_bits:
-                    strong.append(scored)
+                if reached := (scored[1] + (hurdles.get(length) or self._hurdle(length))) & top_bits:
+                    for code in self._weights.flagged(reached):
+                        contenders.setdefault(code, []).append(scored)
 
         replies = self._reply_scores(sincere)
-        fitting = [code for code, score in replies.items() if score >= self._reply_bars[code].threshold]
-        contenders = self._over_threshold(strong)
-        for code in fitting:
-            contenders[code] = self._over_floor(code, sincere)
-        for code, sentences in contenders.items():
-            if code not in codes:
-                continue
-            for score, sentence in sorted(sentences, key=lambda each: -each[0]):
+        for code, score in replies.items():
+            if score >= self._reply_bars[code].threshold:
+                contenders[code] = sincere
+        for code in filter(codes.__contains__, contenders):
+            for score, sentence in self._scores(code, contenders[code]):
                 word = self._weightiest(code, sentence.words)
                 if is_meant(message, sentence, word, codes[code]):
                     yield Mark(code, sentence, word, score, replies.get(code))
@@ -94,40 +93,30 @@ class Model:
         self._hurdles[length] = self._weights.top_bits - self._weights.pack(needed)
         return self._hurdles[length]
 
-    def _over_threshold(self, scored: list[Scored]) -> dict[str, list[tuple[float, Sentence]]]:
-        found: dict[str, list[tuple[float, Sentence]]] = {}
-        for sentence, total in scored:
-            sums, divisor = (
-                self._weights.unpack(total),
-                SENTENCE_STEPS * sentence_divisor(len(sentence.words)),
-            )
-            for code, head in self.heads.items():
-                score = sums[self._weights.lanes[code]] / divisor + head.sentence.bias
-                if score >= head.sentence.threshold:
-                    found.setdefault(code, []).append((score, sentence))
-        return found
-
-    def _over_floor(self, code: str, scored: list[Scored]) -> list[tuple[float, Sentence]]:
-        lane, bias = self._weights.lanes[code], self.heads[code].sentence.bias
-        found = []
-        for sentence, total in scored:
-            divisor = SENTENCE_STEPS * sentence_divisor(len(sentence.words))
-            if (score := self._weights.lane(total, lane) / divisor + bias) >= FLOOR:
-                found.append((score, sentence))
-        return found
+    def _scores(self, code: str, scored: list[Scored]) -> list[tuple[float, Sentence]]:
+        """Best first, down to the floor."""
+        sums = self._weights.column((total for _, total in scored), self._weights.lanes[code])
+        bias = self.heads[code].sentence.bias
+        scores = [
+            (score, sentence)
+            for steps, (sentence, _) in zip(sums, scored, strict=True)
+            if (score := steps / (SENTENCE_STEPS * sentence_divisor(len(sentence.words))) + bias) >= FLOOR
+        ]
+        return sorted(scores, key=itemgetter(0), reverse=True)
 
     def _reply_scores(self, sincere: list[Scored]) -> dict[str, float]:
         if not self._reply_bars or (length := sum(len(each.words) for each, _ in sincere)) < SHORTEST_REPLY:
             return {}
         whole, divisor = sum(total for _, total in sincere), REPLY_STEPS * reply_divisor(length)
         return {
-            code: self._weights.lane(whole, self._weights.lanes[reply_column(code)]) / divisor + bar.bias
+            code: self._weights.column([whole], self._weights.lanes[reply_column(code)])[0] / divisor
+            + bar.bias
             for code, bar in self._reply_bars.items()
         }
 
     def _weightiest(self, code: str, words: Sequence[str]) -> int:
-        weights, lane = self._weights, self._weights.lanes[code]
-        each = [
-            weights.lane(weights.total(own), lane) for own in zip(scoped(words), pairs(words), strict=False)
-        ]
+        each = self._weights.column(
+            map(add, self._weights.each(scoped(words)), self._weights.each(pairs(words))),
+            self._weights.lanes[code],
+        )
         return each.index(max(each))

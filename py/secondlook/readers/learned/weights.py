@@ -6,9 +6,8 @@ single `sum` scores a sentence for every code at once.
 """
 
 import json
-import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
 from .features import Feature
@@ -17,7 +16,8 @@ VERSION = 1
 # A stored byte is its weight plus this.
 ZERO = 128
 _LANE_BYTES = 4
-_MIDDLE = 1 << 8 * _LANE_BYTES - 1
+_LANE_BITS = 8 * _LANE_BYTES
+_MIDDLE = 1 << _LANE_BITS - 1
 
 
 def encode(features: Sequence[Feature], columns: dict[str, bytes]) -> bytes:
@@ -34,11 +34,11 @@ class Weights:
         if header["version"] != VERSION:
             raise ValueError(f"The learned reader's weights have version {header['version']}, not {VERSION}.")
         self.lanes: dict[str, int] = {name: lane for lane, name in enumerate(header["columns"])}
-        self._layout = struct.Struct(f"<{len(self.lanes)}I")
+        self._columns: list[str] = header["columns"]
         # Added to a total, this leaves a lane's top bit set exactly when the lane is not negative.
         self.top_bits = self.pack(repeat(_MIDDLE, len(self.lanes)))
 
-        size, count = self._layout.size, len(names)
+        size, count = _LANE_BYTES * len(self.lanes), len(names)
         rows = bytearray(size * count)
         for lane in range(len(self.lanes)):
             rows[lane * _LANE_BYTES :: size] = body[lane * count : (lane + 1) * count]
@@ -49,14 +49,21 @@ class Weights:
 
     @staticmethod
     def pack(values: Iterable[int]) -> int:
-        return sum(value << 8 * _LANE_BYTES * lane for lane, value in enumerate(values))
+        return sum(value << _LANE_BITS * lane for lane, value in enumerate(values))
 
     def total(self, features: Iterable[Feature]) -> int:
         return sum(filter(None, map(self._get, features)))
 
-    def unpack(self, total: int) -> list[int]:
-        lanes = self._layout.unpack((total + self.top_bits).to_bytes(self._layout.size, "little"))
-        return [lane - _MIDDLE for lane in lanes]
+    def each(self, features: Iterable[Feature]) -> Iterator[int]:
+        return map(self._get, features, repeat(0))
 
-    def lane(self, total: int, lane: int) -> int:
-        return ((total + self.top_bits) >> 8 * _LANE_BYTES * lane) % (2 * _MIDDLE) - _MIDDLE
+    def column(self, totals: Iterable[int], lane: int) -> list[int]:
+        """One lane of each total."""
+        top_bits, shift, mask = self.top_bits, _LANE_BITS * lane, 2 * _MIDDLE - 1
+        return [((total + top_bits) >> shift & mask) - _MIDDLE for total in totals]
+
+    def flagged(self, top_bits: int) -> Iterator[str]:
+        """The columns whose top bit is set."""
+        while length := top_bits.bit_length():
+            yield self._columns[length // _LANE_BITS - 1]
+            top_bits ^= 1 << length - 1
