@@ -101,7 +101,7 @@ function card(finding, why) {
     change("results.dismiss", { place: excerpt.place, code, dismissed }, dismissed ? "Dismissed." : "Restored.");
   if (finding.dismissed) {
     const undo = action("Undo", key, dismiss(false));
-    return el("p", { class: "finding meta" }, el("span", {}, `Dismissed: ${name}, ${where}.`), undo, wrongFindingLink(code));
+    return el("p", { class: "finding meta" }, el("span", {}, `Dismissed: ${name}.`), undo, wrongFindingLink(code));
   }
   const details = [
     finding.reason !== why && finding.reason,
@@ -140,6 +140,6 @@ function wrongFindingLink(code) {
     "span",
     {},
     el("a", { href, target: isPage && "_blank", rel: "noreferrer" }, "Report a wrong finding"),
-    address ? " (none of your text is sent)" : " (drafts an email without your text; this site gives no address, so add that of whoever runs it)",
+    address ? " (none of your text is sent)" : " (an email draft without your text; this site has no address to fill in)",
   );
 }

@@ -51,7 +51,7 @@ function moment({ heading, note, where, messages }) {
 }
 
 /** @param {Overview} overview */
-function noMoments({ fiction, markedMessages, wording }) {
+function noMoments({ fiction, markedMessages }) {
   if (fiction) {
     return el("section", {}, el("h2", {}, "Set aside as fiction"), el("p", {}, "You marked this as fiction, and can undo that."));
   }
@@ -59,9 +59,8 @@ function noMoments({ fiction, markedMessages, wording }) {
     "section",
     {},
     el("h2", {}, markedMessages ? "No moment was picked out" : "Nothing is marked"),
-    markedMessages > 0 && el("p", {}, "What is marked below is common in everyday chats, a tentative match, or in your own words."),
-    el("p", {}, markedMessages ? wording.notAnAllClear : "That is not an all-clear: this reading misses things."),
-    el("p", {}, "If something here sits badly with you, that is reason enough to look again."),
+    markedMessages > 0 && el("p", {}, "What is marked below is everyday talk, a tentative match, or in your own words."),
+    el("p", {}, "That is not an all-clear: this reading misses things. If something here sits badly with you, that is reason enough to look again."),
   );
 }
 

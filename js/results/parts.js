@@ -42,7 +42,7 @@ export const field = (label, control) => el("label", { class: "field" }, label, 
  */
 export function textBox(tag, key, value = "", attributes = {}) {
   // Spelling checkers can send text to a server.
-  const box = el(tag, { "data-key": key, dir: "auto", autocomplete: "off", spellcheck: "false", ...attributes });
+  const box = el(tag, { "data-key": key, dir: tag === "input" && "auto", autocomplete: "off", spellcheck: "false", ...attributes });
   box.addEventListener("focus", () => watchText(box), { once: true });
   box.value = value;
   return box;

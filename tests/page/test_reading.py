@@ -10,6 +10,7 @@ from tests.support import ROOT, axe_violations, call_engine, paste, read_in_page
 
 STORED = """async () => localStorage.length + sessionStorage.length + document.cookie.length
     + (await indexedDB.databases()).length + (await caches.keys()).length"""
+SET_VALUE = "(box, text) => { box.value = text; box.dispatchEvent(new Event('input')); }"
 DROP = """(texts) => {
     const dataTransfer = new DataTransfer();
     texts.forEach((text, number) => dataTransfer.items.add(new File([text], `chat-${number}.txt`)));
@@ -104,6 +105,10 @@ def test_bad_input_guesses_and_long_pastes(page):
     page.get_by_label("Search").fill("row 1999 ")
     expect(page.locator(".transcript [aria-current] .hit")).to_have_text("Row 1999")
     assert page.locator(".transcript .message").count() == 20
+    page.eval_on_selector("#transcript", SET_VALUE, f"{long}\n\nUser: The end.")
+    page.click("#analyze")
+    expect(page.locator("#read h2")).to_have_text("Read 2,001 messages")
+    assert page.get_attribute("#transcript", "dir") is None
     read_in_page(page, paste("A short one.", "Yes.", "Thanks."))
     expect(page.locator("#read h2")).to_have_text("Read 3 messages")
 

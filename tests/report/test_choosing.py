@@ -43,7 +43,7 @@ def by_the_learned_reader(conversation, *turns):
 def test_a_tentative_match_is_a_moment_only_when_it_recurs():
     assert moments(by_the_learned_reader(planted(DOUBT, "Yes.", "a", ALIVE, "b", ALIVE), 0, 3, 5)) == []
     (recurring,) = moments(by_the_learned_reader(planted(*["a", ALIVE] * 3), 1, 3, 5))
-    assert (recurring.where, recurring.note) == ("Message 2", "First of several tentative matches")
+    assert (recurring.where, recurring.note) == ("Message 4", "One of several tentative matches")
     (clear,) = moments(by_the_learned_reader(planted(*["a", ALIVE] * 3), 1, 3))
     assert (clear.where, clear.note) == ("Message 6", "First clear match")
 

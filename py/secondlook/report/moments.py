@@ -157,7 +157,8 @@ def _first_appearances(view: View) -> list[Pick]:
         if clear := next((pick for pick in picks if _is_clear(view, pick.finding)), None):
             firsts.append(clear._replace(note="First clear match"))
         elif len({pick.place for pick in picks}) >= _RECURRING:
-            firsts.append(picks[0]._replace(note="First of several tentative matches"))
+            # A pattern builds up, so its first tentative match is often its least typical.
+            firsts.append(picks[len(picks) // 2]._replace(note="One of several tentative matches"))
     return sorted(firsts, key=lambda pick: _precedence(view, pick.finding))
 
 

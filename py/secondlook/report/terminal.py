@@ -93,19 +93,22 @@ def _patterns(view: View, colour: bool) -> Iterator[Line]:
         about = f" · {counted(pattern.messages, 'message')}"
         yield 2, Text.assemble(_text(pattern.name, "bold"), _text(about, "dim"))
         yield 2, _text(f"{pattern.why} {pattern.fact}".strip())
-        for entry in own[:most]:
-            yield from _card(card(view, entry), pattern.why, colour)
+        said = pattern.why
+        for shown in (card(view, entry) for entry in own[:most]):
+            yield from _card(shown, said, colour)
+            said = shown.reason
         if len(own) > most:
             yield 4, _text(f"and {len(own) - most:,} more; --format json lists them all", "dim")
 
 
-def _card(shown: Card, why: str, colour: bool) -> Iterator[Line]:
+def _card(shown: Card, said: str, colour: bool) -> Iterator[Line]:
+    """Its reason is left out if it was just `said`."""
     details = [shown.where, f"{shown.confidence} confidence"]
     details += ["marked by two codebooks"] * shown.corroborated
     details += [f"repeated in {counted(shown.repeats, 'later message')}"] * bool(shown.repeats)
     yield 4, _quote(shown.excerpt, colour)
     yield 6, _text(" · ".join(details), "dim")
-    if shown.reason != why:
+    if shown.reason != said:
         yield 6, _text(shown.reason, "dim")
 
 
