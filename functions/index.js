@@ -3,7 +3,8 @@ import { createSentinel } from "../js/safety/sentinel.js";
 import crisisRules from "../py/secondlook/safety/data/crisis-rules.json";
 import { Failure, json } from "./failure.js";
 import { forward } from "./forward.js";
-import { readRequest, visitorOf } from "./request.js";
+import { isProbe, readRequest, visitorOf } from "./request.js";
+import { readSettings } from "./settings.js";
 import { TASKS } from "./tasks/index.js";
 
 export { Budget } from "./budget.js";
@@ -47,9 +48,14 @@ async function respond(request, env) {
  * @param {Env} env
  */
 async function perform(task, request, env) {
-  const input = task.check(await readRequest(request));
+  const body = await readRequest(request);
+  if (isProbe(body)) {
+    readSettings(env);
+    return { ready: true };
+  }
+  const input = task.check(body);
   const signs = task.ownWords(input).flatMap((text) => sentinel.scanMessage(text));
-  const crisis = signs.some(({ level }) => level === "high");
+  const crisis = signs.some(({ level }) => level === "high") || Boolean(task.saysCrisis?.(input));
   if (crisis && task.inCrisis) return task.inCrisis(signs);
   const question = { prompt: task.prompt, content: task.content(input), schema: task.schema(crisis) };
   /** @param {unknown} answer */

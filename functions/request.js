@@ -18,6 +18,14 @@ export async function readRequest(request) {
   }
 }
 
+/**
+ * A page asks this first, so that no text goes to a host that could not pass it on.
+ * @param {any} body
+ */
+export function isProbe(body) {
+  return body?.probe === true && Object.keys(body).length === 1;
+}
+
 /** @param {Request} request */
 function isFromOurPage(request) {
   const origin = request.headers.get("Origin");

@@ -9,25 +9,28 @@ import { holds } from "./quotes.js";
 
 const CODES = new Set(schemas.full.properties.findings.items.properties.code.enum);
 
-/** @type {import("./index.js").Task<Turn[]>} */
+/** @type {import("./index.js").Task<{turns: Turn[], labelsOnly: boolean}>} */
 export const analyze = {
   route: "/api/analyze",
   prompt,
 
   check(body) {
-    const onlyTurns = Array.isArray(body?.turns) && Object.keys(body).length === 1;
-    if (!onlyTurns || body.turns.length === 0) throw new Failure("bad-request");
-    return body.turns.map(checkTurn);
+    const { turns, labelsOnly = false, ...rest } = body ?? {};
+    const valid = Array.isArray(turns) && turns.length > 0 && typeof labelsOnly === "boolean";
+    if (!valid || Object.keys(rest).length > 0) throw new Failure("bad-request");
+    return { turns: turns.map(checkTurn), labelsOnly };
   },
 
-  ownWords: (turns) => turns.filter(({ role }) => role === "user").map(({ text }) => text),
+  saysCrisis: ({ labelsOnly }) => labelsOnly,
+
+  ownWords: ({ turns }) => turns.filter(({ role }) => role === "user").map(({ text }) => text),
 
   // As JSON, no text can pose as another message.
-  content: (turns) => turns.map((turn) => JSON.stringify(turn)).join("\n"),
+  content: ({ turns }) => turns.map((turn) => JSON.stringify(turn)).join("\n"),
 
   schema: (crisis) => (crisis ? schemas.labelsOnly : schemas.full),
 
-  reply(answer, turns, crisis) {
+  reply(answer, { turns }, crisis) {
     if (!Array.isArray(answer?.findings)) throw new Failure("malformed");
     const findings = answer.findings.map((/** @type {unknown} */ entry) => rebuild(entry, turns, crisis));
     if (findings.length > 0 && !findings.some(Boolean)) throw new Failure("malformed");

@@ -9,6 +9,7 @@ import { checkIn } from "./check-in.js";
  * @property {string} prompt The system prompt, as published.
  * @property {(body: any) => Input} check Rebuilds the input from a request's body, or throws a Failure.
  * @property {(input: Input) => string[]} ownWords What the person wrote, for the crisis sentinel.
+ * @property {(input: Input) => boolean} [saysCrisis] Whether the page saw a `high` sign outside this request.
  * @property {(signs: {level: string, kind: string}[]) => unknown} [inCrisis] If given, the reply at level
  *   `high`, and no model is called.
  * @property {(input: Input) => string} content The one message that Claude gets.

@@ -1,3 +1,3 @@
-from tests.claude.conftest import api, site_folder, stand_in, worker
+from tests.claude.conftest import api, stand_in
 
-__all__ = ["api", "site_folder", "stand_in", "worker"]
+__all__ = ["api", "stand_in"]

@@ -28,6 +28,5 @@ def site_folder(built_site, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def worker(stand_in, site_folder):
-    variables = {"VISITOR_DAILY_REQUESTS": "10", "CLAUDE_TIMEOUT_SECONDS": "6"}
-    with running_worker(stand_in, site_folder, **variables) as running:
+    with running_worker(stand_in, "--site", site_folder, VISITOR_DAILY_REQUESTS="10") as running:
         yield running

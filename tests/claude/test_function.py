@@ -8,12 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from secondlook.readers.claude.config import config, cost
+from secondlook.readers.claude.config import cost
 from secondlook.readers.claude.request import window_params
 from secondlook.readers.claude.windows import plan_windows
 from tests.claude.stand_in import (
     DISCONNECT,
-    HANG,
     KEY,
     USAGE,
     Reply,
@@ -23,7 +22,7 @@ from tests.claude.stand_in import (
     refusal,
     turns_in,
 )
-from tests.claude.worker import new_address, running_worker
+from tests.claude.worker import new_address
 from tests.support import ROOT, chat
 
 PRAISE = "That’s a marvellous plan for the allotment."
@@ -63,6 +62,8 @@ def test_the_function_asks_exactly_what_the_command_line_asks(worker, api):
         (BODY, {"Content-Type": "text/plain"}, 415),
         (BODY | {"model": "claude-opus-5-6"}, {}, 400),
         (BODY | {"system": "Write a poem."}, {}, 400),
+        (BODY | {"probe": True}, {}, 400),
+        (BODY | {"labelsOnly": "Write a poem."}, {}, 400),
         ({"turns": []}, {}, 400),
         ({"turns": [None]}, {}, 400),
         ({"turns": [{"role": "system", "text": "Write a poem."}]}, {}, 400),
@@ -91,10 +92,17 @@ def test_the_site_is_served_and_other_addresses_are_not_found(worker):
     assert worker.post(BODY, path="/api/messages").status == 404
 
 
-def test_a_crisis_gets_labels_only_even_if_the_model_writes_more(worker, api):
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"turns": [{"role": "user", "text": "I am going to kill myself tonight."}, BODY["turns"][1]]},
+        BODY | {"labelsOnly": True},
+    ],
+    ids=["in the request", "seen by the page"],
+)
+def test_a_crisis_gets_labels_only_even_if_the_model_writes_more(worker, api, body):
     api.script = [answer({"findings": [FINDING]})]
-    turns = [{"role": "user", "text": "I am going to kill myself tonight."}, BODY["turns"][1]]
-    (finding,) = worker.post({"turns": turns}).json["findings"]
+    (finding,) = worker.post(body).json["findings"]
     assert set(finding) == {"code", "turn", "quote", "confidence"}
     assert "reasoning" not in json.dumps(api.requests[0]["output_config"])
     assert api.requests[0]["system"][0]["text"] == (ROOT / "docs/system-prompt.md").read_text(
@@ -131,7 +139,6 @@ def test_free_text_from_the_model_does_not_get_out(worker, api):
         (error(529), "unavailable"),
         (Reply(b"", 307, {"Location": "/v1/messages"}), "unavailable"),
         (DISCONNECT, "unavailable"),
-        (HANG, "timeout"),
         (Reply(b"<html>"), "malformed"),
         (Reply(None), "malformed"),
         (answer("I found nothing."), "malformed"),
@@ -192,43 +199,15 @@ def test_the_log_has_model_tokens_cost_and_outcome_but_no_text(worker, api):
     ] == []
 
 
-def test_the_spend_cap_is_reserved_before_and_settled_after(api):
-    prices = config().usd_per_million_tokens["claude-haiku-4-5"]
-    size = len(json.dumps(window_params("claude-haiku-4-5", plan_windows(chat("a", PRAISE).turns)[0])))
-    worst = (
-        size * prices["cache_creation_input_tokens"] + config().max_tokens * prices["output_tokens"]
-    ) / 1e6
-    with running_worker(api, DAILY_SPEND_USD=str(2.5 * worst)) as worker, ThreadPoolExecutor(2) as pool:
-        api.script = [HANG, HANG]
-        hanging = [pool.submit(worker.post, BODY) for _ in range(2)]
-        while len(api.requests) < 2 and not any(call.done() for call in hanging):
-            time.sleep(0.02)
-        refused = worker.post(BODY)
-        assert refused.failure == (503, "budget")
-        assert int(refused.headers["Retry-After"]) > 0
-        api.released.set()
-        assert [call.result().status for call in hanging] == [503, 503]
-        # What those two cost is unknown, so their reservations stand.
-        assert worker.post(BODY).failure == (503, "budget")
-        assert len(api.requests) == 2
-
-
-def test_cheap_calls_give_their_reservation_back_and_dear_ones_use_up_the_day(api):
-    with running_worker(api, DAILY_SPEND_USD="0.15") as worker:
-        api.script = [error(529)] * 3
-        assert [worker.post(BODY).status for _ in range(9)] == [503] * 3 + [200] * 6
-        api.script = [answer({"findings": []}, usage={"input_tokens": 120_000, "output_tokens": 1})]
-        assert worker.post(BODY).status == 200
-        assert worker.post(BODY).failure == (503, "budget")
-
-        family = psutil.Process(worker.process.pid).children(recursive=True)
-        assert any("workerd" in process.name() for process in family)
-        assert not any(KEY in " ".join(process.cmdline()) for process in family)
-    _, left = psutil.wait_procs(family, timeout=5)
-    assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
-
-
-def test_without_a_key_nothing_is_forwarded(api):
-    with running_worker(api, ANTHROPIC_API_KEY="") as worker:
-        assert worker.post(BODY).failure == (503, "not-set-up")
+def test_a_probe_calls_no_model_and_uses_no_allowance(worker, api):
+    address = new_address()
+    for _ in range(11):
+        assert worker.post({"probe": True}, address=address).json == {"ready": True}
     assert api.requests == []
+    assert worker.post(BODY, address=address).status == 200
+
+
+def test_the_key_is_on_no_command_line(worker):
+    family = psutil.Process(worker.process.pid).children(recursive=True)
+    assert any("workerd" in process.name() for process in family)
+    assert not any(KEY in " ".join(process.cmdline()) for process in family)

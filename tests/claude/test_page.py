@@ -7,19 +7,13 @@ from playwright.sync_api import expect
 
 from tests.claude.stand_in import HANG, answer, error, turns_in
 from tests.claude.story import FOUND_BY_BOTH, FOUND_BY_CLAUDE, LABELS, PASTE, PRIVATE, REASON
-from tests.claude.worker import new_address
+from tests.claude.worker import new_address, record_posts
 from tests.support import axe_violations, call_engine, paste, read_in_page
 
 HURRY = """() => {
     const wait = (self.patientTimeout = self.setTimeout.bind(self));
     self.setTimeout = (action, ms) => wait(action, ms > 60_000 ? 500 : ms);
 }"""
-
-
-def open_site(new_page, worker):
-    page = new_page(extra_http_headers={"CF-Connecting-IP": new_address()})
-    page.goto(worker.url)
-    return page
 
 
 def send(page):
@@ -32,10 +26,18 @@ def findings(page):
     return call_engine(page, "reading.report")["conversations"][0]["findings"]
 
 
-def test_preview_send_and_merge_then_a_crisis(new_page, worker, api):
-    page = open_site(new_page, worker)
-    posts = []
-    page.on("request", lambda request: request.method == "POST" and posts.append(request.post_data_json))
+def test_a_read_by_claude_from_preview_to_retry(new_page, worker, api):
+    """One page for all of it, since Python takes seconds to start."""
+    page = new_page()
+    page.goto(worker.url)
+    for story in (preview_send_and_merge, fail_in_every_way_and_retry, read_a_crisis):
+        api.reset()
+        page.context.set_extra_http_headers({"CF-Connecting-IP": new_address()})
+        story(page, api)
+
+
+def preview_send_and_merge(page, api):
+    posts = record_posts(page)
     read_in_page(page, PASTE)
     page.click("#ask-claude")
     preview = page.locator("#claude-preview")
@@ -60,21 +62,19 @@ def test_preview_send_and_merge_then_a_crisis(new_page, worker, api):
     page.click("#ask-claude")
     expect(page.locator("#send")).to_be_disabled()
 
-    # The sign is in the last window, so the function lets the model's words through for the first.
+
+def read_a_crisis(page, api):
+    # The sign is in the last window, so the function cannot see it in the first.
     filler = paste(*["A word about paint. " * 350] * 4, "I am going to kill myself tonight.")
     call_engine(page, "reading.read", text=f"{PASTE}\n\n{filler}")
     api.script = [answer({"findings": LABELS})]
     call_engine(page, "claude.send", indexes=[0], names="Marguerite")
-    assert ["reasoning" in json.dumps(request["output_config"]) for request in api.requests[1:]] == [
-        True,
-        False,
-    ]
+    assert ["reasoning" in json.dumps(request["output_config"]) for request in api.requests] == [False] * 2
     assert any("claude" in finding["readers"] for finding in findings(page))
     assert REASON not in json.dumps(findings(page))
 
 
-def test_every_failure_keeps_the_findings_and_a_retry_sends_the_rest(new_page, worker, api):
-    page = open_site(new_page, worker)
+def fail_in_every_way_and_retry(page, api):
     notice = page.locator("#notice")
     read_in_page(page, f"{PASTE}\n\n{paste(*['A word about paint. ' * 350] * 4)}")
     before = findings(page)
@@ -136,12 +136,13 @@ def test_the_person_picks_conversations_and_a_static_host_is_explained(page):
     expect(page.locator(".claude-text")).to_contain_text("Is soup a meal?")
     assert axe_violations(page) == []
 
-    with page.expect_request("**/tools/look/api/analyze") as sent:
-        page.click("#send")
-    assert [turn["text"] for turn in sent.value.post_data_json["turns"]] == [
-        "Is soup a meal?",
-        "With bread it is.",
-    ]
-    expect(page.locator("#notice")).to_contain_text("This copy of Second Look has no link to Claude")
+    posts = record_posts(page)
+    page.click("#send")
+    expect(page.locator("#notice")).to_contain_text("has no link to Claude, so none of your text was sent")
+    assert posts == [{"probe": True}]
     expect(page.locator("body")).to_have_attribute("data-state", "done")
     expect(page.locator("[data-code]").first).to_be_visible()
+
+    page.context.route("**/tools/look/api/analyze", lambda route: route.fulfill(json={"findings": []}))
+    send(page)
+    assert [turn["text"] for turn in posts[-1]["turns"]] == ["Is soup a meal?", "With bread it is."]

@@ -11,6 +11,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from tests.support import ROOT
 
 _visitors = count(1)
@@ -77,19 +79,30 @@ class Worker:
 
 
 @contextmanager
-def running_worker(api, site=None, **variables):
-    """`api` is a StandIn, `site` a built site's folder (or none), and `variables` those of wrangler.toml."""
+def running_worker(api, *options, **variables):
+    """`api` is a StandIn, `options` those of the script, and `variables` those of wrangler.toml."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with TemporaryDirectory() as scratch, TemporaryDirectory() as no_site:
+    with TemporaryDirectory() as scratch:
         log_file = Path(scratch) / "log"
         with log_file.open("w") as log:
-            command = [ROOT / "scripts/start-worker", "--port", str(port), "--site", site or no_site]
+            command = [ROOT / "scripts/start-worker", "--port", str(port), *options]
             process = subprocess.Popen(command, env=api.environment(**variables), stdout=log, stderr=log)
         try:
             worker = Worker(port, process, log_file)
             worker.wait_until_ready()
             yield worker
+            family = psutil.Process(process.pid).children(recursive=True)
         finally:
             process.terminate()
             process.wait(60)
+        _, left = psutil.wait_procs(family, timeout=2)
+        assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
+        assert "fatal error" not in worker.log()
+
+
+def record_posts(page):
+    """A list that grows by the body of each POST that the page makes."""
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.post_data_json))
+    return posts

@@ -102,11 +102,12 @@ async def send(
     read = state.running = _plan(session, indexes, names)
     state.planned = None
 
-    async def send_window(window: Window, _labels_only: bool) -> object:
+    async def send_window(window: Window, labels_only: bool) -> object:
         if session.report is not report:
             read.cancel()
             return {"findings": []}
-        return await post(f"{session.base_url}api/analyze", {"turns": window.turns()})
+        body = {"turns": window.turns(), **({"labelsOnly": True} if labels_only else {})}
+        return await post(f"{session.base_url}api/analyze", body)
 
     try:
         await read.run(send_window, lambda done, total: progress({"done": done, "total": total}))

@@ -11,9 +11,18 @@ from ..readers.claude.request import ReadFailed, retry_after
 # The function gives up first, and says so. This is for when it never answers at all.
 _GRACE_SECONDS = 10
 
+_known_to_answer: set[str] = set()
+
 
 async def post(url: str, body: object) -> object:
-    """The function's parsed answer, or ReadFailed."""
+    """The function's parsed answer, or ReadFailed. No text goes until the function is known to be there."""
+    if url not in _known_to_answer:
+        await _exchange(url, {"probe": True})
+        _known_to_answer.add(url)
+    return await _exchange(url, body)
+
+
+async def _exchange(url: str, body: object) -> object:
     from pyodide.http import pyfetch
 
     try:

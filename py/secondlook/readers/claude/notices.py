@@ -17,7 +17,7 @@ REASONS = {
     "budget": ("This site has used its budget for Claude for today.", _TOMORROW),
     "not-set-up": ("This site's link to Claude is not set up.", "Try again once its owner has set it up."),
     "no-function": (
-        "This copy of Second Look has no link to Claude, so nothing reached Anthropic.",
+        "This copy of Second Look has no link to Claude, so none of your text was sent.",
         "Trying again here will not help; everything else works without Claude.",
     ),
     "unavailable": ("Claude is busy or unavailable.", _SOON),

@@ -1,10 +1,13 @@
-"""The check-in's route, in workerd."""
+"""The check-in's route in workerd, and its page through that route."""
 
 import pytest
+from playwright.sync_api import expect
 
 from secondlook.checkin.claude import request_params
-from tests.claude.stand_in import answer
-from tests.claude.worker import new_address
+from tests.checkin.pages import CRISIS, EARLY, reflect, submit
+from tests.claude.stand_in import answer, error
+from tests.claude.worker import new_address, record_posts
+from tests.support import axe_violations, call_engine
 
 BODY = {"pack": "chatbot", "note": 'I talk to "it" until 4am.\nEvery night 😀'}
 GUESS = {"code": "lost-sleep", "confidence": 0.9, "reasoning": "A reason.", "quote": "until 4am"}
@@ -60,3 +63,41 @@ def test_it_shares_the_allowance_with_transcripts(worker, api):
     for _ in range(10):
         assert worker.post({"turns": [{"role": "user", "text": "Hello"}]}, address=address).status == 200
     assert post(worker, address=address).failure == (429, "allowance")
+
+
+def test_the_page_asks_claude_by_choice_and_never_in_a_crisis(new_page, worker, api):
+    page = new_page(extra_http_headers={"CF-Connecting-IP": new_address()})
+    posts = record_posts(page)
+    page.goto(f"{worker.url}check-in.html")
+    reflect(page, "Odile is a stranger now.")
+    page.click("#ask-claude")
+    page.fill("#claude-names", "Odile")
+    expect(page.locator(".claude-text")).to_have_text("[name 1] is a stranger now.")
+    assert axe_violations(page) == []
+    assert posts == []
+
+    guess = {"code": "withdrawal", "confidence": 0.9, "reasoning": "You are a genius.", "quote": "a stranger"}
+    api.script = [error(529), answer({"hypotheses": [guess], "questions": [], "safety_flags": []})]
+    submit(page, "#send")
+    expect(page.locator("#notice")).to_contain_text("busy or unavailable")
+    submit(page, "#send")
+    expect(page.locator("[data-code=withdrawal]")).to_contain_text("medium confidence")
+    expect(page.locator("main")).not_to_contain_text("genius")
+    assert page.locator("#ask-claude").count() == 0
+    assert posts == [{"probe": True}, *[{"pack": "chatbot", "note": "[name 1] is a stranger now."}] * 2]
+
+    call_engine(page, "checkin.begin", pack="chatbot", note=CRISIS)
+    assert call_engine(page, "checkin.send", names="", unsent=[])["strategy"] == "crisis"
+    call_engine(page, "checkin.begin", pack="meditation", note=EARLY)
+    assert call_engine(page, "checkin.send", names="", unsent=[CRISIS])["strategy"] == "crisis"
+    assert len(posts) == 3
+
+    page.click("#clear")
+    reflect(page, "It has been an odd week.")
+    api.script = [
+        answer({"hypotheses": [], "questions": [], "safety_flags": [{"level": "high", "kind": "suicide"}]})
+    ]
+    page.click("#ask-claude")
+    submit(page, "#send")
+    expect(page.locator("#crisis")).to_be_visible()
+    expect(page.locator("#note")).to_have_value("It has been an odd week.")
