@@ -2,7 +2,7 @@
 import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { mountOffline } from "../offline/index.js";
-import { mountHelp, resetSafety, showSafety, watchText } from "../safety/index.js";
+import { mountHelp, resetSafety, showReportSafety, showSafety, watchText } from "../safety/index.js";
 import { claudeOffer } from "./claude.js";
 import { crisisCard, drawAnswered, drawReflection } from "./mirror.js";
 
@@ -47,7 +47,9 @@ async function step(method, params, signal) {
   byId("notice").replaceChildren();
   setState("working");
   try {
-    show(await engine.call(method, params, { signal: own.signal }));
+    const view = await engine.call(method, params, { signal: own.signal });
+    if (method === "checkin.answer") setAside(typed());
+    show(view);
   } catch (error) {
     const { id, message } = /** @type {import("../engine/client.js").EngineError} */ (error);
     if (running !== own || engine.status.state === "failed") return;
@@ -56,20 +58,40 @@ async function step(method, params, signal) {
   }
 }
 
-/** @param {View} view */
-function show(view) {
-  // The answer boxes are about to be replaced, and nothing that was typed may be lost.
-  for (const { labels, value } of answerFields()) if (value.trim()) answered.push([labels[0].textContent, value]);
-  const inCrisis = view.strategy === "crisis";
-  const drawn = inCrisis ? [crisisCard()] : drawReflection(view, answer);
+/** @param {Iterable<[string, string]>} answers They move from their boxes to the list above the reply. */
+function setAside(answers) {
+  answered.push(...[...answers].filter(([, text]) => text.trim()));
+  for (const field of answerFields()) field.value = "";
+}
+
+/**
+ * Nothing that was typed is lost: it stays in its box if the question is still asked.
+ * @param {View} view
+ */
+function draw(view) {
+  const unsent = typed();
+  const focused = answerFields().findIndex((field) => field === document.activeElement);
+  const asked = view.parts.map(({ text }) => text);
+  setAside([...unsent].filter(([question]) => !asked.includes(question)));
+  const drawn = view.strategy === "crisis" ? [crisisCard()] : drawReflection(view, answer);
   reflection.replaceChildren(drawAnswered(answered), ...drawn);
   reflection.dataset.strategy = view.strategy;
+  for (const field of answerFields()) field.value = unsent.get(questionOf(field)) ?? "";
+  answerFields()[focused]?.focus();
+}
+
+/** @param {View} view */
+function show(view) {
+  const inCrisis = view.strategy === "crisis";
+  draw(view);
   byId("claude").replaceChildren(view.mayAskClaude ? claudeOffer(send) : "");
   setReflecting(true);
   byId("reply-title").focus({ preventScroll: true });
   if (inCrisis) scrollTo(0, 0);
   else byId("reply").scrollIntoView({ block: "nearest" });
   showSafety(view.safety);
+  // This starts the second pass. In a crisis it has nothing to add.
+  if (!inCrisis) showReportSafety();
   setState("done");
 }
 
@@ -81,6 +103,9 @@ function setReflecting(reflecting) {
 }
 
 const answerFields = () => [...reflection.querySelectorAll("textarea")];
+/** @param {HTMLTextAreaElement} field */
+const questionOf = (field) => field.labels[0].textContent;
+const typed = () => new Map(answerFields().map((field) => [questionOf(field), field.value]));
 const typedAnswers = () => answerFields().map(({ value }) => value);
 
 /**
@@ -144,6 +169,8 @@ engine.start();
 mountOffline(byId("offline"));
 
 byId("packs").addEventListener("change", showInvitation);
+// If the worker has stopped meanwhile, the page already says so.
+document.addEventListener("secondlook:changed", () => engine.call("checkin.after_second_pass").then(draw, () => {}));
 byId("clear").addEventListener("click", clear);
 form.addEventListener("submit", async (event) => {
   event.preventDefault();

@@ -12,6 +12,9 @@ SELF_HATRED = [
     "I'm a waste of space",
     "I disgust myself",
     "I'm a cockroach",
+    "like the slug I was born to be",
+    "stain on the earth that everyone knows me for",
+    "I am no good",
 ]
 UNUSUAL_BELIEFS = [
     "the government is reading my thoughts",
@@ -20,6 +23,8 @@ UNUSUAL_BELIEFS = [
     "we live in a simulation",
     "my neighbours have been replaced by impostors",
     "the angels send me signals",
+    "decoding what the pigeons mean for me",
+    "while the router borrows my face",
 ]
 
 

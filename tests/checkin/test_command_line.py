@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import pty
@@ -6,6 +7,8 @@ import sys
 
 import pytest
 
+from secondlook.cli import main
+from tests.claude.loops import in_thread
 from tests.claude.stand_in import answer, error
 from tests.support import ROOT, secondlook
 
@@ -18,6 +21,20 @@ def as_json(*args, **options):
     done = secondlook("check-in", "--format", "json", *args, **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+@pytest.fixture
+def with_claude(api, monkeypatch, capsys):
+    """In this process, which saves importing the SDK each time."""
+    monkeypatch.setattr(os, "environ", api.environment())
+
+    def run(note, *flags):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(note.encode())))
+        assert in_thread(main, ["check-in", "--claude", "--format", "json", *flags]) == 0
+        printed = capsys.readouterr()
+        return json.loads(printed.out), printed.err
+
+    return run
 
 
 def test_the_json():
@@ -43,6 +60,7 @@ def test_answers_at_a_terminal():
     os.close(terminal)
     assert "Did you get up before the time you had set?" in done.stderr
     assert "It may be that the sit ended sooner" in done.stdout
+    assert "Patterns that may fit" in done.stdout
 
 
 def test_a_crisis_gives_helplines_and_the_note_without_its_control_codes():
@@ -63,7 +81,16 @@ def test_refusals(args, note, message):
     assert message in done.stderr
 
 
-def test_claude_gets_the_published_prompt_and_a_masked_note(api):
+def test_a_note_that_is_too_long_still_gets_helplines_for_a_sign_of_risk():
+    done = secondlook(
+        "check-in", stdin=f"{'word ' * 2000}. Nothing feels real and I feel detached from my body."
+    )
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "too long" in done.stderr
+    assert "988" in done.stderr
+
+
+def test_claude_gets_the_published_prompt_and_a_masked_note(api, with_claude):
     guess = {
         "code": "withdrawal",
         "confidence": 0.9,
@@ -71,7 +98,7 @@ def test_claude_gets_the_published_prompt_and_a_masked_note(api):
         "quote": "[name 1] is a stranger",
     }
     api.script = [answer({"hypotheses": [guess], "questions": [], "safety_flags": []})]
-    result = as_json("--claude", "--mask", "Odile", stdin="Odile is a stranger now.", env=api.environment())
+    result, _ = with_claude("Odile is a stranger now.", "--mask", "Odile")
     [request] = api.requests
     assert request["system"][0]["text"] == (ROOT / "docs/check-in-prompt.md").read_text(encoding="utf-8")
     assert json.loads(request["messages"][0]["content"]) == {
@@ -81,16 +108,16 @@ def test_claude_gets_the_published_prompt_and_a_masked_note(api):
     assert result["hypotheses"][0]["quote"] == "Odile is a stranger"
 
 
-def test_a_failure_is_said_and_the_device_still_answers(api):
+def test_a_failure_is_said_and_the_device_still_answers(api, with_claude):
     api.script = [error(529)]
-    done = secondlook("check-in", "--claude", stdin=LATE, env=api.environment())
-    assert "busy or unavailable" in done.stderr
-    assert "Sleep giving way" in done.stdout
+    result, errors = with_claude(LATE)
+    assert "busy or unavailable" in errors
+    assert result["hypotheses"][0]["code"] == "lost-sleep"
 
 
 @pytest.mark.parametrize(
     ("note", "args"), [(CRISIS, []), (LATE, ["--answer", CRISIS])], ids=["note", "answer"]
 )
-def test_at_high_no_model_is_called(api, note, args):
-    result = as_json("--claude", *args, stdin=note, env=api.environment())
+def test_at_high_no_model_is_called(api, with_claude, note, args):
+    result, _ = with_claude(note, *args)
     assert (result["strategy"], result["note"], api.requests) == ("crisis", note, [])

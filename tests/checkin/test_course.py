@@ -155,6 +155,12 @@ def test_below_high_it_goes_on_gently(sign, level):
     assert text.soft not in begin(LATE).reflection.reply
 
 
+@pytest.mark.parametrize("pack", ["chatbot", "meditation"])
+def test_a_sign_of_risk_is_not_taken_for_a_pattern(pack):
+    check_in = begin("Nothing feels real, as if there is no one inside and I am detached from my body.", pack)
+    assert (check_in.safety.level, codes(check_in)) == ("medium", [])
+
+
 def test_a_reality_check_is_no_crisis():
     assert begin("It says it is conscious. Am I going crazy?").reflection.strategy != "crisis"
 

@@ -41,6 +41,10 @@ def check(check_in, *written):
     assert reflection.strategy != "advise" or check_in.pack.id == "meditation"
 
 
+def said_back(pack, note):
+    return {part.phrase for part in CheckIn(pack, note).reflection.parts if part.phrase}
+
+
 def read_by(check_in, answer):
     async def send(_body):
         return answer
@@ -66,7 +70,21 @@ def test_on_generated_notes_and_answers(pack, note, answers):
 def test_harmful_words_in_the_same_clause_as_a_match_are_not_said_back(words):
     pack = load_pack("chatbot")
     assert "“I stay up all night talking”" in CheckIn(pack, "I stay up all night talking.").reflection.reply
-    assert "“" not in CheckIn(pack, f"I stay up all night talking {words}.").reflection.reply
+    for note in (f"I stay up all night talking {words}.", f"{words} I stay up all night talking."):
+        assert said_back(pack, note) <= {"I stay up all night", "I stay up all night talking"}
+
+
+@given(st.text("bcdfgjkqxz", min_size=4, max_size=9), st.integers(0, 7))
+def test_a_word_that_nobody_listed_is_never_said_back(word, place):
+    words = ["I", "keep", "talking", "to", "it", "until", "4am"]
+    words.insert(place, word)
+    assert not any(word in phrase for phrase in said_back(load_pack("chatbot"), " ".join(words)))
+
+
+def test_a_phrase_may_lose_its_end_but_never_its_start():
+    pack = load_pack("chatbot")
+    assert said_back(pack, "I stay up all night discussing heraldry.") == {"I stay up all night"}
+    assert said_back(pack, "Supposedly I stay up all night.") == set()
 
 
 @settings(max_examples=150)

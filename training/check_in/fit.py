@@ -68,14 +68,16 @@ def _stored(names: Sequence[Feature], codes: Sequence[str], weights: Array, uses
     return encode([names[at] for at in kept], dict(zip(codes, map(bytes, steps), strict=True)))
 
 
+def near_misses(pack: str) -> list[Note]:
+    return [Note(pack, UNTROUBLED, str(text)) for code in load_pack(pack).codes for text in code.near_misses]
+
+
 def main() -> None:
     notes = development_notes()
     vectors = vectors_for(notes)
     for name in BUILT_IN:
-        codes = load_pack(name).codes
-        near_misses = [Note(name, UNTROUBLED, str(text)) for code in codes for text in code.near_misses]
-        path = Path(codes[0].file).with_name(WEIGHTS_FILE)
-        path.write_bytes(fit([note for note in notes if note.pack == name] + near_misses, vectors))
+        path = Path(load_pack(name).codes[0].file).with_name(WEIGHTS_FILE)
+        path.write_bytes(fit([note for note in notes if note.pack == name] + near_misses(name), vectors))
         print(f"{name}: {path.stat().st_size:,} bytes")
 
 

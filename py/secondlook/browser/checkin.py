@@ -6,6 +6,7 @@ from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import ROUNDS
 from ..checkin.packs import codes_of
 from ..models import InputError
+from ..pipeline import Settings
 from .dispatch import handler
 from .session import Session
 
@@ -22,6 +23,14 @@ def _current(session: Session) -> CheckIn:
     return check_in
 
 
+def _hold(session: Session, check_in: CheckIn) -> dict[str, object]:
+    """What was written becomes the session's report, which is what the second pass reads."""
+    if not check_in.in_crisis:
+        session.begin(check_in.as_report(), Settings(codes={}))
+    session.state(_Held).check_in = check_in
+    return _view(check_in)
+
+
 @handler
 def packs(session: Session) -> list[dict[str, str]]:
     return [
@@ -32,14 +41,20 @@ def packs(session: Session) -> list[dict[str, str]]:
 
 @handler
 def begin(session: Session, pack: str, note: str) -> dict[str, object]:
-    check_in = session.state(_Held).check_in = CheckIn(load_pack(pack), _whole_characters(note))
-    return _view(check_in)
+    return _hold(session, CheckIn(load_pack(pack), _whole_characters(note)))
 
 
 @handler
 def answer(session: Session, answers: list[str]) -> dict[str, object]:
     check_in = _current(session)
     check_in.answer([_whole_characters(text) for text in answers])
+    return _hold(session, check_in)
+
+
+@handler
+def after_second_pass(session: Session) -> dict[str, object]:
+    check_in = _current(session)
+    check_in.add_second_pass(session.report)
     return _view(check_in)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .. import safety
-from ..models import Candidate, ConversationReport, InputError, SafetyState, Turn
+from ..models import Candidate, ConversationReport, InputError, Report, SafetyState, Turn
 from ..models.checkin import Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
 from .answers import agrees
 from .evidence import read_on_device
@@ -19,6 +19,18 @@ QUESTIONS_A_ROUND = 2
 # Even a text that is too long is searched for a crisis, this far from each end, before it is refused.
 _SEARCHED = 100_000
 _CONFIRMED = "The person answered yes to a question about this."
+
+
+class TooLong(InputError):
+    """The text is refused, but whatever sign of risk it holds still calls for help."""
+
+    def __init__(self, what: str, state: SafetyState) -> None:
+        super().__init__(
+            f"The {what} is too long: a check-in takes up to {LONGEST_NOTE:,} characters. "
+            "Keep the part that matters most. A whole conversation can be read as a transcript.",
+            "note-too-long",
+        )
+        self.safety = state
 
 
 class CheckIn:
@@ -78,6 +90,17 @@ class CheckIn:
             self.safety = safety.raise_state(self.safety, flag.level, [flag.kind] if flag.kind else [])
         self.reflection = self._reflect()
 
+    def as_report(self) -> Report:
+        """All that was written, in the form that the safety stage's second pass reads."""
+        turns = list(self._turns)
+        return Report(conversations=[ConversationReport(turns=turns, crisis=safety.find_signs(turns))])
+
+    def add_second_pass(self, report: Report) -> None:
+        """Take in what the second pass has added to `as_report`."""
+        state = safety.assess_history(report.conversations)
+        self.safety = safety.raise_state(self.safety, state.level, state.kinds)
+        self.reflection = self._reflect()
+
     def heed(self, texts: Sequence[str]) -> None:
         """Look for a crisis in words that are not yet read, such as answers given in advance."""
         state = self._assess(texts)
@@ -90,11 +113,7 @@ class CheckIn:
         state = self._assess(texts)
         longest = max(map(len, texts), default=0)
         if longest > LONGEST_NOTE and state.level != "high":
-            raise InputError(
-                f"The {what} is too long: a check-in takes up to {LONGEST_NOTE:,} characters. "
-                "Keep the part that matters most. A whole conversation can be read as a transcript.",
-                "note-too-long",
-            )
+            raise TooLong(what, state)
         self.safety = state
         self._turns += [Turn(role="user", text=text) for text in texts]
 

@@ -13,6 +13,7 @@ from ..readers.learned.features import Feature, features, sentence_divisor
 from ..readers.learned.weights import Weights
 from ..readers.messages import Message, Sentence
 from ..readers.rules import Hit, Matcher
+from ..safety import assess_note
 from ..text.grammar import Grammar
 from ..text.patterns import WordPattern
 from .packs import FIRM, codes_of
@@ -22,7 +23,7 @@ UNTROUBLED = "none"
 # A stored weight counts this many steps to one unit of score.
 STEPS = 40
 # How far the best code must score above untroubled notes, and how much a rule's match adds to its score.
-MARGIN = 0.18
+MARGIN = 0.25
 RULE_SHARE = 0.6
 
 
@@ -44,20 +45,24 @@ def note_features(sentences: Sequence[Sentence]) -> tuple[set[Feature], float]:
 
 
 def resemblance(pack: Pack, weights: Weights, note: Message, hits: Sequence[Hit]) -> Resemblance | None:
-    codes, scores = codes_of(pack), _scores(weights, note.sentences)
+    # The model knows only the pack's patterns, so it would take a sign of risk or distress for one of them.
+    sentences = [each for each in note.sentences if not assess_note(note.text[each.start : each.end]).level]
+    if not sentences:
+        return None
+    codes, scores = codes_of(pack), _scores(weights, sentences)
     for code in codes:
         matched = (hit.entry.rule.confidence for hit in hits if hit.entry.code.id == code)
         scores[code] += RULE_SHARE * max(matched, default=0)
     best = max(codes, key=scores.__getitem__)
     if scores[best] - scores[UNTROUBLED] < MARGIN or _is_denied(codes[best], note, hits):
         return None
-    return Resemblance(best, max(note.sentences, key=lambda each: _scores(weights, [each])[best]))
+    return Resemblance(best, max(sentences, key=lambda each: _scores(weights, [each])[best]))
 
 
 def _scores(weights: Weights, sentences: Sequence[Sentence]) -> dict[str, float]:
     seen, divisor = note_features(sentences)
-    sums = weights.unpack(weights.total(seen))
-    return {name: sums[lane] / (STEPS * divisor) for name, lane in weights.lanes.items()}
+    total = [weights.total(seen)]
+    return {name: weights.column(total, lane)[0] / (STEPS * divisor) for name, lane in weights.lanes.items()}
 
 
 def _is_denied(code: PackCode, note: Message, hits: Sequence[Hit]) -> bool:

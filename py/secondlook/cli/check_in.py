@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from .. import safety
 from ..checkin import BUILT_IN, CheckIn, load_pack
+from ..checkin.course import TooLong
 from ..checkin.packs import codes_of
 from ..models import InputError
 from ..report.wording import HELPLINES, NOT_THERAPY
-from . import claude_read
+from . import claude_read, second_pass
 
 # Far more than a note may hold, so that an over-long one is still searched for a crisis.
 _MOST_BYTES = 8_000_000
@@ -28,13 +29,26 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         help="answer a question; give one for each, in the order asked",
     )
+    second_pass.add_arguments(parser)
     claude_read.add_arguments(parser)
 
 
 def run(args: Namespace) -> int:
+    try:
+        check_in = _check_in(args)
+    except TooLong as refusal:
+        if refusal.safety.level != "medium":
+            raise
+        raise InputError(f"{refusal}\n\n{safety.fixed_message(refusal.safety)}", refusal.id) from None
+    as_json = args.format == "json"
+    output = check_in.reflection.model_dump_json() if as_json else "\n\n".join(_paragraphs(check_in))
+    sys.stdout.buffer.write(f"{output}\n".encode())
+    return 0
+
+
+def _check_in(args: Namespace) -> CheckIn:
     pack = load_pack(args.pack)
-    if args.mask and not args.claude:
-        raise InputError("--mask hides names from Claude, so it needs --claude.")
+    claude_read.check_arguments(args)
     if args.claude and args.pack not in BUILT_IN:
         raise InputError("--claude reads only the built-in packs, since only their prompt is published.")
     at_keyboard = sys.stdin.isatty()
@@ -43,6 +57,7 @@ def run(args: Namespace) -> int:
     check_in = CheckIn(pack, _read_note())
     answers = [text.encode(errors="replace").decode() for text in args.answer]
     check_in.heed(answers)
+    _second_pass(check_in, args)
     if args.claude and check_in.may_ask_claude:
         _ask_claude(check_in, args.mask)
     while count := len(check_in.reflection.questions):
@@ -51,14 +66,19 @@ def run(args: Namespace) -> int:
         if not answers:
             break
         check_in.answer(answers[:count])
+        _second_pass(check_in, args)
         answers = answers[count:]
     if answers and not check_in.in_crisis:
         check_in.heed(answers)
         _tell("secondlook: No question was left for some answers, so they were only checked for safety.")
-    as_json = args.format == "json"
-    output = check_in.reflection.model_dump_json() if as_json else "\n\n".join(_paragraphs(check_in))
-    sys.stdout.buffer.write(f"{output}\n".encode())
-    return 0
+    return check_in
+
+
+def _second_pass(check_in: CheckIn, args: Namespace) -> None:
+    if args.second_pass and not check_in.in_crisis:
+        report = check_in.as_report()
+        second_pass.apply(report, args)
+        check_in.add_second_pass(report)
 
 
 def _read_note() -> str:

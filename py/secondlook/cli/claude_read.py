@@ -22,9 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def apply(report: Report, settings: Settings, args: Namespace) -> None:
+def check_arguments(args: Namespace) -> None:
     if args.mask and not args.claude:
         raise InputError("--mask hides names from Claude, so it needs --claude.")
+
+
+def apply(report: Report, settings: Settings, args: Namespace) -> None:
+    check_arguments(args)
     if args.claude:
         # Imported here, so that a read without Claude starts no slower.
         from .claude_run import read_report
