@@ -9,6 +9,7 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
+from sys import intern
 
 from .features import Feature
 
@@ -43,7 +44,8 @@ class Weights:
         for lane in range(len(self.lanes)):
             rows[lane * _LANE_BYTES :: size] = body[lane * count : (lane + 1) * count]
         zero, packed, number = self.pack(repeat(ZERO, len(self.lanes))), bytes(rows), int.from_bytes
-        keys = [tuple(name.split(" ")) if " " in name else name for name in names]
+        # Folded words are interned too, so a lookup never compares letters.
+        keys = [tuple(map(intern, name.split(" "))) if " " in name else intern(name) for name in names]
         values = [number(packed[at : at + size], "little") - zero for at in range(0, len(packed), size)]
         self._get = dict(zip(keys, values, strict=True)).get
 
