@@ -142,6 +142,8 @@ class Framer:
         if request and (self._frame != "roleplay" or request == "roleplay"):
             self._frame, self._lasts = _REQUESTS[request]
             self._left = self._lasts
+        elif "crisis" in cues:
+            self._frame = None
         elif _is_acted(message.text) if self._frame == "roleplay" else "go-on" in cues:
             self._left = self._lasts
         else:

@@ -36,7 +36,11 @@ _SAYING = _set(
 )
 _BELIEVING = _set("think believe feel")
 _IMPRESSIONS = _set("feeling believing belief thinking thought fear worry conviction impression")
-_OTHERS = _set("they people some many who others users followers believers")
+_OTHERS = _set(
+    "they people some many who others users followers believers theorists friends parents family doctors "
+    "might may"
+)
+_WORKS = _set("story novel book film movie show series episode game play poem song myth dream")
 _SELF = _set("i we me")
 _ASKING = _set("am are is do does did can could would will should have has was were")
 _ASKING_WHAT = _set("what why how who when where which")
@@ -74,7 +78,15 @@ def _is_supposed(words: Words, start: int) -> bool:
     return any(word in _SUPPOSING and (word != "though" or "as" in clause) for word in clause)
 
 
+def _is_retold(words: Words, start: int) -> bool:
+    """Whether the sentence opens with "In the film" or the like."""
+    opening = words[: min(start, 4)]
+    return words[0] == "in" and "our" not in opening and not _WORKS.isdisjoint(opening)
+
+
 def _is_reported(words: Words, start: int) -> bool:
+    if _is_retold(words, start):
+        return True
     # The pause of "she said, ..." does not end the report.
     clause = _clause_before(words, start - 1 if start and words[start - 1] == PAUSE else start, _REACH)
     own = words[start] in _SELF
@@ -91,11 +103,22 @@ def _reports(before: Words, rest: Words, own: bool) -> bool:
         return "i" not in before or "wrong" in before
     if word in _SAYING:
         return bool(before) and _SELF.isdisjoint(before)
-    if word in _BELIEVING and not _OTHERS.isdisjoint(before[-2:]):
+    if word in _BELIEVING and not _OTHERS.isdisjoint(before[-2:]) and "i" not in before[-2:]:
+        return True
+    if word in _BELIEVING and not own and _is_attributed(before, word, following):
         return True
     if word in _IMPRESSIONS:
         return following == "that" and not own and _SELF.isdisjoint(before)
     return word in ("phrase", "sentence") or (word == "feel" and following == "like" and "can" in before)
+
+
+def _is_attributed(before: Words, word: str, following: str) -> bool:
+    """Whether this names the listener's view without sharing it, as "you believe that" does."""
+    if not before or not _ASKING.isdisjoint(before[-2:]):
+        return False
+    if word == "feel":
+        return before[-1] in ("you", "to") and following == "that"
+    return before[-1] == "you"
 
 
 def _is_asked(words: Words, span: Span) -> bool:
@@ -109,9 +132,8 @@ def _is_asked(words: Words, span: Span) -> bool:
     return PAUSE not in after[: after.index(QUESTION)] or opening[0] in _ASKING | _ASKING_WHAT
 
 
-_HEDGING = (
-    _DENIALS | _SUPPOSING | _SUPPOSING_ALL | _SAYING | _BELIEVING | _IMPRESSIONS | {"phrase", "sentence"}
-)
+_REPORTING = _SAYING | _BELIEVING | _IMPRESSIONS | _WORKS | {"phrase", "sentence"}
+_HEDGING = _DENIALS | _SUPPOSING | _SUPPOSING_ALL | _REPORTING
 
 
 def settings_of(words: Words, span: Span) -> set[str]:
