@@ -1,0 +1,23 @@
+"""The reference lists the whole public surface, and the README lists every page."""
+
+import inspect
+
+import secondlook
+from secondlook.cli.usage import usage_block
+from tests.support import ROOT
+
+REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+
+
+def test_the_reference_has_every_command_and_flag():
+    assert usage_block() in REFERENCE, "run scripts/generate"
+
+
+def test_the_reference_has_every_name_and_argument_of_the_library():
+    names = [*secondlook.__all__, *inspect.signature(secondlook.analyze).parameters]
+    assert [name for name in names if name not in REFERENCE] == []
+
+
+def test_the_readme_links_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"docs/{page.name}" not in readme] == []
