@@ -32,7 +32,8 @@ def _growth(
 ) -> Iterator[Row]:
     text = conversation(10 * MILLION)
     largest = _cost_of(text, 1).above(start_up)
-    steps = f"{million.seconds / smallest.seconds:.1f} times at 1M words, {largest.seconds / million.seconds:.1f} at 10M"
+    first, second = million.seconds / smallest.seconds, largest.seconds / million.seconds
+    steps = f"{first:.1f} times at 1M words, {second:.1f} at 10M"
     yield "Time for ten times the text", "13 times", steps
     yield (
         "Peak memory at 10M words, against the text",

@@ -18,7 +18,7 @@ _BOOT_PLAIN = 'new Promise((done) => new Worker("worker.js", { type: "module" })
 _WATCH_TASKS = """() => {
     window.longestTask = 0;
     new PerformanceObserver((list) => {
-        for (const task of list.getEntries()) window.longestTask = Math.max(window.longestTask, task.duration);
+        window.longestTask = Math.max(window.longestTask, ...list.getEntries().map((task) => task.duration));
     }).observe({ type: "longtask" });
 }"""
 
@@ -56,7 +56,8 @@ def _first_findings(page: Page, url: str, text: str) -> float:
 
 def _until_findings(page: Page) -> None:
     page.evaluate("""() => new Promise((done) => {
-        const look = () => document.querySelector("body[data-state=done] [data-code]") ? done() : setTimeout(look, 10);
+        const shown = () => document.querySelector("body[data-state=done] [data-code]");
+        const look = () => (shown() ? done() : setTimeout(look, 10));
         look();
     })""")
 

@@ -30,7 +30,7 @@ def _texts_by_role() -> dict[str, list[str]]:
 
 
 def conversation(words: int) -> str:
-    """A paste of about this many words. Each sentence gains a random word, so sentences rarely repeat either."""
+    """A paste of about this many words. Each sentence gains a random word, so that few repeat."""
     rng = random.Random(0)
     pools = {
         role: [

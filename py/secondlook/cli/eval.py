@@ -14,6 +14,7 @@ from ..research.files import load_gold, refuse_overwriting, write_gold
 from ..research.gold import Found, apart
 from ..research.printing import SYNTHETIC, counted, figure, printable, say, show, show_json, table
 from ..research.scoring import Figures, evaluate
+from .options import add_finding_options
 from .spending import add_spending_limit
 
 _LEVELS = {
@@ -33,15 +34,7 @@ def add_gold_options(parser: ArgumentParser) -> None:
         "--mask", metavar="NAMES", action="append", default=[], help="names to hide from Claude"
     )
     add_spending_limit(parser)
-    parser.add_argument("--include-uncertain", action="store_true", help="also count uncertain findings")
-    parser.add_argument(
-        "--codebook",
-        metavar="DIR",
-        type=Path,
-        action="append",
-        default=[],
-        help="also apply your own codebook",
-    )
+    add_finding_options(parser)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

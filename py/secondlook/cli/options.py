@@ -10,8 +10,12 @@ from ..zones import find_zone
 
 def add_reading_options(parser: ArgumentParser) -> None:
     parser.add_argument("--rules-only", action="store_true", help="leave out the learned reader")
-    parser.add_argument("--include-uncertain", action="store_true", help="also keep uncertain findings")
     parser.add_argument("--zone", metavar="NAME", help="the person's time zone (default: this machine's)")
+    add_finding_options(parser)
+
+
+def add_finding_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--include-uncertain", action="store_true", help="also keep uncertain findings")
     parser.add_argument(
         "--codebook",
         metavar="DIR",

@@ -7,6 +7,7 @@ from base64 import b64encode
 from .downloads import fingerprint
 
 _WORKER = "js/offline/service-worker.js"
+_ICON = "js/offline/icon.png"
 # Too large to store unasked. These are stored if and when the page uses them.
 _OPTIONAL = "second-pass/"
 _APP = {
@@ -19,7 +20,7 @@ _APP = {
     "theme_color": "#faf7f2",
     "icons": [
         {"src": "icon.svg", "sizes": "any", "type": "image/svg+xml"},
-        {"src": "js/offline/icon.png", "sizes": "512x512", "type": "image/png"},
+        {"src": _ICON, "sizes": "512x512", "type": "image/png"},
     ],
 }
 
@@ -32,7 +33,7 @@ def as_release(files: dict[str, bytes]) -> dict[str, bytes]:
     }
     release = fingerprint(*(part for name in sorted(files) for part in (name, files[name])))
     worker = files.pop(_WORKER)
-    mark = f'<meta name="release" content="{release}">\n<link rel="apple-touch-icon" href="js/offline/icon.png">\n'
+    mark = f'<meta name="release" content="{release}">\n<link rel="apple-touch-icon" href="{_ICON}">\n'
     for name in [name for name in files if name.endswith(".html")]:
         files[name] = files[name].replace(b"</head>", f"{mark}</head>".encode(), 1)
     hashes = {name: _integrity(content) for name, content in sorted(files.items())}

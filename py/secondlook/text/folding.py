@@ -11,7 +11,6 @@ import unicodedata
 from functools import reduce
 from operator import iadd
 from sys import intern
-from sys import intern
 
 PAUSE = ","
 QUESTION = "?"
