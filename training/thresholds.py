@@ -31,7 +31,8 @@ _HARM_COST = 3.0
 _KAPPA_WORTH = 15.0
 # Counting scores near a threshold fractionally stops it from settling just above one unlucky example.
 _BLUR = 0.4
-_SCORES = np.arange(-2.0, 6.1, 0.25)
+# Never under even odds: praise and summaries cost no budget, and would otherwise be marked on a hint.
+_SCORES = np.arange(0.0, 6.1, 0.25)
 _REPLY_SCORES = np.arange(-3.0, 1.1, 0.2)
 _PRICES = [1.1**step for step in range(-20, 50)]
 
