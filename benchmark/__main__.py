@@ -18,6 +18,8 @@ from .text import conversation, source_name
 
 Row = tuple[str, str, str]
 MILLION = 1_000_000
+# A short run is mostly start-up, so the difference between two needs more tries to settle.
+SHORT_REPEATS = 10
 
 
 def _cost_of(text: str, repeats: int) -> command_line.Cost:
@@ -71,7 +73,7 @@ def _ratio(seconds: float, reference: float) -> str:
 
 def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
     text = conversation(MILLION)
-    start_up = _cost_of(conversation(1), repeats)
+    start_up = _cost_of(conversation(1), SHORT_REPEATS)
     million = _cost_of(text, repeats).above(start_up)
     yield (
         "A million words, against one word scan",
@@ -84,7 +86,9 @@ def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
         f"{million.peak_bytes / len(text.encode()):.1f} times",
     )
     if "growth" in parts:
-        yield from _growth(start_up, _cost_of(conversation(MILLION // 10), repeats).above(start_up), million)
+        yield from _growth(
+            start_up, _cost_of(conversation(MILLION // 10), SHORT_REPEATS).above(start_up), million
+        )
     if "page" in parts:
         yield from _in_the_page(text, million.seconds, repeats)
 
