@@ -1,6 +1,7 @@
 """The reference lists the whole public surface, and the README lists every page."""
 
 import inspect
+import re
 
 import secondlook
 from secondlook.cli.usage import usage_block
@@ -16,6 +17,13 @@ def test_the_reference_has_every_command_and_flag():
 def test_the_reference_has_every_name_and_argument_of_the_library():
     names = [*secondlook.__all__, *inspect.signature(secondlook.analyze).parameters]
     assert [name for name in names if name not in REFERENCE] == []
+
+
+def test_the_reference_has_every_field_of_the_report():
+    schema = secondlook.Report.model_json_schema()
+    fields = {field for model in (schema, *schema["$defs"].values()) for field in model["properties"]}
+    assert {"conversations", "quote"} <= fields
+    assert [field for field in sorted(fields) if not re.search(rf"`{field}(\[\])?`", REFERENCE)] == []
 
 
 def test_the_readme_links_every_page():

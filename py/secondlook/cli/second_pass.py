@@ -43,7 +43,7 @@ def load_encoder() -> tuple["Tokenizer", Callable[[list[int]], list[float]]]:
         import numpy
         import onnxruntime
     except ImportError:
-        raise InputError("--second-pass needs an extra: pip install 'secondlook[second-pass]'") from None
+        raise InputError("--second-pass needs an extra: pip install '.[second-pass]'") from None
     onnxruntime.disable_telemetry_events()
     folder = model_folder()
     options = onnxruntime.SessionOptions()

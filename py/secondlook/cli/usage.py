@@ -1,5 +1,6 @@
 """Every command's synopsis, for docs/reference.md."""
 
+import re
 from argparse import ArgumentParser
 from textwrap import fill
 
@@ -13,5 +14,8 @@ def usage_block() -> str:
         command_module(name).add_arguments(parser)
         # Wrapped here, since argparse wraps to the width of whichever terminal it finds.
         synopsis = " ".join(parser.format_usage().split()[1:])
-        lines.append(fill(synopsis, 100, subsequent_indent="    ", break_on_hyphens=False))
+        # No-break spaces keep a flag on one line with its value.
+        synopsis = re.sub(r"(--\S+) (?=[A-Z{])", "\\1\xa0", synopsis)
+        wrapped = fill(synopsis, 100, subsequent_indent="    ", break_on_hyphens=False)
+        lines.append(wrapped.replace("\xa0", " "))
     return "\n".join(["```", *lines, "```"])
