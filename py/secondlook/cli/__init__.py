@@ -3,9 +3,10 @@
 import gc
 import os
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 
 from .. import __version__
@@ -33,7 +34,30 @@ def command_module(name: str) -> ModuleType:
 def main(argv: Sequence[str] | None = None) -> int:
     # A read makes millions of small objects and no cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
-    argv = sys.argv[1:] if argv is None else argv
+    _replace_closed_streams()
+    args = _parse(sys.argv[1:] if argv is None else argv)
+    try:
+        status = int(args.run(args))
+        # Here, a failed write can still be explained. At exit it cannot.
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        print(f"secondlook: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wants.
+        _drop_unwritten_output()
+        return 0
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        print(f"secondlook: Could not finish. {error.strerror or error}{place}.", file=sys.stderr)
+        _drop_unwritten_output()
+        return 2
+
+
+def _parse(argv: Sequence[str]) -> Namespace:
     parser = ArgumentParser(prog="secondlook", description="Take a second look at a chatbot conversation.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -44,15 +68,16 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = command_module(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
-    try:
-        return int(args.run(args))
-    except InputError as error:
-        print(f"secondlook: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has what it wants. Keep Python's last flush quiet.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    return parser.parse_args(argv)
+
+
+def _replace_closed_streams() -> None:
+    """A scheduler may start us with a standard stream closed, which Python leaves as None."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+
+
+def _drop_unwritten_output() -> None:
+    """Keep Python's last flush from failing again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -22,18 +22,22 @@ def cache_folder() -> Path:
 def cached(name: str, fill: Callable[[Path], object]) -> Path:
     """A folder in the cache, filled on first use. It appears whole or not at all."""
     folder = cache_folder() / name
-    if not folder.is_dir():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch) / "draft"
-            draft.mkdir()
-            fill(draft)
-            try:
+    try:
+        if not folder.is_dir():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=folder.parent) as scratch:
+                draft = Path(scratch) / "draft"
+                draft.mkdir()
+                fill(draft)
                 draft.rename(folder)
-            except OSError:
-                # Another build may have finished first.
-                if not folder.is_dir():
-                    raise
+    except OSError as error:
+        # Another build may have finished first.
+        if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises where access is denied)
+            raise InputError(
+                f"Could not write to {folder.parent}: {error.strerror}. "
+                "Name another folder in SECONDLOOK_CACHE.",
+                "no-cache",
+            ) from None
     return folder
 
 
