@@ -48,8 +48,23 @@ async function store() {
     await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
   }
   if (worker?.state !== "activated") return "failed";
+  const state = await ask(worker, { optional: false });
+  // On a first visit the classifier may have loaded before the service worker was there to keep it.
+  const used = performance.getEntriesByType("resource").some(({ name }) => name.startsWith(`${ROOT}second-pass/`));
+  if (state === "ready" && used) await ask(worker, { optional: true });
+  return state;
+}
+
+/**
+ * Have the service worker store this page's release, with or without its optional files.
+ * @param {ServiceWorker} worker
+ * @param {{optional: boolean}} options
+ * @returns {Promise<State>}
+ */
+function ask(worker, { optional }) {
+  const release = document.querySelector("meta[name=release]")?.getAttribute("content");
   const { port1, port2 } = new MessageChannel();
-  worker.postMessage(document.querySelector("meta[name=release]")?.getAttribute("content"), [port2]);
+  worker.postMessage({ release, optional }, [port2]);
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 }
 

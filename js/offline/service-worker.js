@@ -21,11 +21,11 @@ async function download(name) {
   return response.redirected ? new Response(response.body, { headers: response.headers }) : response;
 }
 
-/** Store every file of the release that is not stored yet. */
-async function fill() {
+/** @param {Record<string, string>} files Those that are not stored yet are downloaded. */
+async function fill(files) {
   const cache = await caches.open(CACHE);
   const stored = new Set((await cache.keys()).map((request) => request.url));
-  const missing = Object.keys(RELEASE.files).filter((name) => !stored.has(ROOT + name));
+  const missing = Object.keys(files).filter((name) => !stored.has(ROOT + name));
   const lanes = Array.from({ length: 4 }, async () => {
     for (let name = missing.pop(); name; name = missing.pop()) await cache.put(ROOT + name, await download(name));
   });
@@ -34,7 +34,7 @@ async function fill() {
 
 async function install() {
   try {
-    await fill();
+    await fill(RELEASE.files);
   } catch (error) {
     await caches.delete(CACHE);
     throw error;
@@ -68,11 +68,11 @@ function listedName(request) {
 
 /**
  * Serve a page of this release from now on, once all of the release is stored.
- * @param {string} release
+ * @param {{release: string, optional: boolean}} request
  */
-async function serve(release) {
+async function serve({ release, optional }) {
   if (release !== RELEASE.id) return "updated";
-  await fill();
+  await fill(optional ? HASHES : RELEASE.files);
   await worker.clients.claim();
   return "ready";
 }
