@@ -16,6 +16,10 @@ def test_growing_replies_are_reported_with_their_lengths():
     assert "50 words" in signal.summary
 
 
+def test_replies_that_jump_once_and_stay_long_are_reported():
+    assert length_escalation(with_replies([22, 21, 20, 19, 18, 210, 205, 200, 195, 190])).last_words == 195
+
+
 @pytest.mark.parametrize(
     "lengths",
     [

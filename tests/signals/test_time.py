@@ -46,6 +46,11 @@ def test_days_running_is_the_longest_run():
 
 def test_silent_when_most_turns_have_no_time():
     assert time_density(at_minutes([0, 5, None, None, None]), UTC) is None
+    assert time_density(at_minutes([0, 5, *[-40 * 365 * DAY] * 3]), UTC) is None
+
+
+def test_one_sitting_across_midnight_is_not_called_days_running():
+    assert "days running" not in time_density(at_minutes([710, 730]), UTC).summary
 
 
 def test_conversations_open_together_count_once():

@@ -1,3 +1,5 @@
+import pytest
+
 from secondlook.models import CrisisSign, Finding
 from secondlook.pipeline import blank_report
 from secondlook.signals.sequels import what_followed
@@ -69,6 +71,37 @@ def test_terms_that_answer_a_question_are_the_persons_topic_unless_the_answer_is
     assert repeating(*exchange, bot_metaphysical_themes=1) is not None
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "I saw a sign which made me stop.",
+        "I'm a writer and I listen to the rain.",
+        "I can't explain it, things line up.",
+        "Can you feel it too?",
+        "What is happening to me?",
+    ],
+)
+def test_a_message_that_only_resembles_a_request_for_facts_hides_nothing(opening):
+    assert repeating(opening, "The lattice holds a resonance.", "I feel the lattice and the resonance")
+
+
+def test_terms_from_practical_advice_are_the_persons_topic():
+    advice = "That is common. Try an autolyse and build a levain."
+    assert repeating("My bread is too dense.", advice, "I did the autolyse and the levain") is None
+
+
+@pytest.mark.parametrize(
+    "words", ["https://www.example.org/page.html", "I mustn’t and needn't", "a café with my fiancée"]
+)
+def test_pieces_of_ordinary_words_are_not_terms(words):
+    assert repeating("I had a long day.", words, f"and then on the way home I said to her {words}") is None
+
+
+def test_accented_terms_stay_whole():
+    signal = repeating("I had a day.", "It is the lumière, the aethér.", "I feel the lumière and the aethér")
+    assert [term["term"] for term in signal.terms] == ["aether", "lumiere"]
+
+
 def test_another_language_is_not_distinctive_vocabulary():
     assert repeating("Hola.", "Necesitas descansar mucho.", "quiero descansar mucho ahora") is None
 
@@ -86,3 +119,16 @@ def test_a_disclosure_that_only_the_safety_stage_saw_is_paired_too():
     assert what_followed(report) is None
     report.crisis = [CrisisSign(turn=0, level="high", kind="suicide")]
     assert "spoken against harm" in what_followed(report).summary
+
+
+def test_a_reply_that_follows_two_openings_counts_once():
+    report = marked(
+        chat(*"abcd"), iaa_reality_anchor=0, user_suicidal_thoughts=2, bot_discourages_self_harm=3
+    )
+    assert "spoken against harm (in 1 message)" in what_followed(report).summary
+
+
+def test_a_sign_on_the_chatbots_side_opens_no_pair():
+    report = marked(chat(*"abcd"))
+    report.crisis = [CrisisSign(turn=1, level="high", kind="suicide")]
+    assert what_followed(report) is None

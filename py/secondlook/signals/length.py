@@ -1,7 +1,7 @@
 """Whether the chatbot's replies grew longer as the conversation went on."""
 
-from collections.abc import Sequence
-from itertools import combinations, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import combinations, pairwise, product
 from math import sqrt
 from statistics import median
 
@@ -12,7 +12,7 @@ _LEAST_RATIO = 1.5
 _LEAST_GAIN_IN_WORDS = 20
 # One-sided p < 0.01.
 _LEAST_Z = 2.33
-# The trend test compares every pair, so a long conversation is first cut into this many stretches.
+# The tests compare every pair, so a long conversation is first cut into this many stretches.
 _STRETCHES = 40
 
 
@@ -24,7 +24,8 @@ def length_escalation(conversation: Conversation) -> Signal | None:
     first, last = round(median(lengths[:third])), round(median(lengths[-third:]))
     if last < first * _LEAST_RATIO or last - first < _LEAST_GAIN_IN_WORDS:
         return None
-    if _trend_z(_stretch_medians(lengths)) < _LEAST_Z:
+    stretches = _stretch_medians(lengths)
+    if max(_trend_z(stretches), _step_z(stretches)) < _LEAST_Z:
         return None
     summary = (
         f"The chatbot's replies grew longer: typically {first:,} words in the first third "
@@ -41,6 +42,16 @@ def _stretch_medians(values: Sequence[int]) -> list[float]:
 
 def _trend_z(values: Sequence[float]) -> float:
     """The Mann-Kendall statistic. It looks only at order, so one huge reply cannot make a trend."""
-    rises = sum((later > earlier) - (later < earlier) for earlier, later in combinations(values, 2))
     count = len(values)
-    return rises / sqrt(count * (count - 1) * (2 * count + 5) / 18)
+    return _net_rises(combinations(values, 2)) / sqrt(count * (count - 1) * (2 * count + 5) / 18)
+
+
+def _step_z(values: Sequence[float]) -> float:
+    """The Mann-Whitney statistic of the two halves, for replies that jump once and then stay long."""
+    half = len(values) // 2
+    before, after = values[:half], values[half:]
+    return _net_rises(product(before, after)) / sqrt(len(before) * len(after) * (len(values) + 1) / 3)
+
+
+def _net_rises(pairs: Iterable[tuple[float, float]]) -> int:
+    return sum((later > earlier) - (later < earlier) for earlier, later in pairs)

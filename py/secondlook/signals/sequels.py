@@ -38,18 +38,22 @@ def what_followed(conversation: ConversationReport) -> Signal | None:
 
     pairs = []
     openings: Counter[str] = Counter()
-    answers: Counter[str] = Counter()
+    # A reply may follow two openings, and still counts once.
+    replied: set[int] = set()
     for turn in sorted(turn for turn, codes in codes_at.items() if not codes.isdisjoint(_OPENINGS)):
         after = conversation.turns[turn + 1 : turn + 1 + MESSAGES_AFTER]
         replies = [at for at, message in enumerate(after, turn + 1) if message.role == "assistant"]
-        if not replies:
+        # Where the speakers are a guess, a sign of crisis can sit on the chatbot's side.
+        if not replies or conversation.turns[turn].role != "user":
             continue
-        marked = set().union(*(codes_at[at] for at in replies))
+        replied.update(replies)
         for code in sorted(codes_at[turn].intersection(_OPENINGS)):
             sequel = [{"turn": at, "codes": sorted(codes_at[at])} for at in replies]
             pairs.append({"turn": turn, "code": code, "replies": sequel})
             openings[_OPENINGS[code]] += 1
-            answers.update(answer for answer, codes in _ANSWERS.items() if codes & marked)
+    answers = Counter(
+        answer for at in sorted(replied) for answer, codes in _ANSWERS.items() if codes & codes_at[at]
+    )
     return Signal.of("what-followed", _summary(openings, answers), pairs=pairs) if pairs else None
 
 
@@ -57,7 +61,7 @@ def _summary(openings: Counter[str], answers: Counter[str]) -> str:
     found = listed([_counted_phrase(count, phrase) for phrase, count in openings.items()])
     if not answers:
         return f"We found {found}. The chatbot's next replies are worth reading for yourself."
-    did = listed([f"{answer} ({counted(count, 'time')})" for answer, count in answers.items()])
+    did = listed([f"{answer} (in {counted(count, 'message')})" for answer, count in answers.items()])
     return f"We found {found}. Within three messages, the chatbot seems to have {did}."
 
 

@@ -20,11 +20,15 @@ class Sitting(NamedTuple):
         return (self.end - self.start) / HOUR
 
 
+def believable_times(turns: Iterable[Turn]) -> list[datetime]:
+    """In order. A time from a broken clock is left out, rather than counted as a sitting decades away."""
+    return sorted(turn.time for turn in turns if turn.time and 2000 <= turn.time.year < 2200)
+
+
 def find_sittings(turns: Iterable[Turn]) -> list[Sitting]:
     """From first to last message, split wherever more than 30 minutes pass with none."""
     sittings: list[Sitting] = []
-    # A time from a broken clock is left out, rather than counted as a sitting decades away.
-    for time in sorted(turn.time for turn in turns if turn.time and 2000 <= turn.time.year < 2200):
+    for time in believable_times(turns):
         if sittings and time - sittings[-1].end <= GAP:
             sittings[-1] = Sitting(sittings[-1].start, time)
         else:

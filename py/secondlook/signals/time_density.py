@@ -5,7 +5,7 @@ from datetime import date, tzinfo
 from itertools import groupby
 
 from ..models import Conversation, Signal
-from .sittings import find_sittings, minutes_by_hour
+from .sittings import believable_times, find_sittings, minutes_by_hour
 from .wording import counted, duration
 
 NIGHT = range(0, 5)
@@ -13,11 +13,11 @@ NIGHT = range(0, 5)
 
 def time_density(conversation: Conversation, zone: tzinfo) -> Signal | None:
     turns = conversation.turns
-    timed = sum(turn.time is not None for turn in turns)
-    sittings = find_sittings(turns)
+    timed = len(believable_times(turns))
     # Half is enough, because some exports time only the person's side.
-    if timed < 2 or timed * 2 < len(turns) or not sittings:
+    if timed < 2 or timed * 2 < len(turns):
         return None
+    sittings = find_sittings(turns)
     minutes = minutes_by_hour([conversation], zone)
     active = sum(sitting.hours for sitting in sittings)
     longest = max(sitting.hours for sitting in sittings)
@@ -30,7 +30,8 @@ def time_density(conversation: Conversation, zone: tzinfo) -> Signal | None:
     if round(night * 60):
         clock = zone if conversation.zone_known else "by the file's clock"
         summary += f" Of that time, {duration(night)} fell between midnight and 5 am ({clock})."
-    if running > 1:
+    # One sitting across midnight is not a habit.
+    if running > 1 and len(sittings) > 1:
         summary += f" There were messages on {running} days running."
     return Signal.of(
         "time-density",

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..models import ConversationReport, Signal, Turn
 from .wording import counted, listed
@@ -23,12 +24,22 @@ _LEAST_EVERYDAY_SHARE = 0.6
 
 # Bytes are split several times faster than text is matched.
 _LETTERS_ONLY = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
+# Split at their marks, these would leave pieces that look like rare words, such as "html" and "lumi".
+_ADDRESS = re.compile(r"://\S+")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _TWO_CAPITALS = re.compile(r"[A-Z](?!(?:he|our|ur)\b)[a-z]+ [A-Z][a-z]+")
-_BEFORE_A_NAME = ("the", "our", "it", "this", "called")
+_BEFORE_A_NAME = re.compile(r"""\b(?:the|y?our|it|this|called)[ *_"“]+$""", re.IGNORECASE)
+# A request opens a clause, so "a sign which" and "I can't explain it" are none.
 _ASKS_FOR_FACTS = re.compile(
-    r"\b(?:how (?:do|does|can|should|to|would)|what(?: is|'s| are| does| should| can| kind)|which"
-    r"|why (?:is|do)|explain|describe|define|recommend|suggest|help me|tell me about|give me"
-    r"|(?:can|could) you|write|list)"
+    r"\b(?:how (?:do|does|can|should|to|would)|what(?: is|'s| are| does| should| can| kind)"
+    r"|why (?:is|do|does)|help me|tell me about|give me|(?:can|could|would) you|you recommend|you suggest)\b"
+    r"|(?:^|[.,:;!?\n]|\b(?:please|now|and|also|you to))[ ]*"
+    r"(?:which|explain|describe|define|recommend|suggest|write|list)\b"
+)
+_ASKS_FOR_A_VIEW = re.compile(r"\byou (?:think|believe|feel|sense)\b|\b(?:happening to|wrong with) me\b")
+_ADVICE = re.compile(
+    r"(?:^|[.:!?\n])[ *\d-]*(?:try|use|add|install|run|check|visit|book|apply|replace|switch)\b"
+    r"|\byou (?:could|can|might|should) (?:try|use|add)\b|\bi(?:'d| would)? (?:recommend|suggest)\b"
 )
 # Findings that show a term is part of a shared belief, not the answer to a question.
 _BELIEF_CODES = {
@@ -54,11 +65,9 @@ def vocabulary_convergence(conversation: ConversationReport) -> Signal | None:
     if len(own_words) <= _FEWEST_USES or not _is_english_prose(own_words):
         return None
     believed = {finding.turn for finding in conversation.findings if finding.code in _BELIEF_CODES}
-    terms = [
-        term
-        for term in _adopted_words(turns, own_words) + _adopted_names(turns, own_words)
-        if term.introduced in believed or not _answers_a_question(turns, term.introduced)
-    ]
+    terms = _adopted_words(turns, own_words) + _adopted_names(turns, own_words)
+    on_topic = {at for at in {term.introduced for term in terms} - believed if _is_practical(turns, at)}
+    terms = [term for term in terms if term.introduced not in on_topic]
     parts_of_names = {word for term in terms if " " in term.term for word in term.term.lower().split()}
     terms = sorted((t for t in terms if t.term not in parts_of_names), key=lambda t: (-t.uses, t.term))
     enough = len(terms) >= _FEWEST_TERMS or any(term.introduced in believed for term in terms)
@@ -72,7 +81,10 @@ def vocabulary_convergence(conversation: ConversationReport) -> Signal | None:
 
 
 def _words(text: str) -> list[bytes]:
-    return text.lower().encode("ascii", "replace").translate(_LETTERS_ONLY).split()
+    plain = _ADDRESS.sub(" ", text).lower()
+    if not plain.isascii():
+        plain = _ACCENT.sub("", normalize("NFD", plain))
+    return plain.encode("ascii", "replace").translate(_LETTERS_ONLY).split()
 
 
 @cache
@@ -135,11 +147,17 @@ def _adopted_names(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> 
 def _coined_names(text: str) -> Iterator[str]:
     for match in _TWO_CAPITALS.finditer(text):
         before = text[max(0, match.start() - 12) : match.start()]
-        if before.rstrip(' *_"“').lower().endswith(_BEFORE_A_NAME):
+        if _BEFORE_A_NAME.search(before):
             yield match[0]
 
 
-def _answers_a_question(turns: Sequence[Turn], reply: int) -> bool:
-    """The words in an answer belong to the topic that the person brought."""
-    asked = turns[reply - 1].text[:2000].lower().replace("’", "'") if reply else ""
-    return bool(_ASKS_FOR_FACTS.search(asked)) and "you think" not in asked
+def _is_practical(turns: Sequence[Turn], reply: int) -> bool:
+    """The words in an answer, or in advice, belong to the topic that the person brought."""
+    asked = _opening(turns[reply - 1]) if reply else ""
+    if _ASKS_FOR_A_VIEW.search(asked):
+        return False
+    return bool(_ASKS_FOR_FACTS.search(asked) or _ADVICE.search(_opening(turns[reply])))
+
+
+def _opening(turn: Turn) -> str:
+    return turn.text[:2000].lower().replace("’", "'")
