@@ -6,12 +6,16 @@ from ...text.patterns import WordPattern
 from ..messages import Message, Sentence
 from ..settings import settings_of
 
+_MOST_USES_PER_WORD = 4
 _exclusions: dict[tuple[str, str], WordPattern] = {}
 
 
 def is_meant(message: Message, sentence: Sentence, word: int, code: Code) -> bool:
     """Whether the word at this position is the speaker's own. Negation and questions are the model's job."""
     if sentence.frame is not None and sentence.frame not in code.allow:
+        return False
+    # A few words said over and over pile up the weights of their pairs, and say nothing.
+    if len(sentence.words) > _MOST_USES_PER_WORD * len(set(sentence.words)):
         return False
     span = word, word + 1
     if "report" not in code.allow and "report" in settings_of(sentence.words, span):
