@@ -44,7 +44,7 @@ export class Downloads {
 
   /** @returns {Promise<Manifest>} */
   async manifest() {
-    return JSON.parse(new TextDecoder().decode(await this.bytes("manifest.json")));
+    return JSON.parse(new TextDecoder().decode(await this.watch(this.bytes("manifest.json"))));
   }
 
   /**
@@ -59,7 +59,7 @@ export class Downloads {
       this.#total += sizes[name];
       return this.#count(response, sizes[name]);
     });
-    this.#watch(Promise.all(counts));
+    this.watch(Promise.all(counts)).catch(() => {});
   }
 
   /**
@@ -132,13 +132,22 @@ export class Downloads {
     if (fraction - this.#shown >= 0.02) this.#onProgress((this.#shown = fraction));
   }
 
-  /** @param {Promise<unknown>} all */
-  #watch(all) {
+  /**
+   * Wait for something that the boot needs. It fails, and the boot with it, once no bytes are arriving.
+   * @template T
+   * @param {Promise<T>} download
+   * @returns {Promise<T>}
+   */
+  watch(download) {
     let seen = 0;
     const timer = setInterval(() => {
       if (this.#received === seen) this.#fail(new LoadError());
       seen = this.#received;
     }, STALL_MS);
-    all.catch(() => this.#fail(new LoadError())).finally(() => clearInterval(timer));
+    const arrived = download.catch(() => {
+      this.#fail(new LoadError());
+      return this.failure;
+    });
+    return Promise.race([arrived, this.failure]).finally(() => clearInterval(timer));
   }
 }

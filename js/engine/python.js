@@ -19,7 +19,7 @@ const quiet = () => {};
  */
 export async function startPython(manifest, downloads, moreOptions = () => ({})) {
   const scripts = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(new URL(name, RUNTIME).href));
-  const [loader, engine] = await Promise.all(scripts).catch(() => Promise.reject(new LoadError()));
+  const [loader, engine] = await downloads.watch(Promise.all(scripts));
   const options = {
     indexURL: RUNTIME.href,
     packageBaseUrl: RUNTIME.href,

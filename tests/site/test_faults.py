@@ -1,5 +1,7 @@
 """Each fault gives a message and a retry, and the text and the helplines stay."""
 
+from threading import Event
+
 import pytest
 from playwright.sync_api import expect
 
@@ -42,6 +44,29 @@ def test_a_broken_download(new_page, built_site, prefix, damage):
         expect_a_way_on(page, "did not finish downloading")
         server.files = built_site
         retry(page)
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "pyodide.asm.mjs", "python_stdlib.zip"])
+def test_a_download_that_stalls(new_page, built_site, name):
+    script = "js/engine/downloads.js"
+    impatient = built_site[script].replace(b"45_000", b"1000")
+    assert impatient != built_site[script]
+    released = Event()
+
+    class Stalling(dict):
+        def get(self, path):
+            if path == f"runtime/{name}":
+                released.wait()
+            return super().get(path)
+
+    with serving(Stalling(built_site | {script: impatient})) as server:
+        try:
+            page = new_page()
+            page.goto(server.url)
+            page.fill("#transcript", CHAT)
+            expect_a_way_on(page, "did not finish downloading")
+        finally:
+            released.set()
 
 
 def test_a_worker_that_crashes(new_page, site_url):
