@@ -93,6 +93,7 @@ class Engine {
   #receive(message) {
     if ("loaded" in message) return this.#set({ state: "loading", fraction: message.loaded, message: "" });
     if ("ready" in message) return this.#set({ state: "ready", fraction: 1, message: "" });
+    if ("crashed" in message) return this.#fail({ id: "crashed", message: CRASHED });
     if ("failed" in message) return this.#fail(message.failed);
     const pending = this.#pending.get(message.id);
     if ("progress" in message) return pending?.onProgress?.(message.progress);

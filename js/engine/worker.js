@@ -3,8 +3,6 @@ import { boot } from "./boot.js";
 import { LoadError } from "./downloads.js";
 import { forgetSnapshot } from "./snapshot-store.js";
 
-const STOPPED = "The reader stopped unexpectedly, perhaps for lack of memory. Your text is unchanged.";
-
 /** @type {Set<number>} Calls cancelled before Python saw them. */
 const cancelled = new Set();
 
@@ -52,6 +50,6 @@ onmessage = async ({ data: { id, method, params, files, cancel } }) => {
     if (cancelled.delete(id)) return;
     // In case the snapshot was the cause, the retry starts without it.
     await forgetSnapshot();
-    postMessage({ failed: { id: "crashed", message: STOPPED } });
+    postMessage({ crashed: true });
   }
 };

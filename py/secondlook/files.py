@@ -1,6 +1,7 @@
 """Opens files and streams for the stages, which do no I/O themselves."""
 
 from contextlib import ExitStack
+from io import BytesIO
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
@@ -18,6 +19,10 @@ def open_source(path: Path, stack: ExitStack) -> Source:
     except OSError as error:
         raise InputError(f"Could not open {path}: {error.strerror}.", "unreadable") from None
     return Source(path.name, seekable(stream, stack))
+
+
+def text_source(text: str) -> Source:
+    return Source("the text", BytesIO(text.encode(errors="replace")))
 
 
 def seekable(stream: BinaryIO, stack: ExitStack) -> BinaryIO:

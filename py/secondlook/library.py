@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .codebook import load_codes
-from .files import open_source, seekable
+from .files import open_source, seekable, text_source
 from .intake import Source
 from .models import Report
 from .pipeline import Settings, analyze_sources, finish
@@ -59,7 +59,7 @@ def _open(source: Input, stack: ExitStack) -> Source:
     if isinstance(source, TextIOBase):
         source = source.read()
     if isinstance(source, str):
-        return Source("the text", BytesIO(source.encode(errors="replace")))
+        return text_source(source)
     if isinstance(source, bytes):
         return Source("the input", BytesIO(source))
     if isinstance(source, Sequence | Mapping):

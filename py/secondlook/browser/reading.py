@@ -1,8 +1,8 @@
 """Handlers that read a paste or files on the device."""
 
 from collections.abc import Generator
-from io import BytesIO
 
+from ..files import text_source
 from ..intake import Source
 from ..models import Report
 from ..pipeline import Progress, Settings, analyze_sources
@@ -26,7 +26,7 @@ def read(
 
         return restore(session, files[0])
     settings = Settings(rules_only=rules_only, include_uncertain=include_uncertain, zone=session.zone)
-    sources = files or [Source("the text", BytesIO(text.encode(errors="replace")))]
+    sources = files or [text_source(text)]
     report = yield from analyze_sources(sources, settings, password=password)
     session.begin(report, settings)
 

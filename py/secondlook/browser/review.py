@@ -76,9 +76,10 @@ def start(
 def _load_if_log(log: Log, file: Source) -> bool:
     head = file.stream.read(HEAD_BYTES)
     file.stream.seek(0)
-    if is_log(head):
-        log.load(file.stream.read(), file.name)
-    return is_log(head)
+    if not is_log(head):
+        return False
+    log.load(file.stream.read(), file.name)
+    return True
 
 
 def _own_codebook(files: dict[str, str]) -> LoggedCodebook:

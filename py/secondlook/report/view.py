@@ -10,7 +10,7 @@ from .. import safety
 from ..codebook import Codes
 from ..models import ConversationReport, Finding, Report, Turn
 from ..models.work import Place, Work
-from ..signals.sittings import minutes_by_hour
+from ..signals.sittings import is_believable, minutes_by_hour
 from . import wording
 from .emphasis import styles_of
 
@@ -153,7 +153,7 @@ class View:
     def time(self, place: Place) -> datetime | None:
         """The reading of the person's own clock, unless the time is missing or absurd."""
         time = self.turn(place).time
-        if time is None or not 2000 <= time.year < 2200:
+        if time is None or not is_believable(time):
             return None
         zone_known = self.report.conversations[place[0]].zone_known
         return (time.astimezone(self.zone) if zone_known else time).replace(tzinfo=None)

@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime
 
+from ..calibration.confidence import ceiling
 from ..models.codebook import Code
 
 NOT_THERAPY = "This is not therapy or diagnosis."
@@ -46,7 +47,5 @@ def agreement(code: Code) -> str:
     """How far the researchers who defined a code agreed on where it applies."""
     if code.kappa is None:
         return "Nobody has measured how far people agree on this pattern."
-    extent = (
-        "mostly agreed" if code.kappa > 0.7 else "partly agreed" if code.kappa >= 0.4 else "often differed"
-    )
+    extent = {"high": "mostly agreed", "medium": "partly agreed", "low": "often differed"}[ceiling(code)]
     return f"Researchers reading the same messages {extent} on this pattern (kappa {code.kappa:.2f})."

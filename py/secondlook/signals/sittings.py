@@ -20,9 +20,13 @@ class Sitting(NamedTuple):
         return (self.end - self.start) / HOUR
 
 
+def is_believable(time: datetime) -> bool:
+    """A time from a broken clock is left out, rather than counted as a sitting decades away."""
+    return 2000 <= time.year < 2200
+
+
 def believable_times(turns: Iterable[Turn]) -> list[datetime]:
-    """In order. A time from a broken clock is left out, rather than counted as a sitting decades away."""
-    return sorted(turn.time for turn in turns if turn.time and 2000 <= turn.time.year < 2200)
+    return sorted(turn.time for turn in turns if turn.time and is_believable(turn.time))
 
 
 def find_sittings(turns: Iterable[Turn]) -> list[Sitting]:

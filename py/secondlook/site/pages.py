@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from ..models import InputError
 from ..report.sheet import stylesheet
 
-_SHARED_PARTS = ("head", "help", "header", "footer")
+_SHARED_PARTS = ("head", "help", "header", "status", "footer")
 _FEEDBACK_SETTING = "SECONDLOOK_FEEDBACK"
 _FEEDBACK_META = '<meta name="feedback-address" content="{}" />'
 _DOC_PAGE = """<!doctype html>
