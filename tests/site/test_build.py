@@ -48,3 +48,10 @@ def test_a_busy_port_gets_a_clear_message():
         result = secondlook("serve", "--port", server.server_port, "--no-second-pass")
     assert result.returncode == 2
     assert "Choose another with --port" in result.stderr
+
+
+def test_the_plain_help_bar_links_only_directories_that_have_a_source(built_site):
+    directories = json.loads(built_site["data/helplines.json"])["directories"]
+    linked = re.findall(r'href="(https://[^"]+)"', built_site["index.html"].decode())
+    assert linked
+    assert {url.rstrip("/") for url in linked} <= {each["url"].rstrip("/") for each in directories}
