@@ -16,7 +16,8 @@ from ..research.corpus.store import STORE, Store, open_run
 from ..research.corpus.workers import LocalWorkers, Workers
 from ..research.corpus.writers import FORMATS, check_format
 from ..research.files import require_extra
-from ..research.printing import counted, say
+from ..research.printing import say
+from ..signals.wording import counted
 from . import claude_read
 from .batch_claude import read_with_claude
 from .options import add_reading_options, settings_from

@@ -9,7 +9,8 @@ from ..readers.claude.request import ReadFailed
 from ..research.corpus.claude_ledger import Ledger
 from ..research.corpus.store import Store
 from ..research.files import write_text
-from ..research.printing import counted, say
+from ..research.printing import say
+from ..signals.wording import counted
 from .claude_api import as_failure, client_options
 from .spending import NOTHING_SENT
 

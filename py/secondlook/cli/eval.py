@@ -12,8 +12,9 @@ from ..pipeline import Settings
 from ..research import versions
 from ..research.files import load_gold, refuse_overwriting, write_gold
 from ..research.gold import Found, apart
-from ..research.printing import SYNTHETIC, counted, figure, printable, say, show, show_json, table
+from ..research.printing import SYNTHETIC, figure, printable, say, show, show_json, table
 from ..research.scoring import Figures, evaluate
+from ..signals.wording import counted
 from .options import add_finding_options
 from .spending import add_spending_limit
 

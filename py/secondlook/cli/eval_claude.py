@@ -17,7 +17,8 @@ from ..readers.claude.windows import Window
 from ..research.files import opened
 from ..research.gold import Found, conversations, found_in
 from ..research.prices import priced_models, worst_case
-from ..research.printing import counted, say
+from ..research.printing import say
+from ..signals.wording import counted
 from .claude_api import Caller
 from .progress import progress_bar
 from .spending import NOTHING_SENT

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ..models import InputError
 from ..research.files import opened, refuse_overwriting, write_gold, write_text
-from ..research.printing import counted, say, show, table
+from ..research.printing import say, show, table
 from ..research.review.labels import Coding, only_blind, replay
 from ..research.review.log import Log
 from ..research.review.merging import merge
+from ..signals.wording import counted
 
 _WAYS = ("unanimous", "majority", "ratified", "one coder", "tied")
 

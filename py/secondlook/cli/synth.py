@@ -8,9 +8,9 @@ from pathlib import Path
 from ..models import InputError
 from ..models.research import GoldRow
 from ..research.files import replacing, write_gold, write_text
-from ..research.printing import counted
 from ..research.synth.coders import simulated_log
 from ..research.synth.conversations import BOTS, Planted, converse, personas, templates
+from ..signals.wording import counted
 
 # The simulated coders take the first conversation of this many participants.
 _CODED = 12

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ..research.corpus.store import open_run
 from ..research.corpus.writers import FORMATS, check_format, table_writer
-from ..research.printing import counted, figure, show, show_json, table
+from ..research.printing import figure, show, show_json, table
 from ..research.scoring import Figures
 from ..research.tables.follows import WITHIN
 from ..research.tables.habits import ECHO_WORDS
 from ..research.tables.summary import SUMMARIES, summarise
+from ..signals.wording import counted
 
 _FOLLOWERS_SHOWN = 3
 

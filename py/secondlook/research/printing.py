@@ -27,10 +27,6 @@ def show_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def figure(value: float | None, interval: Interval | None = None, style: str = ".2f") -> str:
     if value is None:
         return "-"

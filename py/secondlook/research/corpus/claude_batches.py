@@ -9,7 +9,8 @@ from typing import Any, cast
 
 import anthropic
 
-from ..printing import counted, say
+from ...signals.wording import counted
+from ..printing import say
 from .claude_ledger import Ledger
 
 _LONGEST_PAUSE_SECONDS = 60

@@ -9,7 +9,8 @@ from ... import intake
 from ...files import open_source
 from ...models import InputError, Notice
 from ...pipeline import Settings
-from ..printing import counted, say
+from ...signals.wording import counted
+from ..printing import say
 from ..review.log import HEAD_BYTES, is_log
 from .inputs import Corpus, InputFile
 from .store import Store
