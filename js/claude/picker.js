@@ -1,6 +1,6 @@
 // Lets the person pick which conversations go to Claude. None is picked for them.
 import { el } from "../dom.js";
-import { count } from "./preview.js";
+import { count } from "../wording.js";
 
 /** @typedef {{index: number, title: string, messages: number, read: boolean}} Choice */
 

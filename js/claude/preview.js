@@ -1,5 +1,6 @@
 // Draws exactly what would be sent, one request at a time.
 import { el } from "../dom.js";
+import { count } from "../wording.js";
 
 /**
  * @typedef {object} Preview
@@ -14,9 +15,6 @@ import { el } from "../dom.js";
 /** @typedef {{number: number, role: string, context: boolean, folded: boolean, runs: string[]}} Line */
 
 const DETAILS = { name: "name", email: "email", phone: "phone number" };
-
-/** @type {(number: number, noun: string) => string} */
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {Preview} preview */
 export function describe({ messages, parts, masked, resuming }) {

@@ -1,7 +1,8 @@
 // The conversation itself, highlighted in place, one page at a time.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { action, afterPause, count, field, message, options, pager, quoteToggle, textBox } from "./parts.js";
+import { count } from "../wording.js";
+import { action, afterPause, field, message, options, pager, quoteToggle, textBox } from "./parts.js";
 import { fictionSwitch } from "./read.js";
 import { guarded, openMessages, replace, screen } from "./screen.js";
 

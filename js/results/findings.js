@@ -1,7 +1,8 @@
 // Every finding, by pattern, in order or by confidence, a few at a time.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { action, count, disclosure, options, pager, quotation, quoteToggle } from "./parts.js";
+import { count } from "../wording.js";
+import { action, disclosure, options, pager, quotation, quoteToggle } from "./parts.js";
 import { change, guarded, openMessages, replace, screen } from "./screen.js";
 
 /** @typedef {import("./types.js").Card} Card */

@@ -5,9 +5,10 @@ import { engine } from "../engine/client.js";
 import { run } from "../input/reading.js";
 import { announce, linkButton, setState, showNotice } from "../input/status.js";
 import { showReportSafety } from "../safety/index.js";
+import { count } from "../wording.js";
 import { clearEverything, keeping } from "./keeping.js";
 import * as overviewTab from "./overview.js";
-import { count, loadStyle } from "./parts.js";
+import { loadStyle } from "./parts.js";
 import { whatWasRead } from "./read.js";
 import { blankState, guarded, replace, screen } from "./screen.js";
 

@@ -1,7 +1,8 @@
 // The first screen of results: a handful of moments, then the signals, the patterns and the limits of the reading.
 import { el } from "../dom.js";
+import { count } from "../wording.js";
 import { findings } from "./findings.js";
-import { action, count, disclosure, message } from "./parts.js";
+import { action, disclosure, message } from "./parts.js";
 import { openMessages, screen } from "./screen.js";
 
 /** @typedef {import("./types.js").Overview} Overview */

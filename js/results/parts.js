@@ -8,9 +8,6 @@ import { change, guarded, screen } from "./screen.js";
 /** @typedef {import("../dom.js").Child} Child */
 /** @typedef {import("./types.js").Excerpt} Excerpt */
 
-/** @type {(number: number, noun: string) => string} */
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
 /**
  * @param {string} label
  * @param {string} key Lets focus survive a redraw.

@@ -1,7 +1,8 @@
 // Narrows a history to some of its conversations, by title and date.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { action, afterPause, checkbox, count, field, pager, textBox } from "./parts.js";
+import { count } from "../wording.js";
+import { action, afterPause, checkbox, field, pager, textBox } from "./parts.js";
 import { change, guarded, replace, screen } from "./screen.js";
 
 /** @typedef {{index: number, title: string, facts: string[], inView: boolean}} Listed */
