@@ -1,5 +1,5 @@
 // One call to the Messages API, by plain fetch: the SDK would be most of the bundle.
-import config from "../py/secondlook/readers/claude/config.json";
+import config from "../py/secondlook/readers/llm/config.json";
 import { Failure } from "./failure.js";
 
 const API_VERSION = "2026-10-21";

@@ -1,6 +1,6 @@
 // Labels a window of a conversation. The page verifies and calibrates what comes back.
 import prompt from "../../docs/system-prompt.md";
-import config from "../../py/secondlook/readers/claude/config.json";
+import config from "../../py/secondlook/readers/llm/config.json";
 import { Failure } from "../failure.js";
 import schemas from "./analyze-schemas.json";
 import { holds } from "./quotes.js";

@@ -1,6 +1,6 @@
 // Characterises one check-in note. The page calibrates what comes back and makes the reply from fixed text.
 import prompt from "../../docs/check-in-prompt.md";
-import config from "../../py/secondlook/readers/claude/config.json";
+import config from "../../py/secondlook/readers/llm/config.json";
 import { Failure } from "../failure.js";
 import facts from "./check-in.json";
 import { holds } from "./quotes.js";

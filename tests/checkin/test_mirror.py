@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from secondlook.checkin import BUILT_IN, CheckIn, load_pack
 from secondlook.checkin.claude import ask_claude
-from secondlook.readers.claude.request import ReadFailed
+from secondlook.readers.llm.request import ReadFailed
 from secondlook.safety import fixed_message
 from secondlook.safety.rules import RANK
 from tests.checkin.mirror_checks import SELF_HATRED, UNUSUAL_BELIEFS, assert_mirror

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from secondlook.readers.claude.config import config
-from secondlook.readers.claude.request import window_params
-from secondlook.readers.claude.windows import plan_windows
+from secondlook.readers.llm.config import config
+from secondlook.readers.llm.request import window_params
+from secondlook.readers.llm.windows import plan_windows
 from tests.claude.stand_in import HANG, answer, error
 from tests.claude.worker import new_address, running_worker
 from tests.support import chat

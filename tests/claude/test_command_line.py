@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from secondlook.cli import main
-from secondlook.readers.claude.config import config
-from secondlook.readers.claude.prompt import system_prompt
+from secondlook.readers.llm.config import config
+from secondlook.readers.llm.prompt import system_prompt
 from tests.claude.loops import in_thread
 from tests.claude.stand_in import DISCONNECT, HANG, Reply, answer, cut_off, error, refusal, turns_in
 from tests.claude.story import FOUND_BY_BOTH, FOUND_BY_CLAUDE, LABELS, PASTE, PRIVATE, REASON

@@ -5,10 +5,10 @@ import tomllib
 import pytest
 
 from secondlook.codebook import load_codes
-from secondlook.readers.claude.config import config
-from secondlook.readers.claude.prompt import generated_files, system_prompt
-from secondlook.readers.claude.request import window_params
-from secondlook.readers.claude.windows import plan_windows
+from secondlook.readers.llm.config import config
+from secondlook.readers.llm.prompt import generated_files, system_prompt
+from secondlook.readers.llm.request import window_params
+from secondlook.readers.llm.windows import plan_windows
 from tests.claude.api_rules import Rejection, check_request
 from tests.support import ROOT, chat
 

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from secondlook.readers.claude.config import cost
-from secondlook.readers.claude.request import window_params
-from secondlook.readers.claude.windows import plan_windows
+from secondlook.readers.llm.config import cost
+from secondlook.readers.llm.request import window_params
+from secondlook.readers.llm.windows import plan_windows
 from tests.claude.stand_in import (
     DISCONNECT,
     KEY,

@@ -7,10 +7,10 @@ import pytest
 from secondlook.browser.claude_api import open_response
 from secondlook.models import CrisisSign, Report
 from secondlook.pipeline import Settings, blank_report
-from secondlook.readers.claude import notices
-from secondlook.readers.claude.reading import AT_A_TIME, Coverage, Read
-from secondlook.readers.claude.reasons import shown_reason, withhold_in_crisis
-from secondlook.readers.claude.request import ReadFailed
+from secondlook.readers.llm import notices
+from secondlook.readers.llm.reading import AT_A_TIME, Coverage, Read
+from secondlook.readers.llm.reasons import shown_reason, withhold_in_crisis
+from secondlook.readers.llm.request import ReadFailed
 from tests.claude.loops import in_thread
 from tests.support import chat
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from secondlook.models import InputError
-from secondlook.readers.claude.config import config
-from secondlook.readers.claude.masking import Masker
-from secondlook.readers.claude.pieces import Piece, compact_json
-from secondlook.readers.claude.windows import plan_windows
+from secondlook.readers.llm.config import config
+from secondlook.readers.llm.masking import Masker
+from secondlook.readers.llm.pieces import Piece, compact_json
+from secondlook.readers.llm.windows import plan_windows
 from tests.support import chat
 
 

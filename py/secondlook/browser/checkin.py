@@ -62,7 +62,7 @@ def after_second_pass(session: Session) -> dict[str, object]:
 def preview(session: Session, names: str) -> list[str]:
     """The note as it would be sent: plain text and labels, in turn."""
     from ..checkin.claude import masked
-    from ..readers.claude.masking import LABEL
+    from ..readers.llm.masking import LABEL
 
     return LABEL.split(masked(_current(session), [names]).text)
 
@@ -71,7 +71,7 @@ def preview(session: Session, names: str) -> list[str]:
 async def send(session: Session, names: str, unsent: list[str]) -> dict[str, object]:
     """`unsent` is what stands in the answer boxes. It stays here, but a crisis in it stops the call."""
     from ..checkin.claude import ask_claude, failure_message
-    from ..readers.claude.request import ReadFailed
+    from ..readers.llm.request import ReadFailed
     from .claude_api import post
 
     check_in = _current(session)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from .. import safety
 from ..models import ConversationReport, InputError
-from ..readers.claude import notices
-from ..readers.claude.masking import LABEL
-from ..readers.claude.pieces import Piece
-from ..readers.claude.reading import Coverage, Read
-from ..readers.claude.reasons import retells_harm
-from ..readers.claude.windows import Window
+from ..readers.llm import notices
+from ..readers.llm.masking import LABEL
+from ..readers.llm.pieces import Piece
+from ..readers.llm.reading import Coverage, Read
+from ..readers.llm.reasons import retells_harm
+from ..readers.llm.windows import Window
 from .claude_api import post
 from .desk import view_of
 from .dispatch import handler

@@ -3,10 +3,10 @@
 import asyncio
 import json
 
-from ..readers.claude.config import config
-from ..readers.claude.notices import REASONS
-from ..readers.claude.pieces import compact_json
-from ..readers.claude.request import ReadFailed, retry_after
+from ..readers.llm.config import config
+from ..readers.llm.notices import REASONS
+from ..readers.llm.pieces import compact_json
+from ..readers.llm.request import ReadFailed, retry_after
 
 # The function gives up first, and says so. This is for when it never answers at all.
 _GRACE_SECONDS = 10

@@ -9,12 +9,12 @@ from ..calibration.verify import Rejected, locate
 from ..codebook import Codes
 from ..models import Candidate, Model, Turn
 from ..models.checkin import Flag, Guess
-from ..readers.claude import READER
-from ..readers.claude.masking import Masker
-from ..readers.claude.notices import explain
-from ..readers.claude.pieces import Piece, compact_json
-from ..readers.claude.reasons import shown_reason
-from ..readers.claude.request import ReadFailed, message_params
+from ..readers.llm import READER
+from ..readers.llm.masking import Masker
+from ..readers.llm.notices import explain
+from ..readers.llm.pieces import Piece, compact_json
+from ..readers.llm.reasons import shown_reason
+from ..readers.llm.request import ReadFailed, message_params
 from .course import CheckIn
 from .packs import codes_of
 from .prompt import KINDS, answer_schema, check_in_prompt

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
-from ..readers.claude.prompt import closed_object
+from ..readers.llm.prompt import closed_object
 from .course import LONGEST_NOTE
 from .packs import BUILT_IN, load_pack
 

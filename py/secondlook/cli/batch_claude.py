@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 
 from ..pipeline import Settings
-from ..readers.claude.notices import explain
-from ..readers.claude.request import ReadFailed
+from ..readers.llm.notices import explain
+from ..readers.llm.request import ReadFailed
 from ..research.corpus.claude_ledger import Ledger
 from ..research.corpus.store import Store
 from ..research.files import write_text

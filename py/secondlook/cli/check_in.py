@@ -98,7 +98,7 @@ def _ask_claude(check_in: CheckIn, names: list[str]) -> None:
     import asyncio
 
     from ..checkin.claude import ask_claude, failure_message, request_params
-    from ..readers.claude.request import ReadFailed
+    from ..readers.llm.request import ReadFailed
     from .claude_api import Caller
 
     async def send(body: dict[str, str]) -> object:

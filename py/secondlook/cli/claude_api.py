@@ -6,8 +6,8 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from ..readers.claude.config import chosen_models, config, cost
-from ..readers.claude.request import ReadFailed, open_message, retry_after
+from ..readers.llm.config import chosen_models, config, cost
+from ..readers.llm.request import ReadFailed, open_message, retry_after
 
 if TYPE_CHECKING:
     from anthropic import AnthropicError

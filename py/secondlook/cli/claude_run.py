@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from ..models import Report
 from ..pipeline import Settings
-from ..readers.claude.notices import explain, record
-from ..readers.claude.reading import Coverage, Read
-from ..readers.claude.request import ReadFailed, estimate_cost, window_params
-from ..readers.claude.windows import Window
+from ..readers.llm.notices import explain, record
+from ..readers.llm.reading import Coverage, Read
+from ..readers.llm.request import ReadFailed, estimate_cost, window_params
+from ..readers.llm.windows import Window
 from .claude_api import Caller
 from .progress import progress_bar
 

@@ -8,12 +8,12 @@ from typing import Any
 from ..models import InputError
 from ..models.research import GoldRow
 from ..pipeline import Settings, blank_report
-from ..readers.claude.config import cost
-from ..readers.claude.notices import explain
-from ..readers.claude.prompt import answer_schema, system_prompt
-from ..readers.claude.reading import Coverage, Read
-from ..readers.claude.request import ReadFailed, message_params
-from ..readers.claude.windows import Window
+from ..readers.llm.config import cost
+from ..readers.llm.notices import explain
+from ..readers.llm.prompt import answer_schema, system_prompt
+from ..readers.llm.reading import Coverage, Read
+from ..readers.llm.request import ReadFailed, message_params
+from ..readers.llm.windows import Window
 from ..research.files import opened
 from ..research.gold import Found, conversations, found_in
 from ..research.prices import priced_models, worst_case

@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from ..models import InputError
-from ..readers.claude.config import chosen_models, cost
+from ..readers.llm.config import chosen_models, cost
 
 
 def priced_models() -> tuple[str, str]:

@@ -12,12 +12,12 @@ from uuid import uuid4
 
 from ...models import Candidate, ConversationReport
 from ...pipeline import Settings
-from ...readers.claude.answers import add_candidates, candidates_from
-from ...readers.claude.config import cost
-from ...readers.claude.prompt import system_prompt
-from ...readers.claude.reasons import in_crisis
-from ...readers.claude.request import ReadFailed, estimate_cost, open_message, window_params
-from ...readers.claude.windows import Window, plan_windows
+from ...readers.llm.answers import add_candidates, candidates_from
+from ...readers.llm.config import cost
+from ...readers.llm.prompt import system_prompt
+from ...readers.llm.reasons import in_crisis
+from ...readers.llm.request import ReadFailed, estimate_cost, open_message, window_params
+from ...readers.llm.windows import Window, plan_windows
 from ..prices import priced_models, worst_case
 from .store import Store
 from .task import digest
