@@ -1,0 +1,66 @@
+"""Reads model-written exchanges. `python -m training.dataset.written FILE...` checks and counts them."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from secondlook.models import Role, Turn
+from secondlook.text import sentence_spans
+
+from .labels import PACKS, Passage, labels_of, pack_labels, parse_tags
+
+_ROLES: dict[str, Role] = {"P: ": "user", "C: ": "assistant"}
+_TAGS = re.compile(r" ?\{([?-]?[a-z]+[-/][a-z/ ,?-]+|[?-]?fiction[a-z/ ,?-]*)\}")
+# Neighbouring exchanges are often near copies of each other, so they stay on one side of any split.
+_EXCHANGES_IN_A_GROUP = 12
+
+
+def read_file(path: Path) -> Iterator[Passage]:
+    pack = next((pack for pack in PACKS if path.stem.startswith(f"{pack}-notes")), None)
+    before, exchanges = None, 0
+    for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), 1):
+        if not line.strip() or line.startswith("#"):
+            exchanges += before is not None
+            before = None
+            continue
+        group = f"{path.parent.name}/{path.stem}/{exchanges // _EXCHANGES_IN_A_GROUP}"
+        try:
+            passage = _passage(line, pack, path.parent.name, group, before)
+        except ValueError as error:
+            raise ValueError(f"{path}:{number}: {error}") from None
+        yield passage
+        before = passage.turn
+
+
+def _passage(line: str, pack: str | None, source: str, group: str, before: Turn | None) -> Passage:
+    role = _ROLES.get(line[:3])
+    if role is None:
+        raise ValueError('a message starts with "P: " or "C: "')
+    known = pack_labels(pack) if pack else labels_of(role)
+    pieces = _TAGS.split(line[3:].rstrip().replace("\\n", "\n"))
+    text = "".join(pieces[::2])
+    spans = sentence_spans(text)
+    marks, end = [], 0
+    for piece, tags in zip(pieces[::2], pieces[1::2], strict=False):
+        previous, end = end, end + len(piece)
+        last = len(text[:end].rstrip()) - 1
+        sentence = next((start for start, stop in spans if start <= last < stop), 0)
+        marks.append(parse_tags(tags, known, max(sentence, min(previous, last)), end))
+    return Passage(source, group, Turn(role=role, text=text), before, known, marks)
+
+
+def main(paths: list[Path]) -> None:
+    passages = [passage for path in paths for passage in read_file(path)]
+    found = Counter(label for passage in passages for label in passage.present)
+    near = Counter(label for passage in passages for mark in passage.marks for label in mark.near)
+    words = sorted(len(passage.turn.text.split()) for passage in passages)
+    repeats = len(passages) - len({passage.turn.text.lower() for passage in passages})
+    print(f"{len(passages)} messages, {repeats} repeated; median {words[len(words) // 2]} words")
+    for label in sorted(found | near):
+        print(f"{label}: {found[label]}, near misses {near[label]}")
+
+
+if __name__ == "__main__":
+    main([Path(name) for name in sys.argv[1:]])
