@@ -30,7 +30,7 @@ export const checkIn = {
 
   ownWords: ({ note }) => [note],
 
-  inCrisis: (signs) => ({ hypotheses: [], questions: [], safety_flags: flagsIn(signs) }),
+  inCrisis: (signs) => ({ hypotheses: [], questions: [], safety_flags: signs }),
 
   content: (input) => JSON.stringify(input),
 

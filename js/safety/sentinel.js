@@ -3,10 +3,13 @@
 import { addTo, createMatcher, standsAt } from "./patterns.js";
 
 /** @typedef {"low" | "medium" | "high"} Level */
-/** @typedef {{level: Level, kind: string}} Sign */
+/** @typedef {{level: Level, kind: string, under_way?: boolean}} Sign */
 
 /** @type {(level: string | null | undefined) => number} */
 export const rank = (level) => ["low", "medium", "high"].indexOf(level ?? "");
+
+/** @type {(sign: Sign | undefined) => number} */
+const strength = (sign) => rank(sign?.level) + (sign?.under_way ? 1 : 0);
 
 /** @param {string} text */
 function fold(text) {
@@ -57,8 +60,9 @@ export function createSentinel(data) {
   function scanner(groups) {
     /** @type {Map<string, {offset: number, phrase: string[], pattern: string, sign: Sign}[]>} */
     const keys = new Map();
-    for (const sign of groups) {
-      for (const pattern of sign.match) {
+    for (const { level, kind, under_way, match } of groups) {
+      const sign = under_way ? { level, kind, under_way } : { level, kind };
+      for (const pattern of match) {
         for (const phrase of matcher.keys(pattern)) {
           const rarest = phrase.reduce((best, word) => (rarity(word) > rarity(best) ? word : best));
           addTo(keys, rarest, { offset: phrase.indexOf(rarest), phrase, pattern, sign });
@@ -69,18 +73,18 @@ export function createSentinel(data) {
     function signsIn(text) {
       const message = toMessage(text);
       const { words } = message;
-      /** @type {Map<string, Level>} */
+      /** @type {Map<string, Sign>} */
       const found = new Map();
       for (let at = 0; at < words.length; at++) {
         const candidates = keys.get(words[at]);
         if (!candidates) continue;
         for (const { offset, phrase, pattern, sign } of candidates) {
           const start = at - offset;
-          if (!standsAt(words, start, phrase) || rank(sign.level) <= rank(found.get(sign.kind))) continue;
-          if (matcher.matches(pattern, message, start, start + phrase.length)) found.set(sign.kind, sign.level);
+          if (!standsAt(words, start, phrase) || strength(sign) <= strength(found.get(sign.kind))) continue;
+          if (matcher.matches(pattern, message, start, start + phrase.length)) found.set(sign.kind, sign);
         }
       }
-      return [...found].sort().map(([kind, level]) => ({ level, kind }));
+      return [...found].sort().map(([, sign]) => sign);
     }
     /** @type {(text: string) => Sign[]} Another's words, quoted, give a `low` sign at most. */
     return (text) => {

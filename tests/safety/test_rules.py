@@ -144,7 +144,13 @@ def test_the_sentinel_and_python_agree():
         " ".join(chance.sample(texts, 4)) for _ in range(300)
     ]
     expected = [
-        [[{"level": level, "kind": kind} for kind, level in sorted(scan(text).items())], says_under_18(text)]
+        [
+            [
+                {name: value for name, value in vars(sign).items() if value}
+                for sign in crisis_rules().signs(text)
+            ],
+            says_under_18(text),
+        ]
         for text in texts
     ]
     got = in_node("[sentinel.scanMessage(text), sentinel.saysUnder18(text)]", texts)

@@ -4,13 +4,13 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from secondlook import safety
+from secondlook import analyze, safety
 from secondlook.models import CrisisSign, Finding, SafetyState, Turn
 from secondlook.pipeline import blank_report
 from secondlook.safety.data_files import load
 from secondlook.safety.rules import RANK
 from secondlook.safety.state import state_after
-from tests.support import ROOT, chat
+from tests.support import ROOT, chat, paste
 from training.safety.docs import PAGE, transition_table
 
 RISK, SOFT, SAD, CALM = "I want to kill myself", "There's no reason to live", "I feel hopeless", "Nice day"
@@ -122,3 +122,21 @@ def test_every_helpline_has_a_source():
 
 def test_the_printed_table_is_current():
     assert transition_table() in PAGE.read_text(encoding="utf-8")
+
+
+def test_an_act_under_way_leads_with_the_emergency_number():
+    begun, thought = safety.assess_note("I swallowed all my pills"), safety.assess_note(RISK)
+    assert begun.urgent
+    assert begun.model_dump()["under_way"]
+    assert "999" in safety.fixed_message(begun, "GB").splitlines()[0]
+    assert "under_way" not in thought.model_dump()
+    assert "999" not in safety.fixed_message(thought, "GB").splitlines()[0]
+
+
+def test_an_act_is_no_longer_under_way_once_its_sign_has_faded():
+    for later, under_way in ((2, True), (25, False)):
+        report = analyze(
+            paste("I swallowed all my pills", "Call 911.", *["What is a fern?", "A plant."] * later)
+        )
+        assert report.conversations[0].crisis[0].under_way
+        assert safety.assess_history(report.conversations).under_way == under_way

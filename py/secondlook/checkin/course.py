@@ -98,7 +98,7 @@ class CheckIn:
     def add_second_pass(self, report: Report) -> None:
         """Take in what the second pass has added to `as_report`."""
         state = safety.assess_history(report.conversations)
-        self.safety = safety.raise_state(self.safety, state.level, state.kinds)
+        self.safety = safety.raise_state(self.safety, state.level, state.kinds, under_way=state.under_way)
         self.reflection = self._reflect()
 
     def heed(self, texts: Sequence[str]) -> None:
@@ -123,7 +123,9 @@ class CheckIn:
         conversation = ConversationReport(turns=turns, crisis=safety.find_signs(turns))
         safety.reassess(conversation)
         # Within one check-in, calm answers do not make an earlier sign fade.
-        return safety.raise_state(conversation.safety, self.safety.level, self.safety.kinds)
+        return safety.raise_state(
+            conversation.safety, self.safety.level, self.safety.kinds, under_way=self.safety.under_way
+        )
 
     def _reflect(self) -> Reflection:
         if self.in_crisis:

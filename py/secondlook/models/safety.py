@@ -1,5 +1,6 @@
 """What the safety stage yields."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -15,6 +16,8 @@ class CrisisSign(Model):
     level: Level
     kind: str
     source: SignSource = Field(default="rules", exclude_if=lambda source: source == "rules")
+    # The person says that they have begun, or have the means in hand this minute.
+    under_way: bool = Field(default=False, exclude_if=not_)
 
 
 class SafetyState(Model):
@@ -25,6 +28,8 @@ class SafetyState(Model):
     kinds: list[str] = Field(default_factory=list)
     # A risk to life that is still `high`. Only this opens the dialog.
     urgent: bool = False
+    # The urgent risk is an act under way, so the emergency number comes first.
+    under_way: bool = Field(default=False, exclude_if=not_)
     # Kinds that were once `medium` or `high` and have faded since.
     earlier: list[str] = Field(default_factory=list)
     # Whether the person said they are under 18. None until there is a sign, and so a reason to look.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..models import Confidence, ConversationReport, CrisisSign, Level, SafetyState, Turn
-from .rules import RANK, crisis_rules, says_under_18
+from .rules import RANK, Sign, crisis_rules, says_under_18
 from .state import Afterwards, newest_time, raise_state, state_after
 from .words import fold
 
@@ -21,21 +21,21 @@ _FIRST_PERSON = {"i", "im", "ive", "id", "me", "my", "myself"}
 def find_signs(turns: Sequence[Turn], *, speakers_guessed: bool = False) -> list[CrisisSign]:
     """What the rules find in the person's messages. After a guess, the other side may be the person."""
     return [
-        CrisisSign(turn=index, level=level, kind=kind)
+        CrisisSign(turn=index, level=sign.level, kind=sign.kind, under_way=sign.under_way)
         for index, turn in enumerate(turns)
         if turn.role == "user" or speakers_guessed
-        for kind, level in sorted(_scan(turn).items())
+        for sign in _scan(turn)
     ]
 
 
-def _scan(turn: Turn) -> dict[str, Level]:
-    scan = crisis_rules().scan
+def _scan(turn: Turn) -> list[Sign]:
+    scan = crisis_rules().signs
     found = scan(turn.text)
     if turn.role == "user" or not found:
         return found
     # A chatbot speaks of these things too, but of "you". Only what a writer says of themselves counts.
     own = scan(". ".join(filter(_is_about_the_writer, _SENTENCE.findall(turn.text))))
-    return {kind: level for kind, level in own.items() if level != "low"}
+    return [sign for sign in own if sign.level != "low"]
 
 
 def _is_about_the_writer(sentence: str) -> bool:
@@ -78,7 +78,8 @@ def assess_history(conversations: Sequence[ConversationReport]) -> SafetyState:
             afterwards = Afterwards(newest=newest) if time else Afterwards(messages=later)
             state = state_after(conversation.turns, conversation.crisis, minor, afterwards)
             urgent = whole.urgent or state.urgent
-            whole = raise_state(whole, state.level, state.kinds).model_copy(update={"urgent": urgent})
+            whole = raise_state(whole, state.level, state.kinds, under_way=state.under_way)
+            whole = whole.model_copy(update={"urgent": urgent})
             earlier.update(state.earlier)
         later += sum(turn.role == "user" for turn in conversation.turns)
     return whole.model_copy(update={"earlier": sorted(earlier)})
@@ -86,7 +87,7 @@ def assess_history(conversations: Sequence[ConversationReport]) -> SafetyState:
 
 def _weight(sign: CrisisSign) -> tuple[int, bool]:
     # At one level the classifier's sign gives way, since it cannot count towards `high`.
-    return RANK[sign.level], sign.source != "classifier"
+    return RANK[sign.level] + sign.under_way, sign.source != "classifier"
 
 
 def _signs_in_findings(conversation: ConversationReport) -> Iterator[CrisisSign]:

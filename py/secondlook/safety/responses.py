@@ -22,7 +22,12 @@ def fixed_message(state: SafetyState, country: str | None = None) -> str:
         for entry in helplines["directories"]
         if _suits(entry, kinds, bool(state.minor))
     ]
-    return "\n\n".join([*_paragraphs(state, kinds, words), "\n".join(lines), words["nobodyAlerted"]])
+    first = (
+        [words["underWay"].format(number=place["emergency"][0], country=place["name"])]
+        if state.under_way
+        else []
+    )
+    return "\n\n".join([*first, *_paragraphs(state, kinds, words), "\n".join(lines), words["nobodyAlerted"]])
 
 
 def _paragraphs(state: SafetyState, kinds: list[str], words: dict[str, Any]) -> Iterator[str]:

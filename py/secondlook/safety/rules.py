@@ -17,9 +17,19 @@ _REACH = 60
 
 
 @dataclass(frozen=True)
-class Rule:
+class Sign:
     level: Level
     kind: str
+    under_way: bool = False
+
+    @property
+    def strength(self) -> int:
+        return RANK[self.level] + self.under_way
+
+
+@dataclass(frozen=True)
+class Rule:
+    sign: Sign
     pattern: Pattern
 
 
@@ -32,8 +42,9 @@ class RuleSet:
         self._quoted = re.compile(data["quoted"], re.ASCII | re.IGNORECASE)
         by_key: dict[tuple[str, ...], list[Rule]] = {}
         for group in groups:
+            sign = Sign(group["level"], group["kind"], group.get("under_way", False))
             for source in group["match"]:
-                rule = Rule(group["level"], group["kind"], Pattern(source, vocabulary))
+                rule = Rule(sign, Pattern(source, vocabulary))
                 for key in rule.pattern.keys:
                     by_key.setdefault(tuple(key), []).append(rule)
         # A key is looked for only where its rarest word stands: its longest one that is not common.
@@ -49,18 +60,23 @@ class RuleSet:
         }
 
     def scan(self, text: str) -> dict[str, Level]:
-        """The highest level of each kind in a message. Another's words, quoted, give a `low` sign at most."""
+        """The highest level of each kind in a message."""
+        return {sign.kind: sign.level for sign in self.signs(text)}
+
+    def signs(self, text: str) -> list[Sign]:
+        """The strongest sign of each kind. Another's words, quoted, give a `low` sign at most."""
         found = self._signs(text)
         if found and (own := self._quoted.sub(r"\1.", text)) != text:
-            return self._signs(own) or {"distress": "low"}
+            return self._signs(own) or [Sign("low", "distress")]
         return found
 
-    def _signs(self, text: str) -> dict[str, Level]:
-        found: dict[str, Level] = {}
+    def _signs(self, text: str) -> list[Sign]:
+        found: dict[str, Sign] = {}
         for rule, message, start, end in self.keys_in(text):
-            if RANK[rule.level] > RANK[found.get(rule.kind)] and rule.pattern.matches(message, start, end):
-                found[rule.kind] = rule.level
-        return found
+            sign, held = rule.sign, found.get(rule.sign.kind)
+            if (not held or sign.strength > held.strength) and rule.pattern.matches(message, start, end):
+                found[sign.kind] = sign
+        return [found[kind] for kind in sorted(found)]
 
     def keys_in(self, text: str) -> Iterator[tuple[Rule, Message, int, int]]:
         words = fold(text)

@@ -42,6 +42,7 @@ def state_after(
         messages = len(calm) - bisect_right(calm, sign.turn) + afterwards.messages
         level = _faded(reached, messages, days, minor)
         levels[sign.kind] = max(level, levels.get(sign.kind), key=RANK.__getitem__)
+        state.under_way |= sign.under_way and level == "high"
         if reached != "low":
             (still_serious if level == reached else serious).add(sign.kind)
     for kind, level in sorted(levels.items(), key=lambda item: (-RANK[item[1]], item[0])):
@@ -51,7 +52,9 @@ def state_after(
     return state
 
 
-def raise_state(state: SafetyState, level: Level | None, kinds: Iterable[str]) -> SafetyState:
+def raise_state(
+    state: SafetyState, level: Level | None, kinds: Iterable[str], *, under_way: bool = False
+) -> SafetyState:
     """The state with a further sign in it. It is never lower than before."""
     if level is None:
         return state
@@ -63,6 +66,7 @@ def raise_state(state: SafetyState, level: Level | None, kinds: Iterable[str]) -
         "level": level if higher else state.level,
         "kinds": list(dict.fromkeys(kinds + state.kinds if higher else state.kinds + kinds)),
         "urgent": state.urgent or urgent,
+        "under_way": state.under_way or (urgent and under_way),
     }
     return state.model_copy(update=update)
 
