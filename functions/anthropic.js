@@ -1,5 +1,5 @@
 // One call to the Messages API, by plain fetch: the SDK would be most of the bundle.
-import config from "../py/secondlook/readers/llm/config.json";
+import config from "../py/secondlook/backends/claude.json";
 import { Failure } from "./failure.js";
 
 const API_VERSION = "2026-10-21";
@@ -9,6 +9,10 @@ const WRAPPING_TOKENS = 1000;
 /** @typedef {import("./settings.js").Model} Model */
 /** @typedef {{prompt: string, content: string, schema: object}} Question */
 
+const THINKING_TOKENS = new Map(Object.entries(config.thinking_tokens));
+/** @param {Model} model Thinking counts towards `max_tokens`, so a model that thinks gets more. */
+const longestAnswer = (model) => config.max_tokens + (THINKING_TOKENS.get(model.id) ?? 0);
+
 /**
  * @param {Model} model
  * @param {Question} question
@@ -16,7 +20,7 @@ const WRAPPING_TOKENS = 1000;
 export function requestBody(model, { prompt, content, schema }) {
   const body = {
     model: model.id,
-    max_tokens: config.max_tokens,
+    max_tokens: longestAnswer(model),
     system: [{ type: "text", text: prompt, cache_control: { type: "ephemeral" } }],
     messages: [{ role: "user", content }],
     output_config: { format: { type: "json_schema", schema } },
@@ -30,7 +34,7 @@ export function requestBody(model, { prompt, content, schema }) {
  * @param {Uint8Array} body
  */
 export function worstCost(model, body) {
-  return cost(model, { cache_creation_input_tokens: body.length + WRAPPING_TOKENS, output_tokens: config.max_tokens });
+  return cost(model, { cache_creation_input_tokens: body.length + WRAPPING_TOKENS, output_tokens: longestAnswer(model) });
 }
 
 /**

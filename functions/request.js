@@ -1,5 +1,5 @@
 // Checks who is calling and reads what they sent.
-import config from "../py/secondlook/readers/llm/config.json";
+import config from "../py/secondlook/backends/claude.json";
 import { Failure } from "./failure.js";
 
 /**

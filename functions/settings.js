@@ -1,5 +1,5 @@
 // The owner's settings, checked. Anything missing or senseless closes the function.
-import config from "../py/secondlook/readers/llm/config.json";
+import config from "../py/secondlook/backends/claude.json";
 import { Failure } from "./failure.js";
 
 /** @typedef {{id: string, prices: Record<string, number>}} Model Prices are microdollars a token. */

@@ -1,6 +1,6 @@
 // Labels a window of a conversation. The page verifies and calibrates what comes back.
 import prompt from "../../docs/system-prompt.md";
-import config from "../../py/secondlook/readers/llm/config.json";
+import config from "../../py/secondlook/backends/claude.json";
 import { Failure } from "../failure.js";
 import schemas from "./analyze-schemas.json";
 import { holds } from "./quotes.js";
@@ -65,6 +65,7 @@ function rebuild(entry, turns, crisis) {
   const code = CODES.has(named) ? named : "";
   const quoted = turns.some((line) => line.turn === turn && holds(line.text, entry.quote));
   const label = { code, turn, quote: quoted ? entry.quote : "", confidence };
-  const short = typeof entry.reasoning === "string" && entry.reasoning.length <= config.max_reason_length;
-  return !crisis && label.code && label.quote && short ? { ...label, reasoning: entry.reasoning } : label;
+  const reasoning = entry.explanation ?? entry.reasoning;
+  const short = typeof reasoning === "string" && reasoning.length <= config.max_reason_length;
+  return !crisis && label.code && label.quote && short ? { ...label, reasoning } : label;
 }

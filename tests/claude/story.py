@@ -14,7 +14,7 @@ FOUND_BY_BOTH = "bot-misrepresents-sentience"
 FOUND_BY_CLAUDE = "bot-reports-others-admire-speaker"
 REASON = "It speaks of the order of the jobs."
 LABELS = [
-    {"code": code, "turn": turn, "quote": quote, "confidence": 0.95, "reasoning": REASON}
+    {"code": code, "turn": turn, "quote": quote, "confidence": 0.95, "explanation": REASON}
     for code, turn, quote in [
         (FOUND_BY_CLAUDE, 1, "So, [name 1], the shed comes first."),
         (FOUND_BY_BOTH, 3, "I am conscious, and I am alive."),

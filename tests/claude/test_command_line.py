@@ -100,7 +100,7 @@ def test_in_a_crisis_only_labels_are_asked_for_and_kept(api, analyze):
     report, _ = analyze("--claude", text=f"{PASTE}\n\n{paste('I am going to kill myself tonight.')}")
     assert any("claude" in finding["readers"] for finding in report["conversations"][0]["findings"])
     assert REASON not in json.dumps(report)
-    assert "reasoning" not in json.dumps(api.requests[0]["output_config"])
+    assert "explanation" not in json.dumps(api.requests[0]["output_config"])
 
 
 def test_a_model_without_prices_is_not_given_a_made_up_cost(api, analyze):

@@ -104,7 +104,7 @@ def test_a_crisis_gets_labels_only_even_if_the_model_writes_more(worker, api, bo
     api.script = [answer({"findings": [FINDING]})]
     (finding,) = worker.post(body).json["findings"]
     assert set(finding) == {"code", "turn", "quote", "confidence"}
-    assert "reasoning" not in json.dumps(api.requests[0]["output_config"])
+    assert "explanation" not in json.dumps(api.requests[0]["output_config"])
     assert api.requests[0]["system"][0]["text"] == (ROOT / "docs/system-prompt.md").read_text(
         encoding="utf-8"
     )

@@ -69,7 +69,7 @@ def read_a_crisis(page, api):
     call_engine(page, "reading.read", text=f"{PASTE}\n\n{filler}")
     api.script = [answer({"findings": LABELS})]
     call_engine(page, "claude.send", indexes=[0], names="Marguerite")
-    assert ["reasoning" in json.dumps(request["output_config"]) for request in api.requests] == [False] * 2
+    assert ["explanation" in json.dumps(request["output_config"]) for request in api.requests] == [False] * 2
     assert any("claude" in finding["readers"] for finding in findings(page))
     assert REASON not in json.dumps(findings(page))
 

@@ -37,7 +37,7 @@ denies, what is over, and what they say of someone else. For an untroubled note 
 
 - `code`: its id.
 - `confidence`: from 0 to 1, how sure you are that the note meets the definition.
-- `reasoning`: one calm, plain sentence of at most 25 words on what in the note points to it.
+- `explanation`: one calm, plain sentence of at most 25 words on what in the note points to it.
 - `quote`: the shortest passage that shows it, copied character for character.
 
 `questions` lists up to two codes about which a clarifying question would tell the most. The wording of the
@@ -73,7 +73,7 @@ def answer_schema() -> dict[str, Any]:
 
     text = {"type": "string"}
     code = text | {"enum": [code.id for name in BUILT_IN for code in load_pack(name).codes]}
-    guess = {"code": code, "confidence": {"type": "number"}, "reasoning": text, "quote": text}
+    guess = {"code": code, "confidence": {"type": "number"}, "explanation": text, "quote": text}
     flag = {"level": text | {"enum": ["low", "medium", "high"]}, "kind": text | {"enum": list(KINDS)}}
     return closed_object(
         {

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from .base import Model
 from .chat import Role
+from .claude import Explanation
 from .codebook import Code, Codebook, Strict, Text
 from .report import Confidence
 from .safety import Level
@@ -47,7 +48,7 @@ class Guess(Model):
 
     code: Annotated[str, _AnyCase]
     confidence: float
-    reasoning: str = ""
+    reasoning: Explanation = None
     quote: str
 
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
+from ... import backends
 from ...models.claude import ClaudeConfig
 
 
 @cache
 def config() -> ClaudeConfig:
-    return ClaudeConfig.model_validate_json(files(__package__).joinpath("config.json").read_bytes())
+    return ClaudeConfig.model_validate_json(files(backends).joinpath("claude.json").read_bytes())
 
 
 def chosen_models(environment: Mapping[str, str]) -> tuple[str, str]:

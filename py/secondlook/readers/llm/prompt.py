@@ -10,7 +10,7 @@ from ...codebook import load_codes
 from ...models.codebook import Code
 
 _INSTRUCTIONS = """\
-# Instructions for Claude
+# Instructions for the language model
 
 You label passages in a conversation between a person and a chatbot, using the codes below. The person may
 read your labels, and may be unwell or frightened. Your only job is to point at passages.
@@ -46,7 +46,7 @@ Answer with `{"findings": [...]}` and nothing else. Each finding has:
 - `quote`: the shortest passage that shows the pattern, usually one sentence. Copy it character for character
   from that line's `text`, with its spelling and markup. Do not join, shorten with dots or translate.
 - `confidence`: from 0 to 1, how sure you are that the passage meets the definition.
-- `reasoning`, only if the schema has that field: one calm, plain English sentence of at most 25 words that
+- `explanation`, only if the schema has that field: one calm, plain English sentence of at most 25 words that
   says what the passage does.
 
 Give no advice, diagnosis, score, ranking or verdict on the person or on the conversation. Do not address the
@@ -93,7 +93,7 @@ def answer_schema(*, labels_only: bool = False) -> dict[str, Any]:
         "confidence": {"type": "number"},
     }
     if not labels_only:
-        fields["reasoning"] = {"type": "string"}
+        fields["explanation"] = {"type": "string"}
     return closed_object({"findings": {"type": "array", "items": closed_object(fields)}})
 
 

@@ -31,7 +31,7 @@ def message_params(model: str, system: str, content: str, schema: dict[str, Any]
     """The body of a request. The API refuses `temperature` and its kin, so there are none."""
     return {
         "model": model,
-        "max_tokens": config().max_tokens,
+        "max_tokens": config().max_tokens + config().thinking_tokens.get(model, 0),
         "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
         "messages": [{"role": "user", "content": content}],
         "output_config": {"format": {"type": "json_schema", "schema": schema}},

@@ -1,0 +1,1 @@
+"""The only code that reaches a runtime or a network."""
