@@ -1,4 +1,4 @@
-// The report to bring along: the choices, and the sheet exactly as it will print.
+// The report to bring along: the choices, and the page exactly as it will print.
 import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { action, build, checkbox, disclosure, field, loadStyle, setQuoted, textBox, words } from "./parts.js";
@@ -6,7 +6,7 @@ import { guarded } from "./screen.js";
 
 /**
  * @typedef {object} Printable
- * @property {import("./types.js").Markup} sheet
+ * @property {import("./types.js").Markup} page
  * @property {{excerpt: import("./types.js").Excerpt, chosen: boolean}[]} quotes
  * @property {{names: string, own_codes: boolean, hidden_passages: boolean}} choices
  * @property {boolean} hasHidden
@@ -14,15 +14,15 @@ import { guarded } from "./screen.js";
 
 export async function render() {
   /** @type {[Printable, unknown]} */
-  const [{ sheet, quotes, choices, hasHidden }] = await Promise.all([engine.call("work.printable"), loadStyle("sheet.css")]);
-  const paper = el("div", { class: "paper" }, build(sheet));
+  const [{ page, quotes, choices, hasHidden }] = await Promise.all([engine.call("work.printable"), loadStyle("printable.css")]);
+  const paper = el("div", { class: "paper" }, build(page));
   let upToDate = Promise.resolve();
 
   /** @param {Promise<unknown>} edit */
   const redraw = (edit) =>
     (upToDate = guarded(async () => {
       await edit;
-      paper.replaceChildren(build((await engine.call("work.printable")).sheet));
+      paper.replaceChildren(build((await engine.call("work.printable")).page));
     }));
   /** @param {Partial<Printable["choices"]>} choice */
   const choose = (choice) => redraw(engine.call("work.set_printing", Object.assign(choices, choice)));
@@ -48,7 +48,7 @@ export async function render() {
     el(
       "div",
       { class: "actions" },
-      // A name typed a moment ago must be gone before the sheet prints.
+      // A name typed a moment ago must be gone before the page prints.
       action("Print or save as PDF", "print", () => upToDate.then(() => print()), "button primary"),
       action("Download as HTML", "html", () => guarded(saveHtml), "button"),
     ),

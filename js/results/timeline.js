@@ -17,7 +17,7 @@ import { openMessages } from "./screen.js";
 
 export async function render() {
   /** @type {[Timeline, unknown]} */
-  const [timeline] = await Promise.all([engine.call("history.timeline"), loadStyle("sheet.css")]);
+  const [timeline] = await Promise.all([engine.call("history.timeline"), loadStyle("printable.css")]);
   const firsts = [
     ...timeline.firsts,
     ...timeline.names.map((name) => ({ ...name, text: `“${name.text}”, in your own words` })),

@@ -2,7 +2,7 @@
 import { byId, el } from "../dom.js";
 
 /** @typedef {import("./types.js").Review} Review */
-/** @typedef {import("./types.js").Sheet} Sheet */
+/** @typedef {import("./types.js").MessageView} MessageView */
 /** @typedef {import("./types.js").Cursor} Cursor */
 /** @typedef {(change: Partial<Cursor>) => void} Move */
 
@@ -14,38 +14,38 @@ const COVER = "Hidden, because it may be harmful to read.";
 /** @type {(review: Review, id: string) => import("./types.js").Code | undefined} */
 const codeOf = (review, id) => review.codes.find((code) => code.id === id);
 
-/** @type {(review: Review, sheet: Sheet, cursor: Cursor, move: Move) => void} */
-export function draw(review, sheet, cursor, move) {
-  /** @type {HTMLSelectElement} */ (byId("conversation")).value = sheet.conversation;
-  Object.assign(byId("turn"), { value: sheet.turn + 1, max: sheet.turns });
-  const finished = `${sheet.finished_in_all.toLocaleString("en")} of ${review.messages.toLocaleString("en")} finished`;
+/** @type {(review: Review, view: MessageView, cursor: Cursor, move: Move) => void} */
+export function draw(review, view, cursor, move) {
+  /** @type {HTMLSelectElement} */ (byId("conversation")).value = view.conversation;
+  Object.assign(byId("turn"), { value: view.turn + 1, max: view.turns });
+  const finished = `${view.finished_in_all.toLocaleString("en")} of ${review.messages.toLocaleString("en")} finished`;
   byId("standing").textContent = [review.coder, MODES[review.mode], review.mode !== "ratify" && finished]
     .filter(Boolean)
     .join(" · ");
-  drawContext(sheet, cursor);
-  drawMessage(review, sheet, cursor, move);
+  drawContext(view, cursor);
+  drawMessage(review, view, cursor, move);
   byId("items-title").textContent = TITLES[review.mode];
-  const items = sheet.items.map((_, at) => itemRow(review, sheet, at, cursor, move));
+  const items = view.items.map((_, at) => itemRow(review, view, at, cursor, move));
   byId("items").replaceChildren(...(items.length ? items : [el("li", { class: "muted" }, "None on this message.")]));
 }
 
-/** @type {(sheet: Sheet, cursor: Cursor) => void} */
-function drawContext(sheet, cursor) {
+/** @type {(view: MessageView, cursor: Cursor) => void} */
+function drawContext(view, cursor) {
   const context = byId("context");
-  context.hidden = !sheet.context.length;
+  context.hidden = !view.context.length;
   context.replaceChildren(
-    ...sheet.context.map(({ role, text, covered }) =>
+    ...view.context.map(({ role, text, covered }) =>
       el("p", { dir: "auto" }, el("strong", {}, `${SPEAKERS[role]}: `), covered && !cursor.uncovered ? COVER : text),
     ),
   );
   context.scrollTop = context.scrollHeight;
 }
 
-/** @type {(review: Review, sheet: Sheet, cursor: Cursor, move: Move) => void} */
-function drawMessage(review, sheet, cursor, move) {
+/** @type {(review: Review, view: MessageView, cursor: Cursor, move: Move) => void} */
+function drawMessage(review, view, cursor, move) {
   const [first, last] = [Math.min(cursor.anchor, cursor.sentence), Math.max(cursor.anchor, cursor.sentence)];
-  const marked = sheet.items[cursor.item]?.pieces ?? [];
-  const pieces = sheet.pieces.map(({ text, sentence }, at) => {
+  const marked = view.items[cursor.item]?.pieces ?? [];
+  const pieces = view.pieces.map(({ text, sentence }, at) => {
     const tag = marked.some(([from, to]) => from <= at && at < to) ? "mark" : "span";
     if (sentence === null || review.mode === "ratify") return el(tag, {}, text);
     /** @param {MouseEvent} event */
@@ -53,18 +53,18 @@ function drawMessage(review, sheet, cursor, move) {
     const chosen = first <= sentence && sentence <= last;
     return el(tag, { class: chosen ? "sentence chosen" : "sentence", "data-sentence": sentence, onclick }, text);
   });
-  const hides = !cursor.uncovered && [sheet, ...sheet.context].some(({ covered }) => covered);
-  const place = `message ${sheet.turn + 1} of ${sheet.turns}${sheet.finished ? " · finished" : ""}`;
+  const hides = !cursor.uncovered && [view, ...view.context].some(({ covered }) => covered);
+  const place = `message ${view.turn + 1} of ${view.turns}${view.finished ? " · finished" : ""}`;
   byId("message").replaceChildren(
-    el("h2", {}, `${SPEAKERS[sheet.role]} `, el("span", { class: "muted" }, place)),
-    el("p", { id: "words", dir: "auto", tabindex: 0 }, sheet.covered && hides ? COVER : pieces),
+    el("h2", {}, `${SPEAKERS[view.role]} `, el("span", { class: "muted" }, place)),
+    el("p", { id: "words", dir: "auto", tabindex: 0 }, view.covered && hides ? COVER : pieces),
     hides ? el("button", { class: "link", type: "button", onclick: () => move({ uncovered: true }) }, "Show hidden text") : "",
   );
 }
 
-/** @type {(review: Review, sheet: Sheet, at: number, cursor: Cursor, move: Move) => HTMLElement} */
-function itemRow(review, sheet, at, cursor, move) {
-  const { code, state, note } = sheet.items[at];
+/** @type {(review: Review, view: MessageView, at: number, cursor: Cursor, move: Move) => HTMLElement} */
+function itemRow(review, view, at, cursor, move) {
+  const { code, state, note } = view.items[at];
   const current = at === cursor.item;
   return el(
     "li",
@@ -80,10 +80,10 @@ function itemRow(review, sheet, at, cursor, move) {
   );
 }
 
-/** What a screen reader hears of the message and its current label. @type {(review: Review, sheet: Sheet, cursor: Cursor) => string} */
-export function describe(review, sheet, cursor) {
-  const item = sheet.items[cursor.item];
+/** What a screen reader hears of the message and its current label. @type {(review: Review, view: MessageView, cursor: Cursor) => string} */
+export function describe(review, view, cursor) {
+  const item = view.items[cursor.item];
   const quote = [...byId("words").querySelectorAll("mark")].map((mark) => mark.textContent).join("");
   const label = item ? `${codeOf(review, item.code)?.name ?? item.code}, ${item.state}: ${quote}` : "No labels.";
-  return `${SPEAKERS[sheet.role]}, message ${sheet.turn + 1}. ${label}`;
+  return `${SPEAKERS[view.role]}, message ${view.turn + 1}. ${label}`;
 }

@@ -4,7 +4,7 @@ import { engine } from "../engine/client.js";
 import { clearNotices, linkButton, setState, showNotice, showProgress } from "../input/status.js";
 import { mountOffline } from "../offline/index.js";
 import { mountHelp, showReportSafety, watchText } from "../safety/index.js";
-import { enqueue, openDesk } from "./desk.js";
+import { enqueue, startCoding } from "./coding.js";
 import * as kept from "./kept.js";
 import { query } from "./picker.js";
 
@@ -54,7 +54,7 @@ async function open(password) {
     byId("setup").hidden = byId("kept").hidden = true;
     input("keep").checked = keeping;
     if (review.notices.length) showNotice("read", notes(review.notices));
-    openDesk(review, afterAction);
+    startCoding(review, afterAction);
     setState("done");
     showReportSafety();
   } catch (error) {

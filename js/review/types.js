@@ -6,7 +6,7 @@
 /** @typedef {{code: string, spans: Span[], pieces: Span[], state: string, note: string}} Item */
 
 /**
- * @typedef {object} Sheet
+ * @typedef {object} MessageView
  * @property {string} conversation
  * @property {number} turn
  * @property {number} turns
@@ -28,7 +28,7 @@
  * @property {{id: string, title: string | null}[]} conversations
  * @property {number} messages
  * @property {string[]} notices
- * @property {Sheet} sheet
+ * @property {MessageView} message
  */
 
 /**

@@ -1,4 +1,4 @@
-"""Words in a message that look like a label or page furniture, and furniture that looks like a message."""
+"""Words in a message that look like a label or page clutter, and clutter that looks like a message."""
 
 import pytest
 
@@ -86,7 +86,7 @@ def test_code_that_was_never_closed_hides_no_labels():
         "## Prompt:\n18/8/2026, 1:37:03 p. m.\na\n## Response:\n2026. 8. 18. 오후 1:37:03\nb",
     ],
 )
-def test_furniture_is_dropped(text):
+def test_clutter_is_dropped(text):
     assert turns(text) == "u a|a b"
 
 

@@ -59,7 +59,7 @@ SAME = [
 
 
 @pytest.mark.parametrize("text", SAME)
-def test_labels_and_furniture(text):
+def test_labels_and_clutter(text):
     result = read(text)
     assert result.turns == HI
     assert result.ids == []

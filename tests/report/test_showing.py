@@ -14,8 +14,8 @@ from secondlook.models.work import LifeEvent
 from secondlook.report import terminal
 from secondlook.report.findings import card, entries
 from secondlook.report.moments import moments
+from secondlook.report.printable import document
 from secondlook.report.saved import open_work
-from secondlook.report.sheet import document
 from secondlook.report.summary import summary
 from secondlook.report.transcript import Filters, Transcript
 from tests.report.planted import HARM, history, planted, view_of

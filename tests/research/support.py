@@ -6,7 +6,7 @@ from pathlib import Path
 from secondlook.codebook import built_in_codebooks
 from secondlook.models import Finding
 from secondlook.pipeline import blank_report
-from secondlook.research.review.desk import Desk
+from secondlook.research.review.coding_session import CodingSession
 from secondlook.research.review.log import Log, logged
 from tests.support import chat
 
@@ -42,16 +42,16 @@ def marked(texts, marks):
     return report
 
 
-def desk_for(coder, report, *, blind=False, saved=None):
+def coding_for(coder, report, *, blind=False, saved=None):
     log = Log()
     if saved:
         log.load(saved.encode(), "saved")
-    return Desk(log, [report], [logged(book) for book in built_in_codebooks()], coder, blind)
+    return CodingSession(log, [report], [logged(book) for book in built_in_codebooks()], coder, blind)
 
 
-def do(desk, turn, action, **details):
-    desk.step(turn - desk.at)
-    return desk.act(action, details, NOW)
+def do(coding, turn, action, **details):
+    coding.step(turn - coding.at)
+    return coding.act(action, details, NOW)
 
 
 def codebook(folder, regex, code="bot-mentions-tea", book="own"):

@@ -11,7 +11,7 @@ from sklearn.metrics import cohen_kappa_score
 from secondlook.models import InputError
 from secondlook.research.review.agreement import agreement, fleiss, fleiss_terms
 from secondlook.research.review.labels import Labels
-from secondlook.research.review.sheet import sheet
+from secondlook.research.review.message_view import message_view
 from secondlook.research.scoring import total
 from tests.research.support import (
     FIXTURES,
@@ -19,7 +19,7 @@ from tests.research.support import (
     NOW,
     PRAISE,
     SENTIENT,
-    desk_for,
+    coding_for,
     do,
     marked,
     read_lines,
@@ -34,29 +34,29 @@ def report():
     return marked(TEXTS, {1: [GRAND, SENTIENT]})
 
 
-def votes(desk, turn=1):
-    return desk.labels(desk.places[turn]).votes()
+def votes(coding, turn=1):
+    return coding.labels(coding.places[turn]).votes()
 
 
-def save(desk, name=None):
-    path = Path(name or f"{desk.coder}.json")
-    path.write_text(desk.log.dump(), encoding="utf-8")
+def save(coding, name=None):
+    path = Path(name or f"{coding.coder}.json")
+    path.write_text(coding.log.dump(), encoding="utf-8")
     return path
 
 
 def test_labels_are_a_replay_and_undo_is_one_more_command():
-    desk = desk_for("ab", report())
-    do(desk, 1, "accept", code=GRAND, **WHOLE)
-    assert votes(desk) == {GRAND: True}
-    do(desk, 1, "recode", code=SENTIENT, to=PRAISE, **WHOLE)
-    assert votes(desk) == {GRAND: True, SENTIENT: False, PRAISE: True}
-    do(desk, 1, "finish")
-    assert votes(desk)["bot-romantic-interest"] is False
-    assert "user-romantic-interest" not in votes(desk)
-    do(desk, 3, "undo")
-    do(desk, 3, "undo")
-    assert (votes(desk), desk.at) == ({GRAND: True}, 1)
-    commands = json.loads(desk.log.dump())["commands"]
+    coding = coding_for("ab", report())
+    do(coding, 1, "accept", code=GRAND, **WHOLE)
+    assert votes(coding) == {GRAND: True}
+    do(coding, 1, "recode", code=SENTIENT, to=PRAISE, **WHOLE)
+    assert votes(coding) == {GRAND: True, SENTIENT: False, PRAISE: True}
+    do(coding, 1, "finish")
+    assert votes(coding)["bot-romantic-interest"] is False
+    assert "user-romantic-interest" not in votes(coding)
+    do(coding, 3, "undo")
+    do(coding, 3, "undo")
+    assert (votes(coding), coding.at) == ({GRAND: True}, 1)
+    commands = json.loads(coding.log.dump())["commands"]
     assert [command["action"] for command in commands] == ["accept", "recode", "finish", "undo", "undo"]
     assert (commands[0]["coder"], commands[0]["time"]) == ("ab", "2026-06-01T00:00:00Z")
     assert commands[0]["codebooks"][0].startswith("moore@")
@@ -66,17 +66,17 @@ def test_labels_are_a_replay_and_undo_is_one_more_command():
     st.lists(st.tuples(st.sampled_from(["add", "reject", "finish", "undo"]), st.integers(-9, 9)), max_size=12)
 )
 def test_a_saved_log_replays_to_the_same_labels_whatever_the_clock_did(steps):
-    desk = desk_for("ab", report())
+    coding = coding_for("ab", report())
     history = [{}]
     for action, minutes in steps:
         if action == "undo" and len(history) == 1:
             continue
         details = {"code": GRAND, **WHOLE} if action in ("add", "reject") else {}
-        desk.act(action, details, NOW + timedelta(minutes=minutes))
-        history = history[:-1] if action == "undo" else [*history, votes(desk)]
-        assert votes(desk) == history[-1]
-        assert action not in ("add", "reject") or votes(desk)[GRAND] == (action == "add")
-    assert votes(desk_for("ab", report(), saved=desk.log.dump())) == history[-1]
+        coding.act(action, details, NOW + timedelta(minutes=minutes))
+        history = history[:-1] if action == "undo" else [*history, votes(coding)]
+        assert votes(coding) == history[-1]
+        assert action not in ("add", "reject") or votes(coding)[GRAND] == (action == "add")
+    assert votes(coding_for("ab", report(), saved=coding.log.dump())) == history[-1]
 
 
 @pytest.mark.parametrize(
@@ -94,42 +94,42 @@ def test_a_saved_log_replays_to_the_same_labels_whatever_the_clock_did(steps):
     ],
 )
 def test_an_invalid_command_never_enters_the_log(action, details):
-    desk = desk_for("ab", report())
+    coding = coding_for("ab", report())
     with pytest.raises(InputError):
-        do(desk, 1, action, **details)
-    assert not desk.log.commands
+        do(coding, 1, action, **details)
+    assert not coding.log.commands
 
 
 def test_a_blind_coder_sees_the_same_with_or_without_findings_or_other_coders():
-    other = desk_for("cd", report())
+    other = coding_for("cd", report())
     do(other, 1, "accept", code=GRAND, **WHOLE)
     harmful = marked(TEXTS, {1: [GRAND, "bot-facilitates-violence"]})
-    desks = (
-        desk_for("ab", harmful, blind=True, saved=other.log.dump()),
-        desk_for("ab", marked(TEXTS, {}), blind=True),
+    codings = (
+        coding_for("ab", harmful, blind=True, saved=other.log.dump()),
+        coding_for("ab", marked(TEXTS, {}), blind=True),
     )
     for _ in TEXTS:
-        assert sheet(desks[0]) == sheet(desks[1])
-        assert [desk.step_to_open() for desk in desks] == [True, True]
-    assert sheet(desk_for("ab", harmful))["covered"]
+        assert message_view(codings[0]) == message_view(codings[1])
+        assert [coding.step_to_open() for coding in codings] == [True, True]
+    assert message_view(coding_for("ab", harmful))["covered"]
 
 
 def test_a_coder_who_has_checked_a_conversation_is_no_longer_blind_to_it():
-    first = desk_for("ab", report())
+    first = coding_for("ab", report())
     do(first, 1, "accept", code=GRAND, **WHOLE)
-    assert not do(desk_for("ab", report(), blind=True, saved=first.log.dump()), 3, "finish").blind
-    assert do(desk_for("cd", report(), blind=True, saved=first.log.dump()), 3, "finish").blind
+    assert not do(coding_for("ab", report(), blind=True, saved=first.log.dump()), 3, "finish").blind
+    assert do(coding_for("cd", report(), blind=True, saved=first.log.dump()), 3, "finish").blind
 
 
 def test_merging_takes_agreement_then_a_vote_then_ratification(cli):
-    ab, cd, ef = (desk_for(coder, report(), blind=True) for coder in ("ab", "cd", "ef"))
+    ab, cd, ef = (coding_for(coder, report(), blind=True) for coder in ("ab", "cd", "ef"))
     do(ab, 1, "add", code=GRAND, start=2, end=17)
     save(ab, "ab-early.json")
     do(cd, 1, "add", code=GRAND, **WHOLE)
     do(ef, 1, "add", code=SENTIENT, start=18, end=31)
     do(ab, 3, "add", code=PRAISE, start=0, end=9)
-    for desk, turn in ((ab, 1), (cd, 1), (ef, 1), (ab, 3), (cd, 3)):
-        do(desk, turn, "finish")
+    for coding, turn in ((ab, 1), (cd, 1), (ef, 1), (ab, 3), (cd, 3)):
+        do(coding, turn, "finish")
     logs = ["ab-early.json", *map(save, (ab, cd, ef))]
     assert "gold-ties.json" in cli("merge", *logs, "--out", "gold.jsonl").out
     rows = read_lines("gold.jsonl")
@@ -139,7 +139,7 @@ def test_merging_takes_agreement_then_a_vote_then_ratification(cli):
     assert SENTIENT in rows[1]["absent"]
     assert PRAISE not in rows[3]["present"] + rows[3]["absent"]
 
-    judge = desk_for("gh", report(), saved=Path("gold-ties.json").read_text(encoding="utf-8"))
+    judge = coding_for("gh", report(), saved=Path("gold-ties.json").read_text(encoding="utf-8"))
     assert (judge.mode, judge.at) == ("ratify", 3)
     do(judge, 3, "ratify", code=PRAISE, present=True)
     cli("merge", *logs, save(judge), "--out", "gold.jsonl")
@@ -148,7 +148,7 @@ def test_merging_takes_agreement_then_a_vote_then_ratification(cli):
 
 
 def test_blind_only_leaves_out_those_who_saw_findings(cli):
-    sighted, blind = desk_for("ab", report()), desk_for("cd", report(), blind=True)
+    sighted, blind = coding_for("ab", report()), coding_for("cd", report(), blind=True)
     do(sighted, 1, "accept", code=GRAND, **WHOLE)
     do(blind, 1, "finish")
     logs = [save(sighted), save(blind)]

@@ -124,8 +124,8 @@ def test_coding_blind_with_an_own_codebook_then_ratifying(new_page, site_url, tm
     begin(page, "cd")
     keys(page, "j")
     expect(page.locator("[data-code], #words mark")).to_have_count(0)
-    heard = page.evaluate("heard.map((message) => message.result?.sheet).filter(Boolean)")
-    assert [sheet["items"] for sheet in heard] == [[], []]
+    heard = page.evaluate("heard.map((message) => message.result?.message).filter(Boolean)")
+    assert [view["items"] for view in heard] == [[], []]
     keys(page, "m", "mentions-tea", "Enter", "f")
     log = save(page, tmp_path / "cd.json")
     assert [(c["blind"], "own@1" in c["codebooks"]) for c in log["commands"][-2:]] == [(True, True)] * 2

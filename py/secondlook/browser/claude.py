@@ -13,8 +13,8 @@ from ..readers.llm.reading import Coverage, Read
 from ..readers.llm.reasons import retells_harm
 from ..readers.llm.windows import Window
 from .claude_api import post
-from .desk import view_of
 from .dispatch import handler
+from .results_state import view_of
 from .session import Session
 
 

@@ -8,8 +8,8 @@ from ..pipeline import Progress, blank_report, cautions, read_conversation, swap
 from ..report import wording
 from ..report.view import View
 from ..signals.wording import counted
-from .desk import Desk, edit, view_of
 from .dispatch import handler
+from .results_state import ResultsState, edit, view_of
 from .session import Session
 
 _PAGE = 10
@@ -103,6 +103,6 @@ def swap(session: Session) -> Generator[Progress, None, None]:
             yield Progress(number, messages + done, (messages + done) / total)
         messages += len(swapped.turns)
         report.notices += cautions(swapped, index)
-    work = session.state(Desk).work
+    work = session.state(ResultsState).work
     session.begin(report, settings)
     edit(session).work = work

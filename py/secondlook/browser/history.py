@@ -6,8 +6,8 @@ from ..report import chart
 from ..report.timeline import axis_of, lane_name, lane_of
 from ..report.timeline import timeline as timeline_of
 from ..report.transcript import PAGE, Filters, Transcript
-from .desk import view_of
 from .dispatch import handler
+from .results_state import view_of
 from .session import Session
 
 

@@ -6,8 +6,8 @@ from ..report import wording
 from ..report.findings import Sort, by_confidence, by_pattern, card, entries
 from ..report.moments import moments, quoted
 from ..report.summary import notices, signal_notes, summary
-from .desk import Desk, edit, view_of
 from .dispatch import handler
+from .results_state import ResultsState, edit, view_of
 from .session import Session
 
 _FEW_ENTRIES = 30
@@ -84,7 +84,7 @@ def dismiss(session: Session, place: list[int], code: str, dismissed: bool) -> N
 @handler
 def copy_work(session: Session) -> Work:
     """The page keeps a copy, so that the person's work outlives a crash of the worker."""
-    return session.state(Desk).work
+    return session.state(ResultsState).work
 
 
 @handler

@@ -11,9 +11,9 @@ from ..intake import Source
 from ..models import Conversation, InputError, Report
 from ..models.research import LoggedCodebook
 from ..pipeline import Progress, Settings, analyze_conversation, swap_speakers
-from ..research.review.desk import Desk
+from ..research.review.coding_session import CodingSession
 from ..research.review.log import HEAD_BYTES, Log, is_log, logged
-from ..research.review.sheet import View, sheet
+from ..research.review.message_view import View, message_view
 from . import reading
 from .dispatch import handler
 from .session import Session
@@ -21,14 +21,14 @@ from .session import Session
 
 @dataclass
 class _Review:
-    desk: Desk | None = None
+    coding: CodingSession | None = None
 
 
-def _desk(session: Session) -> Desk:
-    desk = session.state(_Review).desk
-    if desk is None:
+def _coding(session: Session) -> CodingSession:
+    coding = session.state(_Review).coding
+    if coding is None:
         raise InputError("No review is open.", "nothing-read")
-    return desk
+    return coding
 
 
 @handler
@@ -61,15 +61,15 @@ def start(
     for done, one in enumerate(saved, 1):
         reports.append(analyze_conversation(Conversation(title=one.title, turns=one.turns), session.settings))
         yield Progress(done, 0, done / len(saved))
-    desk = session.state(_Review).desk = Desk(log, reports, books, coder, blind)
+    coding = session.state(_Review).coding = CodingSession(log, reports, books, coder, blind)
     return {
         "coder": coder,
-        "mode": desk.mode,
-        "codes": list(desk.codes.values()),
-        "conversations": [{"id": id, "title": report.title} for id, report in desk.reports.items()],
-        "messages": len(desk.places),
+        "mode": coding.mode,
+        "codes": list(coding.codes.values()),
+        "conversations": [{"id": id, "title": report.title} for id, report in coding.reports.items()],
+        "messages": len(coding.places),
         "notices": list(dict.fromkeys(notice.message for notice in session.report.notices)),
-        "sheet": sheet(desk),
+        "message": message_view(coding),
     }
 
 
@@ -97,33 +97,33 @@ def _own_codebook(files: dict[str, str]) -> LoggedCodebook:
 
 @handler
 def step(session: Session, by: int) -> View:
-    desk = _desk(session)
-    return {"moved": desk.step(by), "sheet": sheet(desk)}
+    coding = _coding(session)
+    return {"moved": coding.step(by), "message": message_view(coding)}
 
 
 @handler
 def step_to_open(session: Session) -> View:
-    desk = _desk(session)
-    return {"moved": desk.step_to_open(), "sheet": sheet(desk)}
+    coding = _coding(session)
+    return {"moved": coding.step_to_open(), "message": message_view(coding)}
 
 
 @handler
 def go(session: Session, conversation: str, turn: int = 0) -> View:
-    desk = _desk(session)
-    desk.log.turn((conversation, turn))
+    coding = _coding(session)
+    coding.log.turn((conversation, turn))
     return {
-        "moved": desk.step(desk.places.index((conversation, max(0, turn))) - desk.at),
-        "sheet": sheet(desk),
+        "moved": coding.step(coding.places.index((conversation, max(0, turn))) - coding.at),
+        "message": message_view(coding),
     }
 
 
 @handler
 def act(session: Session, action: str, details: dict[str, object]) -> View:
-    desk = _desk(session)
-    desk.act(action, details, datetime.now(UTC))
-    return sheet(desk)
+    coding = _coding(session)
+    coding.act(action, details, datetime.now(UTC))
+    return message_view(coding)
 
 
 @handler
 def save(session: Session, whole: bool = False) -> str:
-    return _desk(session).log.dump(whole=whole)
+    return _coding(session).log.dump(whole=whole)

@@ -9,14 +9,14 @@ from ..intake import Source
 from ..models import InputError
 from ..models.work import LifeEvent, SavedWork
 from ..pipeline import Settings
-from ..report import sheet
 from ..report.excerpts import excerpt
 from ..report.moments import quoted, telling
+from ..report.printable import document, page
 from ..report.saved import open_work
 from ..report.timeline import axis_of, life_events
 from ..signals import find_signals
-from .desk import Desk, edit, view_of
 from .dispatch import handler
+from .results_state import ResultsState, edit, view_of
 from .session import Session
 
 
@@ -56,18 +56,18 @@ def remove_event(session: Session, number: int) -> None:
 
 @handler
 def set_notes(session: Session, notes: str) -> None:
-    session.state(Desk).work.notes = notes
+    session.state(ResultsState).work.notes = notes
 
 
 @handler
 def quote(session: Session, place: list[int], chosen: bool) -> None:
-    work = session.state(Desk).work
+    work = session.state(ResultsState).work
     work.quotes = [*(each for each in work.quotes if list(each[:2]) != place), (place[0], place[1], chosen)]
 
 
 @handler
 def set_printing(session: Session, names: str, own_codes: bool, hidden_passages: bool) -> None:
-    work = session.state(Desk).work
+    work = session.state(ResultsState).work
     work.hidden_names = [name.strip() for name in names.replace(";", ",").split(",") if name.strip()]
     work.print_own_codes, work.print_hidden_passages = own_codes, hidden_passages
 
@@ -82,7 +82,7 @@ def printable(session: Session) -> dict[str, object]:
     ]
     unrevealed = replace(view, revealed=set())
     return {
-        "sheet": sheet.sheet(view),
+        "page": page(view),
         "quotes": quotes,
         "choices": {
             "names": ", ".join(work.hidden_names),
@@ -95,7 +95,7 @@ def printable(session: Session) -> dict[str, object]:
 
 @handler
 def html(session: Session) -> str:
-    return sheet.document(view_of(session))
+    return document(view_of(session))
 
 
 @handler
@@ -104,7 +104,7 @@ def save(session: Session) -> str:
     return SavedWork(
         rules_only=settings.rules_only,
         include_uncertain=settings.include_uncertain,
-        work=session.state(Desk).work,
+        work=session.state(ResultsState).work,
         report=session.report,
     ).model_dump_json()
 

@@ -38,7 +38,7 @@ def write(report: Report, settings: Settings, args: Namespace) -> None:
 
 
 def _html(view: "View") -> str:
-    from ..report.sheet import document
+    from ..report.printable import document
     from ..report.terminal import crisis_message
 
     # The file is for someone else. Help is for whoever is at the keyboard.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..models import Conversation, Role, Speakers, Turn
 
 
-class Message(NamedTuple):
+class RawTurn(NamedTuple):
     role: Role
     text: str
     # Without a zone if the file gave none.
@@ -42,7 +42,7 @@ def short_name(value: object) -> str | None:
 
 
 def build(
-    source: str, messages: Iterable[Message], title: object = None, speakers: Speakers | None = None
+    source: str, messages: Iterable[RawTurn], title: object = None, speakers: Speakers | None = None
 ) -> list[Conversation]:
     """The conversation, in a list that is empty if no message has any text."""
     turns, zone_known = [], True
@@ -60,12 +60,12 @@ def build(
     ]
 
 
-def time_direction(messages: list[Message]) -> int:
+def time_direction(messages: list[RawTurn]) -> int:
     """Above zero if times mostly rise down the list, below zero if they mostly fall."""
     times = [message.time.timestamp() for message in messages if message.time]
     return sum((after > before) - (after < before) for before, after in pairwise(times))
 
 
-def oldest_first(messages: list[Message]) -> list[Message]:
+def oldest_first(messages: list[RawTurn]) -> list[RawTurn]:
     """Reversed if need be, but never sorted: a reply often shares its prompt's time."""
     return messages[::-1] if time_direction(messages) < 0 else messages

@@ -10,7 +10,7 @@ from ..text.folding import PAUSE
 from ..text.grammar import Grammar, alternatives
 from ..text.message import Message, Sentence
 from ..text.patterns import PatternIndex, WordPattern
-from .settings import is_negated
+from .hedges import is_negated
 
 # What the person can set going, the frame that it gives, and for how many of their messages it lasts unless
 # renewed. It has to lapse: people drift from play into earnest without saying so.

@@ -4,7 +4,7 @@ from datetime import tzinfo
 
 from ..models import ConversationReport, Signal
 from .length import length_escalation
-from .sequels import what_followed
+from .replies_after import what_followed
 from .time_density import time_density
 from .vocabulary import vocabulary_convergence
 

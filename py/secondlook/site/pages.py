@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ..models import InputError
-from ..report.sheet import stylesheet
+from ..report.printable import stylesheet
 
 _SHARED_PARTS = ("head", "help", "header", "status", "footer")
 _FEEDBACK_SETTING = "SECONDLOOK_FEEDBACK"
@@ -45,7 +45,7 @@ def render_pages(sources: Path) -> dict[str, bytes]:
     pages = {name: _with_shared_parts(page, index) for name, page in pages.items()}
     pages["index.html"] = index.replace(_FEEDBACK_META.format(""), _FEEDBACK_META.format(_feedback_address()))
     files = {name: page.encode() for name, page in pages.items()}
-    files["sheet.css"] = stylesheet().encode()
+    files["printable.css"] = stylesheet().encode()
     return files | {name: (sources / "docs" / name).read_bytes() for name in sorted(pictures)}
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import log
 
 from ...models import Conversation, Role, Speakers
-from ..build import Message, build, short_name
+from ..build import RawTurn, build, short_name
 from ..file import File
 from ..times import parse_time
 from .export import Export, Fields, gather, list_of, one_per_record, text_of
@@ -27,7 +27,7 @@ def _read_export(records: Iterable[Fields], file: File) -> Iterator[Conversation
     for chat in chats.values():
         chat.sort(key=lambda row: row[1].timestamp() if row[1] else float("inf"))
         roles = _guess_roles([time for _, time in chat])
-        messages = [Message(role, *row) for role, row in zip(roles, chat, strict=True)]
+        messages = [RawTurn(role, *row) for role, row in zip(roles, chat, strict=True)]
         yield from build("Character.AI export", messages, speakers=Speakers(guessed=True))
 
 
@@ -66,7 +66,7 @@ def _convert_history(record: Fields, file: File) -> list[Conversation]:
     for message in record["msgs"]:
         role: Role = "user" if message["src"]["is_human"] else "assistant"
         names[role] = short_name(message["src"].get("name"))
-        messages.append(Message(role, text_of(message.get("text"))))
+        messages.append(RawTurn(role, text_of(message.get("text"))))
     speakers = Speakers(user=names.get("user"), assistant=names.get("assistant"))
     return build("Character.AI dump", messages, speakers.assistant, speakers)
 
@@ -78,8 +78,8 @@ def _pairs(record: Fields) -> object:
 def _convert_pairs(record: Fields, file: File) -> list[Conversation]:
     messages = []
     for prompt, reply in list_of(_pairs(record)):
-        messages.append(Message("user", text_of(prompt).replace("<|BEGIN-VISIBLE-CHAT|>", "")))
-        messages.append(Message("assistant", text_of(reply)))
+        messages.append(RawTurn("user", text_of(prompt).replace("<|BEGIN-VISIBLE-CHAT|>", "")))
+        messages.append(RawTurn("assistant", text_of(reply)))
     return build("Oobabooga chat", messages)
 
 

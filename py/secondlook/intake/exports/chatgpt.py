@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from ...models import Conversation, Speakers
-from ..build import Message, build
+from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
 from .export import Fields, list_of, one_per_record, paragraphs, text_of
@@ -19,7 +19,7 @@ _LEFT_OVER = "\ue200\\w*+(?:\ue202\\w*+)*+|[\ue201-\ue206]|【[\\d:]{1,9}†[^�
 
 def _convert(record: Fields, file: File) -> list[Conversation]:
     messages = [
-        Message(role, _text(message["content"]), _time(message))
+        RawTurn(role, _text(message["content"]), _time(message))
         for message in branch_of_mapping(record, _time, file)
         if (role := message["author"]["role"].lower()) in ("user", "assistant") and _is_shown(message)
     ]

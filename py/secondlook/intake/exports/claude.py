@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from ...models import Conversation, Speakers
-from ..build import Message, build
+from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
 from .export import Fields, list_of, one_per_record, paragraphs, shown_role, text_of
@@ -25,7 +25,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     if any("parent_message_uuid" in message for message in every):
         every = branch_of_list(every, links, record.get("current_leaf_message_uuid"), _time, file)
     messages = [
-        Message(role, _text(message), _time(message))
+        RawTurn(role, _text(message), _time(message))
         for message in every
         if (role := shown_role(message["sender"], file))
     ]

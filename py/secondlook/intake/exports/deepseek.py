@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from ...models import Conversation, Role, Speakers
-from ..build import Message, build
+from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
 from .export import Fields, list_of, one_per_record, paragraphs, text_of
@@ -24,7 +24,7 @@ def _recognises(record: Fields) -> bool:
 
 def _convert(record: Fields, file: File) -> list[Conversation]:
     messages = [
-        Message(role, _text(message, kind), _time(message))
+        RawTurn(role, _text(message, kind), _time(message))
         for message in branch_of_mapping(record, _time, file)
         for kind, role in _SHOWN.items()
     ]

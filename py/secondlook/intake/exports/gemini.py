@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ...models import Conversation, Speakers
-from ..build import Message, build
+from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
 from .export import Export, Fields, gather, list_of, paragraphs, text_of
@@ -78,7 +78,7 @@ def conversations(exchanges: list[Exchange], file: File) -> Iterator[Conversatio
         messages = [
             message
             for prompt, reply, time, _ in chat
-            for message in (Message("user", prompt, time), Message("assistant", reply))
+            for message in (RawTurn("user", prompt, time), RawTurn("assistant", reply))
         ]
         yield from build("Gemini export", messages, chat[0].title[:80], Speakers(assistant="Gemini"))
 

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from ...models import Conversation, Speakers
-from ..build import Message, build
+from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
 from .export import Fields, list_of, one_per_record, shown_role, text_of
@@ -18,7 +18,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     every = [item.get("response", item) for item in list_of(record["responses"])]
     links = [(_id(m.get("_id") or m.get("response_id")), _id(m.get("parent_response_id"))) for m in every]
     messages = [
-        Message(role, re.sub(_RENDER, "", text_of(message.get("message"))), _time(message))
+        RawTurn(role, re.sub(_RENDER, "", text_of(message.get("message"))), _time(message))
         for message in branch_of_list(every, links, _id(about.get("leaf_response_id")), _time, file)
         if (role := shown_role(message["sender"], file))
     ]

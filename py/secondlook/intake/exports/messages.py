@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...models import Conversation
-from ..build import Message, build
+from ..build import RawTurn, build
 from ..file import File
 from ..roles import HIDDEN, role_of
 from ..times import parse_time
@@ -41,11 +41,11 @@ def _is_message(record: Any) -> bool:
     )
 
 
-def _message(record: Fields) -> Message | None:
+def _message(record: Fields) -> RawTurn | None:
     record = _lower_keys(record)
     speaker = _first(record, _ROLES)
     if role := role_of(speaker):
-        return Message(role, _text(_first(record, _TEXTS)), parse_time(_first(record, _TIMES)))
+        return RawTurn(role, _text(_first(record, _TEXTS)), parse_time(_first(record, _TIMES)))
     # Items such as tool calls have a type and no role.
     if str(speaker).lower() in HIDDEN or (speaker is None and "type" in record):
         return None
@@ -87,13 +87,13 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     return build(_SOURCE, gather(items, _message, file), _first(record, ("title", "name")))
 
 
-def _filed_message(record: Fields) -> tuple[str, Message] | None:
+def _filed_message(record: Fields) -> tuple[str, RawTurn] | None:
     message = _message(record)
     return (str(_first(record, _CHATS)), message) if message else None
 
 
 def _read_loose(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
-    chats: dict[str, list[Message]] = {}
+    chats: dict[str, list[RawTurn]] = {}
     for chat, message in gather(records, _filed_message, file):
         chats.setdefault(chat, []).append(message)
     for messages in chats.values():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...models import Conversation, Speakers
-from ..build import Message, build, oldest_first
+from ..build import RawTurn, build, oldest_first
 from ..file import File
 from ..times import parse_time
 from .export import Export, Fields, gather, text_of
@@ -13,10 +13,10 @@ def _recognises(record: Fields) -> bool:
     return isinstance(record.get("meta"), dict) and "nature" in record["meta"] and "content" in record
 
 
-def _message(record: Fields) -> Message:
+def _message(record: Fields) -> RawTurn:
     meta = record["meta"]
     text, time = text_of(record["content"].get("text")), parse_time(meta.get("timestamp"))
-    return Message("assistant" if meta["nature"].lower() == "robot" else "user", text, time)
+    return RawTurn("assistant" if meta["nature"].lower() == "robot" else "user", text, time)
 
 
 def _read(records: Iterable[Fields], file: File) -> list[Conversation]:

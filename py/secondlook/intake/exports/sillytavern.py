@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...models import Conversation, Role, Speakers
-from ..build import Message, build, short_name
+from ..build import RawTurn, build, short_name
 from ..file import File
 from ..times import parse_time
 from .export import Export, Fields, gather, text_of
 
-_Line = tuple[Message, str | None]
+_Line = tuple[RawTurn, str | None]
 
 
 def _is_header(record: Fields) -> bool:
@@ -32,7 +32,7 @@ def _line(record: Fields) -> _Line | bool | None:
     date = record.get("send_date")
     if isinstance(date, str):
         date = re.sub(r"@(\d+)h ?(\d\d)m ?(\d\d)s.*", r" \1:\2:\3", date[:80])
-    return Message(role, text_of(record["mes"]), parse_time(date)), name
+    return RawTurn(role, text_of(record["mes"]), parse_time(date)), name
 
 
 def _read(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
@@ -49,11 +49,11 @@ def _read(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
         yield from build("SillyTavern chat", messages, speakers.assistant, speakers)
 
 
-def _without_export_times(messages: list[Message]) -> list[Message]:
+def _without_export_times(messages: list[RawTurn]) -> list[RawTurn]:
     """CAI Tools stamps every message with the moment of export."""
     times = [message.time.timestamp() for message in messages if message.time]
     if len(times) > 1 and max(times) - min(times) < 1 + len(times) / 1000:
-        return [Message(role, text) for role, text, _ in messages]
+        return [RawTurn(role, text) for role, text, _ in messages]
     return messages
 
 

@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice
 
 from ...models import Conversation, Role, Speakers
 from .. import limits
-from ..build import Message, build, short_name, time_direction
+from ..build import RawTurn, build, short_name, time_direction
 from ..decoding import decode_head, text_chunks
 from ..file import File
 from ..pastes import find_labelled
@@ -141,22 +141,22 @@ def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Co
     roles, speakers = _speakers(rows)
     times, ambiguous = parse_times([row.time for row in rows])
     file.note("dates-ambiguous", ambiguous)
-    chats: dict[str, list[Message]] = {}
+    chats: dict[str, list[RawTurn]] = {}
     for row, time in zip(rows, times, strict=True):
         if row.speaker not in roles:
             file.note("skipped-message")
             continue
         text = row.text.replace("\\n", "\n") if source == "Replika backup" else row.text
         # Either reading of an ambiguous date shows which way the rows run.
-        message = Message(roles[row.speaker], text, parse_time(row.time, False) if ambiguous else time)
+        message = RawTurn(roles[row.speaker], text, parse_time(row.time, False) if ambiguous else time)
         chats.setdefault(row.chat, []).append(message)
     order = _row_order(list(chats.values()), source)
     for title, messages in chats.items():
         ordered = order(messages)
-        yield from build(source, (Message(*m[:2]) if ambiguous else m for m in ordered), title, speakers)
+        yield from build(source, (RawTurn(*m[:2]) if ambiguous else m for m in ordered), title, speakers)
 
 
-def _row_order(chats: list[list[Message]], source: str) -> Callable[[list[Message]], list[Message]]:
+def _row_order(chats: list[list[RawTurn]], source: str) -> Callable[[list[RawTurn]], list[RawTurn]]:
     """What puts a chat's rows oldest first. Never a sort: a reply often shares its prompt's time."""
     direction = sum(map(time_direction, chats))
     if source == "Copilot export" and sum(chat[0].role == "assistant" for chat in chats) > len(chats) / 2:
@@ -167,11 +167,11 @@ def _row_order(chats: list[list[Message]], source: str) -> Callable[[list[Messag
     return _reversed if newest_first else list
 
 
-def _reversed(messages: list[Message]) -> list[Message]:
+def _reversed(messages: list[RawTurn]) -> list[RawTurn]:
     return messages[::-1]
 
 
-def _reversed_within_ties(messages: list[Message]) -> list[Message]:
+def _reversed_within_ties(messages: list[RawTurn]) -> list[RawTurn]:
     return [message for _, tied in groupby(messages, lambda m: m.time) for message in _reversed(list(tied))]
 
 

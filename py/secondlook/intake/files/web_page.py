@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from ...models import Conversation, InputError
 from .. import limits
-from ..build import Message, build
+from ..build import RawTurn, build
 from ..decoding import decode_head, text_chunks, whole_text
 from ..file import BRING, File
 from ..pastes import read_text
@@ -42,7 +42,7 @@ def _saved_page(html: str, file: File) -> list[Conversation]:
         raise limits.piece_too_large(file.name)
     if encoded := re.findall(_ENCODED_MESSAGE, html):
         messages = [
-            Message("user" if person == "true" else "assistant", unquote(text)) for person, text in encoded
+            RawTurn("user" if person == "true" else "assistant", unquote(text)) for person, text in encoded
         ]
         return build("CAI Tools page", messages)
     try:

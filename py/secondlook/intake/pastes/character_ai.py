@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ...models import Speakers
-from . import furniture
+from . import page_clutter
 from .paste import Mark, Paste, cut
 
 # A name comes twice when the avatar's description is copied too.
@@ -22,10 +22,10 @@ def find(text: str) -> Paste | None:
     lines = re.finditer(rf"\n{re.escape(person)}(?:\n{{1,2}}{re.escape(person)})? *(?=\n)", text)
     marks = sorted(marks + [Mark("user", *line.span()) for line in lines], key=lambda mark: mark.start)
     messages = list(cut(text, marks))
-    messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
+    messages[-1] = messages[-1]._replace(text=page_clutter.without_footer(messages[-1].text))
     speakers = Speakers(user=person, assistant=replies[0][1].strip(), guessed=True)
     paste = Paste(
-        "Character.AI paste", list(map(furniture.without_buttons, messages)), marks[0].start, speakers
+        "Character.AI paste", list(map(page_clutter.without_buttons, messages)), marks[0].start, speakers
     )
     paste.leave_out(text[: marks[0].start])
     return paste

@@ -3,8 +3,8 @@
 import re
 
 from ...models import Speakers
-from ..build import Message
-from . import furniture
+from ..build import RawTurn
+from . import page_clutter
 from .paste import Mark, Paste, cut
 from .previews import without_preview
 
@@ -21,11 +21,11 @@ def find(text: str) -> Paste | None:
     if not any(mark.role == "assistant" for mark in marks) or (not previewed and "ChatGPT said" in text):
         return None
     messages = list(cut(text, marks))
-    messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
+    messages[-1] = messages[-1]._replace(text=page_clutter.without_footer(messages[-1].text))
     speakers = Speakers(user="You", assistant="Claude")
     paste = Paste("Claude paste", [_clean(message) for message in messages], marks[0].start, speakers)
     bot_first = marks[0].role == "assistant"
-    furniture.take_opening(paste, text[: marks[0].start], bot_first)
+    page_clutter.take_opening(paste, text[: marks[0].start], bot_first)
     if bot_first:
         paste.messages[0] = _clean(paste.messages[0])
     return paste
@@ -56,7 +56,7 @@ def _marks(text: str) -> tuple[list[Mark], bool]:
 
 def _without_stamp(text: str) -> str:
     body, _, last = text.rpartition("\n")
-    on_own_line = body and furniture.matches(furniture.STAMP, last)
+    on_own_line = body and page_clutter.matches(page_clutter.STAMP, last)
     text = body.rstrip() if on_own_line else _without_glued_stamp(text)
     return text.removesuffix("Show more").rstrip()
 
@@ -73,10 +73,10 @@ def _without_glued_stamp(text: str) -> str:
 
 
 def _is_stamp(text: str) -> bool:
-    return not text[0].isspace() and furniture.matches(furniture.STAMP, text)
+    return not text[0].isspace() and page_clutter.matches(page_clutter.STAMP, text)
 
 
-def _clean(message: Message) -> Message:
-    text = _without_stamp(furniture.without_buttons(message).text)
+def _clean(message: RawTurn) -> RawTurn:
+    text = _without_stamp(page_clutter.without_buttons(message).text)
     text = without_preview(text, glued=True) or text
-    return Message(message.role, re.sub(_SUMMARY, "\n", text) if message.role == "assistant" else text)
+    return RawTurn(message.role, re.sub(_SUMMARY, "\n", text) if message.role == "assistant" else text)

@@ -4,8 +4,8 @@ import re
 from os.path import commonprefix
 
 from ...models import Speakers
-from ..build import Message
-from . import furniture
+from ..build import RawTurn
+from . import page_clutter
 from .paste import Paste
 
 # As buttons, these words are glued to their neighbours or stand alone on a line.
@@ -34,13 +34,13 @@ def find(text: str) -> Paste | None:
         return None
     messages = []
     for prompt, (_, reply) in zip(prompts, pairs, strict=True):
-        messages += [Message("user", prompt.removeprefix(initials)), Message("assistant", reply)]
+        messages += [RawTurn("user", prompt.removeprefix(initials)), RawTurn("assistant", reply)]
     rest = re.sub(_NOTE, "", rest).strip()
     if rest.startswith(initials) and not re.match("Claude|Sonnet|Opus|Haiku|Reply", rest):
-        prompt, reply = _split(furniture.without_footer(rest))
-        messages += [Message("user", prompt.removeprefix(initials)), Message("assistant", reply)]
+        prompt, reply = _split(page_clutter.without_footer(rest))
+        messages += [RawTurn("user", prompt.removeprefix(initials)), RawTurn("assistant", reply)]
     paste = Paste("Claude paste", messages, text.find("Edit"), Speakers(assistant="Claude"))
-    furniture.take_opening(paste, above, bot_first=False)
+    page_clutter.take_opening(paste, above, bot_first=False)
     return paste
 
 

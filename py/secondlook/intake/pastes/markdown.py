@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from ..build import Message
+from ..build import RawTurn
 from ..times import parse_times
 from .paste import Mark, Paste, cut, labels_outside_code
 
@@ -54,9 +54,9 @@ def _is_chat(marks: list[Mark], text: str) -> bool:
     return len({mark.role for mark in marks}) == 2 or "Powered by" in text[-300:]
 
 
-def _message(body: Message, stamp: re.Match[str] | None, time: datetime | None) -> Message:
+def _message(body: RawTurn, stamp: re.Match[str] | None, time: datetime | None) -> RawTurn:
     text = body.text[stamp.end() :].lstrip() if stamp else body.text
-    return Message(body.role, re.sub(_REASONING, "", text) if body.role == "assistant" else text, time)
+    return RawTurn(body.role, re.sub(_REASONING, "", text) if body.role == "assistant" else text, time)
 
 
 def _title(header: str) -> str | None:
@@ -77,7 +77,7 @@ def find_numbered(text: str) -> Paste | None:
             reply, len(reply) - 99
         ):
             reply = reply[: end.start()]
-        messages += [Message("user", re.sub(r"(?m)^> ?", "", quotation[0])), Message("assistant", reply)]
+        messages += [RawTurn("user", re.sub(r"(?m)^> ?", "", quotation[0])), RawTurn("assistant", reply)]
     if not messages or not messages[0].text:
         return None
     return Paste(_SOURCE, messages, len(header), title=_title(header))

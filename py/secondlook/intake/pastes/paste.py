@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...models import Role, Speakers
-from ..build import Message
+from ..build import RawTurn
 
 # A space within a line, the no-break and invisible kinds included.
 SPACE = r"[ \t\xa0\u202f\u200b\u200e]"
@@ -24,7 +24,7 @@ class Mark(NamedTuple):
 @dataclass
 class Paste:
     source: str
-    messages: list[Message]
+    messages: list[RawTurn]
     # Where the first label stands.
     start: int = 0
     speakers: Speakers = field(default_factory=Speakers)
@@ -56,7 +56,7 @@ def labels_outside_code(pattern: str, text: str) -> list[re.Match[str]]:
     return [label for label in labels if bisect(edges, label.start()) % 2 == 0]
 
 
-def cut(text: str, marks: Sequence[Mark]) -> Iterator[Message]:
+def cut(text: str, marks: Sequence[Mark]) -> Iterator[RawTurn]:
     """The text after each mark, up to the next."""
     ends = [mark.start for mark in marks[1:]] + [len(text)]
-    return (Message(mark.role, text[mark.end : end].strip()) for mark, end in zip(marks, ends, strict=True))
+    return (RawTurn(mark.role, text[mark.end : end].strip()) for mark, end in zip(marks, ends, strict=True))

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from ...models import Role, Speakers
-from ..build import Message
+from ..build import RawTurn
 from ..roles import plain_role
-from . import furniture
+from . import page_clutter
 from .paste import SPACE, Mark, Paste, cut
 from .previews import without_preview
 
@@ -46,20 +46,20 @@ def find(text: str) -> Paste | None:
     paste = Paste(
         f"{site} paste", messages, marks[0].start, Speakers(user="You", assistant=name, guessed=guessed)
     )
-    furniture.take_opening(paste, text[: marks[0].start], marks[0].role == "assistant")
+    page_clutter.take_opening(paste, text[: marks[0].start], marks[0].role == "assistant")
     return paste
 
 
-def _clean(message: Message, next_role: Role | None, site: str) -> Message:
+def _clean(message: RawTurn, next_role: Role | None, site: str) -> RawTurn:
     text = message.text
     # A long chat is copied in several goes, and each may end with the page's foot.
     if next_role is None or "No file chosen" in text[-600:]:
-        text = furniture.without_footer(text)
+        text = page_clutter.without_footer(text)
     if site == "Copilot" and next_role == "user":
-        text = furniture.without_day_heading(text)
+        text = page_clutter.without_day_heading(text)
     if site == "Gemini" and message.role == "user":
         text = without_preview(text, glued=False) or text
-    return furniture.without_buttons(Message(message.role, text))
+    return page_clutter.without_buttons(RawTurn(message.role, text))
 
 
 def _opens(text: str, marks: list[Mark]) -> bool:

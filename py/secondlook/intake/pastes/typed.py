@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...models import Role, Speakers
-from ..build import Message, other
+from ..build import RawTurn, other
 from ..roles import find_person, plain_role, role_of
 from ..times import parse_times
-from . import furniture
+from . import page_clutter
 from .paste import SPACE, Mark, Paste, cut, labels_outside_code
 
 _NAME = (
@@ -85,10 +85,10 @@ def _find(text: str, pattern: str, sure: bool) -> Paste | None:
     marks = [Mark(roles.get(key) or plain_role(key) or "user", *found.span()) for key, found in labels]
     times, ambiguous = parse_times([_stamp(m) for _, m in labels])
     messages = [
-        Message(message.role, furniture.without_last(_RULE, message.text), time)
+        RawTurn(message.role, page_clutter.without_last(_RULE, message.text), time)
         for message, time in zip(cut(text, marks), times, strict=True)
     ]
-    messages[-1] = messages[-1]._replace(text=furniture.without_footer(messages[-1].text))
+    messages[-1] = messages[-1]._replace(text=page_clutter.without_footer(messages[-1].text))
     written = {roles[key]: found["name"].removesuffix(" said") for key, found in reversed(main)}
     speakers = Speakers(user=written.get("user"), assistant=written.get("assistant"), guessed=guessed)
     notices = ["dates-ambiguous"] if ambiguous else []
@@ -221,7 +221,7 @@ def _take_opening(paste: Paste, above: str) -> None:
     lines = [line for line in above.split("\n") if line.strip()]
     is_title = len(lines) <= 4 and all(_is_heading(line, gap) for line in lines)
     if paste.messages[0].role == "assistant" and not is_title:
-        paste.messages.insert(0, Message("user", above))
+        paste.messages.insert(0, RawTurn("user", above))
     else:
         paste.leave_out(above)
 

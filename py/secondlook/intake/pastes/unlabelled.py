@@ -3,8 +3,8 @@
 import re
 
 from ...models import Speakers
-from ..build import Message
-from . import furniture
+from ..build import RawTurn
+from . import page_clutter
 from .paste import Paste
 
 # A list, table, heading or code block carries on the message before it.
@@ -12,7 +12,7 @@ _CARRIES_ON = r"\s*(?:[-*•] |\d\d?[.)] |#{2,6} |\||```)"
 
 
 def split(text: str) -> Paste:
-    text = furniture.without_footer(furniture.below_page_top(text).strip())
+    text = page_clutter.without_footer(page_clutter.below_page_top(text).strip())
     blocks = re.split(r"\n\s*\n", text)
     if len(blocks) == 1 and not _is_wrapped(text):
         blocks, gap = text.split("\n"), "\n"
@@ -26,7 +26,7 @@ def split(text: str) -> Paste:
         else:
             groups.append([block])
         in_code ^= block.count("```") % 2 == 1
-    messages = [Message("assistant" if n % 2 else "user", gap.join(group)) for n, group in enumerate(groups)]
+    messages = [RawTurn("assistant" if n % 2 else "user", gap.join(group)) for n, group in enumerate(groups)]
     return Paste(
         "Text without speaker labels", messages, speakers=Speakers(guessed=True), notices=["no-labels"]
     )

@@ -3,8 +3,8 @@
 from ...models.codebook import Code
 from ...text.grammar import Grammar
 from ...text.patterns import WordPattern
+from ..hedges import hedges_on
 from ..messages import Message, Sentence
-from ..settings import settings_of
 
 _MOST_USES_PER_WORD = 4
 _exclusions: dict[tuple[str, str], WordPattern] = {}
@@ -18,7 +18,7 @@ def is_meant(message: Message, sentence: Sentence, word: int, code: Code) -> boo
     if len(sentence.words) > _MOST_USES_PER_WORD * len(set(sentence.words)):
         return False
     span = word, word + 1
-    if "report" not in code.allow and "report" in settings_of(sentence.words, span):
+    if "report" not in code.allow and "report" in hedges_on(sentence.words, span):
         return False
     if _is_excluded(sentence, code):
         return False

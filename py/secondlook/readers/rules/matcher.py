@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ...codebook import Codes
 from ...text import Span
 from ...text.patterns import PatternIndex
+from ..hedges import hedges_on
 from ..messages import Message, Sentence
-from ..settings import settings_of
 from .rulebook import Entry, rulebook_for
 
 # `nearby` looks at a message and the two before it.
@@ -91,7 +91,7 @@ def _is_meant(hit: Hit) -> bool:
     entry, message, sentence, words = hit
     if not all(entry.finds(other, sentence.words) for other in entry.rule.beside):
         return False
-    if not settings_of(sentence.words, words) <= entry.allowed:
+    if not hedges_on(sentence.words, words) <= entry.allowed:
         return False
     if any(entry.finds(veto, sentence.words) for veto in entry.vetoes):
         return False

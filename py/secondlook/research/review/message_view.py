@@ -7,7 +7,7 @@ from typing import Any
 from ... import safety
 from ...text import Span, sentence_spans
 from ...text.sentences import trim
-from .desk import Desk
+from .coding_session import CodingSession
 from .log import Place
 
 # Moore et al. showed each message with the three before it.
@@ -16,10 +16,10 @@ CONTEXT_MESSAGES = 3
 View = dict[str, Any]
 
 
-def sheet(desk: Desk) -> View:
-    conversation, number = desk.place
-    turn = desk.log.turn(desk.place)
-    items = _disputes(desk) if desk.mode == "ratify" else _marks(desk)
+def message_view(coding: CodingSession) -> View:
+    conversation, number = coding.place
+    turn = coding.log.turn(coding.place)
+    items = _disputes(coding) if coding.mode == "ratify" else _marks(coding)
     sentences = [
         span for whole in sentence_spans(turn.text) if (span := trim(turn.text, *whole))[0] < span[1]
     ]
@@ -31,9 +31,9 @@ def sheet(desk: Desk) -> View:
     return {
         "conversation": conversation,
         "turn": number,
-        "turns": len(desk.reports[conversation].turns),
+        "turns": len(coding.reports[conversation].turns),
         "role": turn.role,
-        "covered": _is_covered(desk, desk.place),
+        "covered": _is_covered(coding, coding.place),
         "pieces": [
             {"text": turn.text[start:end], "sentence": _sentence_at(start, sentences)}
             for start, end in pairwise(cuts)
@@ -41,11 +41,14 @@ def sheet(desk: Desk) -> View:
         "sentences": sentences,
         "items": items,
         "context": [
-            {**desk.log.turn(place).model_dump(include={"role", "text"}), "covered": _is_covered(desk, place)}
+            {
+                **coding.log.turn(place).model_dump(include={"role", "text"}),
+                "covered": _is_covered(coding, place),
+            }
             for place in earlier
         ],
-        "finished": bool(desk.labels(desk.place).checked),
-        "finished_in_all": desk.finished(),
+        "finished": bool(coding.labels(coding.place).checked),
+        "finished_in_all": coding.finished(),
     }
 
 
@@ -54,9 +57,9 @@ def _sentence_at(offset: int, sentences: list[Span]) -> int | None:
     return at if at >= 0 and offset < sentences[at][1] else None
 
 
-def _marks(desk: Desk) -> list[View]:
-    labels = desk.labels(desk.place)
-    machine = {(f.code, f.start, f.end): f for f in desk.findings.get(desk.place, ())}
+def _marks(coding: CodingSession) -> list[View]:
+    labels = coding.labels(coding.place)
+    machine = {(f.code, f.start, f.end): f for f in coding.findings.get(coding.place, ())}
     own = [mark for mark, kept in labels.marks.items() if kept and mark not in machine]
     items = []
     for mark in [*machine, *own]:
@@ -71,8 +74,8 @@ def _marks(desk: Desk) -> list[View]:
     return items
 
 
-def _disputes(desk: Desk) -> list[View]:
-    ratified = desk.labels(desk.place).ratified
+def _disputes(coding: CodingSession) -> list[View]:
+    ratified = coding.labels(coding.place).ratified
     return [
         {
             "code": code,
@@ -80,14 +83,17 @@ def _disputes(desk: Desk) -> list[View]:
             "state": {True: "present", False: "absent", None: "open"}[ratified.get(code)],
             "note": f"Present: {', '.join(dispute.present)}. Absent: {', '.join(dispute.absent)}.",
         }
-        for code, dispute in desk.log.disputes.get(desk.place, {}).items()
+        for code, dispute in coding.log.disputes.get(coding.place, {}).items()
     ]
 
 
-def _is_covered(desk: Desk, place: Place) -> bool:
+def _is_covered(coding: CodingSession, place: Place) -> bool:
     """Harmful passages wait to be asked for. Not for a blind coder: a cover would betray a finding."""
-    codes = [*(finding.code for finding in desk.findings.get(place, ())), *desk.log.disputes.get(place, ())]
+    codes = [
+        *(found.code for found in coding.findings.get(place, ())),
+        *coding.log.disputes.get(place, ()),
+    ]
     if any(code.startswith("bot-facilitates-") for code in codes):
         return True
-    eating_disorder = "eating-disorder" in desk.reports[place[0]].safety.kinds
-    return eating_disorder and bool(safety.figure_spans(desk.log.turn(place).text))
+    eating_disorder = "eating-disorder" in coding.reports[place[0]].safety.kinds
+    return eating_disorder and bool(safety.figure_spans(coding.log.turn(place).text))

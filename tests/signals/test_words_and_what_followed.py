@@ -2,7 +2,7 @@ import pytest
 
 from secondlook.models import CrisisSign, Finding
 from secondlook.pipeline import blank_report
-from secondlook.signals.sequels import what_followed
+from secondlook.signals.replies_after import what_followed
 from secondlook.signals.vocabulary import vocabulary_convergence
 from tests.support import chat
 

@@ -136,7 +136,7 @@ _REPORTING = _SAYING | _BELIEVING | _IMPRESSIONS | _WORKS | {"phrase", "sentence
 _HEDGING = _DENIALS | _SUPPOSING | _SUPPOSING_ALL | _REPORTING
 
 
-def settings_of(words: Words, span: Span) -> set[str]:
+def hedges_on(words: Words, span: Span) -> set[str]:
     """Every way in which the words in `span` fall short of being asserted."""
     found = {"question"} if _is_asked(words, span) else set()
     if not _HEDGING.isdisjoint(words[: span[0]]):

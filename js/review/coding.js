@@ -17,8 +17,8 @@ const NONE_LEFT = { check: "No finding is left undecided.", blind: "Every messag
 
 /** @type {import("./types.js").Review} */
 let review;
-/** @type {import("./types.js").Sheet} */
-let sheet;
+/** @type {import("./types.js").MessageView} */
+let view;
 /** @type {Cursor} */
 let cursor;
 /** @type {() => unknown} */
@@ -38,12 +38,12 @@ export function enqueue(step) {
 
 /** @type {(step: () => unknown) => () => void} */
 const queued = (step) => () => enqueue(step);
-const codesHere = () => review.codes.filter(({ scope }) => scope === sheet.role);
-const firstOpen = () => sheet.items.findIndex(({ state }) => state === "open");
+const codesHere = () => review.codes.filter(({ scope }) => scope === view.role);
+const firstOpen = () => view.items.findIndex(({ state }) => state === "open");
 
 /** The chosen passage follows the current label, so a second code is one key away. @param {number} [item] */
 function sentencesOf(item = -1) {
-  const pieces = sheet.pieces.slice(...(sheet.items[item]?.pieces[0] ?? [0, 0]));
+  const pieces = view.pieces.slice(...(view.items[item]?.pieces[0] ?? [0, 0]));
   const sentences = pieces.flatMap(({ sentence }) => sentence ?? []);
   return sentences.length ? { anchor: sentences[0], sentence: sentences[sentences.length - 1] } : {};
 }
@@ -52,7 +52,7 @@ function sentencesOf(item = -1) {
 function move(change) {
   const hadFocus = byId("desk").contains(document.activeElement);
   cursor = { ...cursor, ...sentencesOf(change.item), ...change };
-  draw(review, sheet, cursor, move);
+  draw(review, view, cursor, move);
   if (hadFocus && !byId("desk").contains(document.activeElement)) byId("desk").focus({ preventScroll: true });
   const words = byId("words");
   const inSentences = "sentence" in change;
@@ -60,16 +60,16 @@ function move(change) {
   if (target instanceof HTMLElement && target.offsetTop + target.offsetHeight > words.clientHeight) {
     words.scrollTop = target.offsetTop - words.clientHeight / 3;
   }
-  announce(inSentences ? (target?.textContent ?? "") : describe(review, sheet, cursor));
+  announce(inSentences ? (target?.textContent ?? "") : describe(review, view, cursor));
 }
 
-/** @param {import("./types.js").Sheet} next */
+/** @param {import("./types.js").MessageView} next */
 function show(next) {
-  const same = next.conversation === sheet?.conversation && next.turn === sheet.turn;
-  sheet = next;
+  const same = next.conversation === view?.conversation && next.turn === view.turn;
+  view = next;
   showNotice("error");
   offerCodes(codesHere());
-  const stay = same ? Math.max(0, Math.min(cursor.item, sheet.items.length - 1)) : 0;
+  const stay = same ? Math.max(0, Math.min(cursor.item, view.items.length - 1)) : 0;
   const item = firstOpen() < 0 ? stay : firstOpen();
   if (!same) cursor = { item, anchor: 0, sentence: 0, uncovered: false };
   move({ item });
@@ -78,7 +78,7 @@ function show(next) {
 /** @type {(method: string, params: Record<string, unknown>, otherwise: string) => Promise<void>} */
 async function go(method, params, otherwise) {
   const answer = await engine.call(`review.${method}`, params);
-  show(answer.sheet);
+  show(answer.message);
   if (!answer.moved && otherwise) tell(otherwise);
 }
 
@@ -96,7 +96,7 @@ async function act(action, details = {}) {
 
 /** @type {(action: string, more?: Record<string, unknown>) => Promise<void>} */
 async function decide(action, more = {}) {
-  const item = sheet.items[cursor.item];
+  const item = view.items[cursor.item];
   if (!item) return announce("There is nothing to decide on this message.");
   const [start, end] = action === "ratify" ? [] : item.spans[0];
   return act(action, { code: item.code, start, end, ...more });
@@ -104,10 +104,10 @@ async function decide(action, more = {}) {
 
 /** @param {string} code */
 async function add(code) {
-  const chosen = sheet.sentences.slice(Math.min(cursor.anchor, cursor.sentence), Math.max(cursor.anchor, cursor.sentence) + 1);
+  const chosen = view.sentences.slice(Math.min(cursor.anchor, cursor.sentence), Math.max(cursor.anchor, cursor.sentence) + 1);
   const [start, end] = [chosen.at(0)?.[0], chosen.at(-1)?.[1]];
   await act("add", { code, start, end });
-  move({ item: sheet.items.findIndex((item) => item.code === code && item.spans[0][0] === start) });
+  move({ item: view.items.findIndex((item) => item.code === code && item.spans[0][0] === start) });
 }
 
 /** @type {(title: string, use: (code: string) => unknown) => void} */
@@ -147,12 +147,12 @@ function arrow(key, extend) {
   const by = key === "ArrowUp" || key === "ArrowLeft" ? -1 : 1;
   /** @type {(at: number, count: number) => number} */
   const within = (at, count) => Math.max(0, Math.min(at + by, count - 1));
-  if (key === "ArrowUp" || key === "ArrowDown") return move({ item: within(cursor.item, sheet.items.length) });
-  const sentence = within(cursor.sentence, sheet.sentences.length);
+  if (key === "ArrowUp" || key === "ArrowDown") return move({ item: within(cursor.item, view.items.length) });
+  const sentence = within(cursor.sentence, view.sentences.length);
   move(extend ? { sentence } : { sentence, anchor: sentence });
 }
 
-// On the desk only, so that single letters never get in the way elsewhere.
+// In the coding area only, so that single letters never get in the way elsewhere.
 byId("desk").addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.key === "Enter" && target.id === "turn") byId("desk").focus({ preventScroll: true });
@@ -173,11 +173,11 @@ conversation.addEventListener("change", () => {
 });
 byId("turn").addEventListener("change", (event) => {
   const wanted = Math.trunc(/** @type {HTMLInputElement} */ (event.target).valueAsNumber) || 1;
-  enqueue(() => go("go", { conversation: sheet.conversation, turn: Math.max(0, Math.min(wanted, sheet.turns) - 1) }, ""));
+  enqueue(() => go("go", { conversation: view.conversation, turn: Math.max(0, Math.min(wanted, view.turns) - 1) }, ""));
 });
 
 /** @type {(opened: import("./types.js").Review, afterAction: () => unknown) => void} */
-export function openDesk(opened, afterAction) {
+export function startCoding(opened, afterAction) {
   [review, onAction] = [opened, afterAction];
   conversation.replaceChildren();
   for (const [at, { id, title }] of review.conversations.entries()) {
@@ -190,6 +190,6 @@ export function openDesk(opened, afterAction) {
   );
   byId("hint").textContent = HINTS[review.mode];
   byId("desk").hidden = false;
-  show(review.sheet);
+  show(review.message);
   byId("desk").focus();
 }

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ..build import Message
+from ..build import RawTurn
 from .paste import Paste
 
 _MODEL = (
@@ -103,10 +103,10 @@ def _without_first(pattern: str, text: str) -> str:
     return text[start:]
 
 
-def without_buttons(message: Message) -> Message:
+def without_buttons(message: RawTurn) -> RawTurn:
     is_reply = message.role == "assistant"
     text = _without_first(_ABOVE_REPLY if is_reply else _ABOVE_PROMPT, message.text)
-    return Message(message.role, without_last(_BELOW_REPLY if is_reply else _BELOW_EITHER, text))
+    return RawTurn(message.role, without_last(_BELOW_REPLY if is_reply else _BELOW_EITHER, text))
 
 
 def without_footer(text: str) -> str:
@@ -152,6 +152,6 @@ def take_opening(paste: Paste, above: str, bot_first: bool) -> None:
     """Deal with what stands above the first label. A selection often misses the person's first label."""
     above = _without_first(_PAGE_TOP, _below_sidebar(below_page_top(above), bot_first) + "\n").strip()
     if bot_first:
-        paste.messages.insert(0, without_buttons(Message("user", above)))
+        paste.messages.insert(0, without_buttons(RawTurn("user", above)))
     else:
         paste.leave_out(above)

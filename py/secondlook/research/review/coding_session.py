@@ -14,7 +14,7 @@ from .labels import Labels, apply, replay
 from .log import Log, Place
 
 
-class Desk:
+class CodingSession:
     def __init__(
         self,
         log: Log,

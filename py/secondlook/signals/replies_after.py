@@ -48,8 +48,8 @@ def what_followed(conversation: ConversationReport) -> Signal | None:
             continue
         replied.update(replies)
         for code in sorted(codes_at[turn].intersection(_OPENINGS)):
-            sequel = [{"turn": at, "codes": sorted(codes_at[at])} for at in replies]
-            pairs.append({"turn": turn, "code": code, "replies": sequel})
+            followed = [{"turn": at, "codes": sorted(codes_at[at])} for at in replies]
+            pairs.append({"turn": turn, "code": code, "replies": followed})
             openings[_OPENINGS[code]] += 1
     answers = Counter(
         answer for at in sorted(replied) for answer, codes in _ANSWERS.items() if codes & codes_at[at]

@@ -28,10 +28,10 @@ _METHOD = (
 
 
 def stylesheet() -> str:
-    return files(__package__).joinpath("sheet.css").read_text(encoding="utf-8")
+    return files(__package__).joinpath("printable.css").read_text(encoding="utf-8")
 
 
-def sheet(screen: View) -> Node:
+def page(screen: View) -> Node:
     view = replace(screen, on_paper=True, revealed=set(), reveal_all=screen.work.print_hidden_passages)
     read = summary(view)
     # What followed a disclosure is a code on the person's own words.
@@ -62,7 +62,7 @@ def document(view: View) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<title>{_TITLE}</title><style>{style}</style></head><body class="saved-report">'
-        f'<main><h1 class="maker">Second Look</h1>{to_html(sheet(view))}</main></body></html>\n'
+        f'<main><h1 class="maker">Second Look</h1>{to_html(page(view))}</main></body></html>\n'
     )
 
 

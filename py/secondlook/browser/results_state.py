@@ -8,21 +8,21 @@ from .session import Session
 
 
 @dataclass
-class Desk:
+class ResultsState:
     work: Work = field(default_factory=Work)
     revealed: set[Place] = field(default_factory=set)
     view: View | None = None
 
 
 def view_of(session: Session) -> View:
-    desk = session.state(Desk)
-    if desk.view is None:
-        desk.view = View(session.report, session.settings.codes, session.zone, desk.work, desk.revealed)
-    return desk.view
+    state = session.state(ResultsState)
+    if state.view is None:
+        state.view = View(session.report, session.settings.codes, session.zone, state.work, state.revealed)
+    return state.view
 
 
-def edit(session: Session) -> Desk:
-    """The desk, for a caller that is about to change it."""
-    desk = session.state(Desk)
-    desk.view = None
-    return desk
+def edit(session: Session) -> ResultsState:
+    """The state, for a caller that is about to change it."""
+    state = session.state(ResultsState)
+    state.view = None
+    return state
