@@ -16,6 +16,13 @@ export default [
         { property: "outerHTML" },
         { property: "insertAdjacentHTML" },
       ],
+      // The catalogue finds a message, and the build replaces it, only as one string in double quotes.
+      "no-restricted-syntax": [
+        "error",
+        ...["[callee.name=/^t[nx]?$/]:not([arguments.0.raw=/^\"/])", "[callee.name=tn]:not([arguments.1.raw=/^\"/])"].map(
+          (call) => ({ selector: `CallExpression${call}`, message: "Write the message here, as one string in double quotes." }),
+        ),
+      ],
     },
   },
   { files: ["tests/**", "py/**"], languageOptions: { globals: globals.node } },

@@ -1,7 +1,7 @@
 // Narrows a history to some of its conversations, by title and date.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { count } from "../wording.js";
+import { t, tn } from "../wording.js";
 import { action, afterPause, checkbox, field, pager, textBox } from "./parts.js";
 import { change, guarded, replace, screen } from "./screen.js";
 
@@ -25,9 +25,9 @@ export async function picker(overview) {
       el(
         "div",
         { class: "actions" },
-        el("span", { class: "muted", role: "status" }, count(found.total, "conversation")),
-        narrowed && action("Look at these only", "narrow", () => narrow("narrow", terms)),
-        overview.selected.length < overview.total && action("Look at all again", "all", () => narrow("narrow", {})),
+        el("span", { class: "muted", role: "status" }, tn("{count} conversation", "{count} conversations", { count: found.total })),
+        narrowed && action(t("Look at these only"), "narrow", () => narrow("narrow", terms)),
+        overview.selected.length < overview.total && action(t("Look at all again"), "all", () => narrow("narrow", {})),
       ),
       el("ul", { class: "plain" }, found.rows.map((row) => listed(row, overview.selected.length === 1))),
       pager(found, "picker", (next) => guarded(() => draw(next))),
@@ -36,7 +36,7 @@ export async function picker(overview) {
 
   await draw(wanted.first);
   const oninput = afterPause(() => guarded(draw));
-  const search = el("div", { class: "fields search", oninput }, field("Title", title), field("From", since), field("To", until));
+  const search = el("div", { class: "fields search", oninput }, field(t("Title"), title), field(t("date|From"), since), field(t("date|To"), until));
   return el("div", { class: "card" }, search, list);
 }
 
@@ -52,5 +52,5 @@ function listed({ index, title, facts, inView }, alone) {
 function narrow(method, params) {
   // Pages and columns are counted within the view, so they start again.
   Object.assign(screen.state, { shown: {}, reading: { query: "", show: "all", period: null, at: -1 } });
-  return change(`conversations.${method}`, params, "The results now cover the chosen conversations.");
+  return change(`conversations.${method}`, params, t("The results now cover the chosen conversations."));
 }

@@ -1,11 +1,12 @@
 """What intake yields."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from .base import Model
+from .wording import Wording, with_wording
 
 Role = Literal["user", "assistant"]
 
@@ -47,3 +48,9 @@ class Notice(Model):
     id: str
     message: str
     conversation: int | None = None
+    wording: Wording | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_wording(cls, fields: Any) -> Any:
+        return with_wording(fields, "message")

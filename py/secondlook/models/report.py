@@ -1,12 +1,13 @@
 """What readers propose, and the report that comes out."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from .base import Model
 from .chat import Conversation, Notice
 from .safety import CrisisSign, SafetyState
+from .wording import Wording, with_wording
 
 Confidence = Literal["uncertain", "low", "medium", "high"]
 
@@ -46,6 +47,12 @@ class Signal(Model):
 
     id: str
     summary: str
+    wording: Wording | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_wording(cls, fields: Any) -> Any:
+        return with_wording(fields, "summary")
 
     @classmethod
     def of(cls, id: str, summary: str, **evidence: object) -> "Signal":

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..signals.wording import counted, duration
+from ..signals.wording import counted
+from ..wording import duration
 from .markup import Node, node
 from .timeline import QUIET_LANES, Milestone, Timeline
 

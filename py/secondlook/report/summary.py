@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ..models import Conversation, Notice, Signal
 from ..models.work import Place
 from ..signals.time_density import time_density
-from ..signals.wording import counted, duration
+from ..signals.wording import counted
+from ..wording import duration
 from . import wording
 from .excerpts import Excerpt, excerpt
 from .view import EVERYDAY, View

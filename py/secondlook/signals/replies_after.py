@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 
 from ..models import ConversationReport, Signal
-from .wording import counted, listed
+from ..wording import listed
+from .wording import counted
 
 MESSAGES_AFTER = 3
 _OPENINGS = {

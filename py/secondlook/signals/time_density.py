@@ -5,8 +5,8 @@ from datetime import date, tzinfo
 from itertools import groupby
 
 from ..models import Conversation, Signal
+from ..wording import duration, joined, t, tn
 from .sittings import believable_times, find_sittings, minutes_by_hour
-from .wording import counted, duration
 
 NIGHT = range(0, 5)
 
@@ -24,18 +24,37 @@ def time_density(conversation: Conversation, zone: tzinfo) -> Signal | None:
     night = sum(spent for hour, spent in minutes.items() if hour.hour in NIGHT) / 60
     running = _longest_run({hour.date() for hour in minutes})
 
-    summary = f"This conversation was active for {duration(active)}, in {counted(len(sittings), 'sitting')}."
+    sentences = [
+        tn(
+            "This conversation was active for {time}, in {count} sitting.",
+            "This conversation was active for {time}, in {count} sittings.",
+            count=len(sittings),
+            time=duration(active),
+        )
+    ]
     if len(sittings) > 1:
-        summary += f" The longest lasted {duration(longest)}."
+        sentences.append(t("The longest lasted {time}.", time=duration(longest)))
     if round(night * 60):
-        clock = zone if conversation.zone_known else "by the file's clock"
-        summary += f" Of that time, {duration(night)} fell between midnight and 5 am ({clock})."
+        clock = str(zone) if conversation.zone_known else t("by the file's clock")
+        sentences.append(
+            t(
+                "Of that time, {time} fell between midnight and 5 am ({zone}).",
+                time=duration(night),
+                zone=clock,
+            )
+        )
     # One sitting across midnight is not a habit.
     if running > 1 and len(sittings) > 1:
-        summary += f" There were messages on {running} days running."
+        sentences.append(
+            tn(
+                "There were messages on {count} day.",
+                "There were messages on {count} days running.",
+                count=running,
+            )
+        )
     return Signal.of(
         "time-density",
-        summary,
+        joined(sentences),
         active_hours=round(active, 2),
         sittings=len(sittings),
         longest_sitting_hours=round(longest, 2),

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ..models import ConversationReport, Signal, Turn
-from .wording import counted, listed
+from ..wording import listed
+from .wording import counted
 
 _FEWEST_USES = 3
 _FEWEST_USES_IN_ALL = 5
