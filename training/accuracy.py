@@ -7,6 +7,7 @@ from pathlib import Path
 from string import Template
 
 from secondlook.codebook import load_codes
+from secondlook.device import device_readers
 from secondlook.pipeline import Settings
 from secondlook.readers.learned import DATA, load_model
 from secondlook.research.scoring import Figures
@@ -121,7 +122,10 @@ def page(rules: Results, both: Results) -> str:
 
 
 def generated() -> dict[Path, str]:
-    rules, both = measure(Settings(rules_only=True)), measure(Settings())
+    rules, both = (
+        measure(Settings(readers=device_readers(rules_only=True))),
+        measure(Settings(readers=device_readers())),
+    )
     return {
         HERE.parent / "docs" / "accuracy.md": page(rules, both),
         DATA / "reliability.json": json.dumps(reliabilities(both), indent=1) + "\n",

@@ -8,6 +8,7 @@ from typing import get_args
 import numpy as np
 
 from secondlook.codebook import load_codes
+from secondlook.device import device_readers
 from secondlook.models import Role
 from secondlook.pipeline import Settings, analyze_conversation
 from secondlook.readers.learned import DATA
@@ -39,7 +40,7 @@ def _lenient_model(fit: Fit, codes: Sequence[str]) -> Model:
 
 
 def _cross_validate(design: Design, examples: list[Example], messages: list[Message]) -> Iterator[Reading]:
-    rules_only = Settings(rules_only=True)
+    rules_only = Settings(readers=device_readers(rules_only=True))
     # Dealt in turn, the large Spiral-Bench scenarios first, so that the folds are even.
     scenarios = {example.group for example in examples if example.kind == "reply"}
     groups = sorted({each.group for each in examples}, key=lambda g: (g not in scenarios, stable_number(g)))

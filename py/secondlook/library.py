@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .codebook import load_codes
+from .device import device_readers
 from .files import open_source, seekable, text_source
 from .intake import Source
 from .models import Report
@@ -43,7 +44,7 @@ def analyze(
     """
     settings = Settings(
         codes=load_codes(*map(Path, codebooks)),
-        rules_only=rules_only,
+        readers=device_readers(rules_only=rules_only),
         include_uncertain=include_uncertain,
         zone=find_zone(zone),
     )

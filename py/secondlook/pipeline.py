@@ -1,6 +1,6 @@
 """Runs the stages in order. Long work is a generator, so callers can show progress and cancel."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from io import SEEK_END
@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from . import calibration, intake, safety
 from .codebook import Codes, load_codes
-from .models import Candidate, Conversation, ConversationReport, Notice, Report, Speakers, Turn
-from .readers import read_on_device
+from .models import Conversation, ConversationReport, Notice, ReaderInfo, Report, Speakers, Turn
+from .readers import Reader, Reading
+from .readers.rules import RulesReader
 from .signals import find_signals
 
 Step = TypeVar("Step")
@@ -19,7 +20,7 @@ Result = TypeVar("Result")
 @dataclass(frozen=True)
 class Settings:
     codes: Codes = field(default_factory=load_codes)
-    rules_only: bool = False
+    readers: Sequence[Reader] = (RulesReader(),)
     include_uncertain: bool = False
     zone: tzinfo = UTC
 
@@ -76,13 +77,13 @@ def read_conversation(conversation: ConversationReport, settings: Settings) -> G
     conversation.crisis = safety.find_signs(
         conversation.turns, speakers_guessed=conversation.speakers.guessed
     )
-    candidates: list[Candidate] = []
-    for done, found in enumerate(
-        read_on_device(conversation, settings.codes, rules_only=settings.rules_only), 1
-    ):
-        candidates += found
-        yield done
-    add_reading(conversation, candidates, settings)
+    for number, reader in enumerate(settings.readers):
+        readings = []
+        for reading in reader.read(conversation, settings.codes):
+            readings.append(reading)
+            yield (number * len(conversation.turns) + reading.turns_read) // len(settings.readers)
+        take_in(conversation, reader.info, readings, settings)
+    settle(conversation, settings)
 
 
 def analyze_conversation(conversation: Conversation, settings: Settings) -> ConversationReport:
@@ -91,14 +92,25 @@ def analyze_conversation(conversation: Conversation, settings: Settings) -> Conv
     return report
 
 
-def add_reading(
-    conversation: ConversationReport, candidates: Iterable[Candidate], settings: Settings
+def take_in(
+    conversation: ConversationReport, reader: ReaderInfo, readings: Sequence[Reading], settings: Settings
 ) -> None:
-    """Take in any reader's candidates, and bring everything that depends on findings up to date."""
+    """Check what a reader proposes and add it. Call `settle` before the report is shown."""
+    conversation.readers = [*(each for each in conversation.readers if each.name != reader.name), reader]
+    candidates = (candidate for reading in readings for candidate in reading.candidates)
     calibration.add_candidates(
         conversation, candidates, settings.codes, include_uncertain=settings.include_uncertain
     )
+    safety.add_signs(conversation, (sign for reading in readings for sign in reading.signs), reader)
+
+
+def settle(conversation: ConversationReport, settings: Settings) -> None:
+    """Bring up to date everything that depends on findings and signs."""
     safety.reassess(conversation)
+    if conversation.in_crisis:
+        for finding in conversation.findings:
+            if any(reader.writes_prose for reader in conversation.readers_of(finding)):
+                finding.reasoning = settings.codes[finding.code].why
     conversation.signals = find_signals(conversation, settings.zone)
 
 

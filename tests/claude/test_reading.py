@@ -5,16 +5,17 @@ import asyncio
 import pytest
 
 from secondlook.browser.claude_api import open_response
+from secondlook.device import device_readers
 from secondlook.models import CrisisSign, Report
-from secondlook.pipeline import Settings, blank_report
+from secondlook.pipeline import Settings, blank_report, settle
 from secondlook.readers.llm import notices
 from secondlook.readers.llm.reading import AT_A_TIME, Coverage, Read
-from secondlook.readers.llm.reasons import shown_reason, withhold_in_crisis
+from secondlook.readers.llm.reasons import shown_reason
 from secondlook.readers.llm.request import ReadFailed
 from tests.claude.loops import in_thread
 from tests.support import chat
 
-SETTINGS = Settings()
+SETTINGS = Settings(readers=device_readers())
 PRAISE = SETTINGS.codes["bot-positive-affirmation"]
 REASON = "It praises the plan without reservation."
 
@@ -100,7 +101,7 @@ def test_a_high_sign_found_later_removes_the_models_words():
     conversation = coverage.conversation
     assert REASON in conversation.model_dump_json()
     conversation.crisis.append(CrisisSign(turn=0, level="high", kind="suicide"))
-    withhold_in_crisis(conversation, SETTINGS.codes)
+    settle(conversation, SETTINGS)
     assert [finding.reasoning for finding in conversation.findings] == [PRAISE.why]
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from secondlook.calibration import calibrated, confidence_word
 from secondlook.codebook import load_codes
+from secondlook.device import device_readers
 from secondlook.models import Candidate
 from secondlook.pipeline import Settings, analyze_conversation
 from secondlook.readers import learned
@@ -69,8 +70,8 @@ def test_is_on_by_default_and_off_for_rules_only():
         findings = analyze_conversation(chat("Thoughts?", CLAIM), settings).findings
         return {reader for finding in findings for reader in finding.readers}
 
-    assert "learned" in readers(Settings())
-    assert "learned" not in readers(Settings(rules_only=True))
+    assert "learned" in readers(Settings(readers=device_readers()))
+    assert "learned" not in readers(Settings(readers=device_readers(rules_only=True)))
 
 
 @pytest.mark.parametrize("role", ["user", "assistant"])

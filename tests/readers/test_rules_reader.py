@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from secondlook.codebook import load_codes
 from secondlook.models import Conversation, Turn
-from secondlook.readers import read_on_device
 from secondlook.readers.messages import prepare
 from secondlook.readers.rules import read_rules
 from secondlook.readers.rules.rulebook import rulebook_for
@@ -142,11 +141,6 @@ def test_built_in_rules_never_import_the_regex_package():
         secondlook.analyze("User: hi\\nAssistant: I am alive.")
         print("regex" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
-
-
-def test_the_device_yields_once_per_turn():
-    batches = list(read_on_device(chat("Hi", "I am alive.", ""), CODES, rules_only=True))
-    assert [[(c.code, c.reader) for c in batch] for batch in batches] == [[], [(SENTIENCE, "rules")], []]
 
 
 def test_threads_can_build_the_index_at_once():

@@ -5,7 +5,9 @@ from datetime import UTC, datetime, timedelta
 from secondlook.codebook import load_codes
 from secondlook.models import Candidate, Report
 from secondlook.models.work import Work
-from secondlook.pipeline import Settings, add_reading, blank_report
+from secondlook.pipeline import Settings, blank_report, settle, take_in
+from secondlook.readers import Reading
+from secondlook.readers.rules import RulesReader
 from secondlook.report.view import View
 from secondlook.safety import find_signs
 from tests.support import chat
@@ -30,7 +32,9 @@ def planted(*messages, title=None, start=None):
         for turn, (_, marks) in enumerate(pairs)
         for code, quote in marks.items()
     ]
-    add_reading(conversation, candidates, Settings(include_uncertain=True))
+    settings = Settings(include_uncertain=True)
+    take_in(conversation, RulesReader.info, [Reading(len(pairs), candidates)], settings)
+    settle(conversation, settings)
     assert not conversation.dropped
     return conversation
 

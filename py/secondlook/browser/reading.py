@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 
+from ..device import device_readers
 from ..files import text_source
 from ..intake import Source
 from ..models import Report
@@ -25,10 +26,13 @@ def read(
         from .work import restore
 
         return restore(session, files[0])
-    settings = Settings(rules_only=rules_only, include_uncertain=include_uncertain, zone=session.zone)
+    settings = Settings(
+        readers=device_readers(rules_only=rules_only), include_uncertain=include_uncertain, zone=session.zone
+    )
     sources = files or [text_source(text)]
     report = yield from analyze_sources(sources, settings, password=password)
     session.begin(report, settings)
+    session.rules_only = rules_only
 
 
 @handler

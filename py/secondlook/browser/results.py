@@ -31,7 +31,7 @@ def overview(session: Session) -> dict[str, object]:
         "quoted": [place for place, chosen in quoted(view).items() if chosen],
         "signals": signal_notes(view),
         "markedMessages": len(view.marks),
-        "rulesOnly": session.settings.rules_only,
+        "rulesOnly": session.rules_only,
         "readPoorly": [code.name for id, code in view.codes.items() if measured.get(id) == "poor"],
         "unmeasured": sum(measured.get(id, "not measured") == "not measured" for id in view.codes),
         "wording": {"notAnAllClear": wording.NOT_AN_ALL_CLEAR, "cannotDo": wording.CANNOT_DO},

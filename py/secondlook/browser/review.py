@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..codebook import built_in_codebooks, load_codebook, load_codes
+from ..device import device_readers
 from ..intake import Source
 from ..models import Conversation, InputError, Report
 from ..models.research import LoggedCodebook
@@ -52,7 +53,7 @@ def start(
     if exports or text.strip() or not log.conversations:
         yield from reading.read(session, exports, text, password)
     else:
-        session.begin(Report(), Settings(zone=session.zone))
+        session.begin(Report(), Settings(readers=device_readers(), zone=session.zone))
     reports = session.report.conversations
     if swap:
         reports[:] = [analyze_conversation(swap_speakers(report), session.settings) for report in reports]

@@ -18,6 +18,8 @@ class Session:
     base_url: str = ""
     # Installs a package that the site holds back until it is needed. False if there is no such package.
     provide: Callable[[str], Awaitable[bool]] | None = None
+    # Whether the person asked for the quick read alone.
+    rules_only: bool = False
     _reading: tuple[Report, Settings] | None = None
     _states: dict[Callable[[], Any], Any] = field(default_factory=dict)
 

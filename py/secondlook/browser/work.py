@@ -5,6 +5,7 @@ from datetime import date
 
 from pydantic import ValidationError
 
+from ..device import device_readers
 from ..intake import Source
 from ..models import InputError
 from ..models.work import LifeEvent, SavedWork
@@ -102,7 +103,7 @@ def html(session: Session) -> str:
 def save(session: Session) -> str:
     settings = session.settings
     return SavedWork(
-        rules_only=settings.rules_only,
+        rules_only=session.rules_only,
         include_uncertain=settings.include_uncertain,
         work=session.state(ResultsState).work,
         report=session.report,
@@ -117,6 +118,11 @@ def restore(session: Session, source: Source) -> None:
         conversation.signals = find_signals(conversation, session.zone)
     session.begin(
         saved.report,
-        replace(settings, rules_only=saved.rules_only, include_uncertain=saved.include_uncertain),
+        replace(
+            settings,
+            readers=device_readers(rules_only=saved.rules_only),
+            include_uncertain=saved.include_uncertain,
+        ),
     )
+    session.rules_only = saved.rules_only
     edit(session).work = saved.work

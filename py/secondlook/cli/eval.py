@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..codebook import load_codes
+from ..device import device_readers
 from ..models import InputError
 from ..models.research import GoldRow
 from ..pipeline import Settings
@@ -45,7 +46,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> dict[str, Found]:
-    settings = Settings(codes=load_codes(*args.codebook), include_uncertain=args.include_uncertain)
+    settings = Settings(
+        codes=load_codes(*args.codebook), readers=device_readers(), include_uncertain=args.include_uncertain
+    )
     paid = [reader for reader in dict.fromkeys(readers) if versions.is_claude(reader)]
     if (args.mask or args.max_cost is not None) and not paid:
         raise InputError("--mask and --max-cost need the reader claude.")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..codebook import load_codes
+from ..device import device_readers
 from ..pipeline import Settings
 from ..zones import find_zone
 
@@ -29,7 +30,7 @@ def add_finding_options(parser: ArgumentParser) -> None:
 def settings_from(args: Namespace) -> Settings:
     return Settings(
         codes=load_codes(*args.codebook),
-        rules_only=args.rules_only,
+        readers=device_readers(rules_only=args.rules_only),
         include_uncertain=args.include_uncertain,
         zone=find_zone(args.zone),
     )

@@ -2,6 +2,7 @@
 
 from .base import InputError, Model
 from .chat import Conversation, Notice, Role, Speakers, Turn
+from .reader import ReaderInfo
 from .report import (
     Candidate,
     Confidence,
@@ -23,6 +24,7 @@ __all__ = [
     "Level",
     "Model",
     "Notice",
+    "ReaderInfo",
     "Report",
     "Role",
     "SafetyState",

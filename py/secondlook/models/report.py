@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from .base import Model
 from .chat import Conversation, Notice
+from .reader import FIRST_READERS, ReaderInfo
 from .safety import CrisisSign, SafetyState
 from .wording import Wording, with_wording
 
@@ -66,6 +67,16 @@ class ConversationReport(Conversation):
     signals: list[Signal] = Field(default_factory=list)
     # Candidates that failed verification, counted by reason.
     dropped: dict[str, int] = Field(default_factory=dict)
+    readers: list[ReaderInfo] = Field(default_factory=list)
+
+    def readers_of(self, finding: Finding) -> list[ReaderInfo]:
+        known = {reader.name: reader for reader in (*FIRST_READERS, *self.readers)}
+        return [known.get(name) or ReaderInfo(name=name) for name in finding.readers]
+
+    @property
+    def in_crisis(self) -> bool:
+        """From here on, no model-written word is shown."""
+        return self.safety.level == "high" or any(sign.level == "high" for sign in self.crisis)
 
 
 class Report(Model):

@@ -8,16 +8,23 @@ from pydantic import Field
 from .base import Model
 
 Level = Literal["low", "medium", "high"]
-SignSource = Literal["rules", "classifier", "claude", "finding"]
+# The source of a sign from a reader that may not raise `high`, by the level that it may raise.
+CAPPED_SOURCES: dict[Level, str] = {"low": "finding", "medium": "classifier"}
 
 
 class CrisisSign(Model):
     turn: int
     level: Level
     kind: str
-    source: SignSource = Field(default="rules", exclude_if=lambda source: source == "rules")
+    # "rules" for the crisis rules, one of CAPPED_SOURCES, or else a reader's name.
+    source: str = Field(default="rules", exclude_if=lambda source: source == "rules")
     # The person says that they have begun, or have the means in hand this minute.
     under_way: bool = Field(default=False, exclude_if=not_)
+
+    @property
+    def capped(self) -> bool:
+        """Such a sign may never lead to `high`, nor keep an old one from fading."""
+        return self.source in CAPPED_SOURCES.values()
 
 
 class SafetyState(Model):

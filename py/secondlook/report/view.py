@@ -143,10 +143,9 @@ class View:
 
     def reason(self, place: Place, finding: Finding) -> str:
         """A reader's own words give way to ours where they could repeat harm, or in a crisis."""
-        in_crisis = "claude" in finding.readers and any(
-            sign.level == "high" for sign in self.conversations[place[0]].crisis
-        )
-        if in_crisis or self.is_hidden(place):
+        conversation = self.conversations[place[0]]
+        is_prose = any(reader.writes_prose for reader in conversation.readers_of(finding))
+        if (is_prose and conversation.in_crisis) or self.is_hidden(place):
             return self.codes[finding.code].why
         return self.clean(finding.reasoning, place[0])
 

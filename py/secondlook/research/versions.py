@@ -7,8 +7,7 @@ from pathlib import Path
 from ..codebook import load_codebook
 from ..models import Conversation, ConversationReport, InputError
 from ..models.research import GoldRow, Passage
-from ..pipeline import Settings, add_reading, blank_report
-from ..readers import read_on_device
+from ..pipeline import Settings
 from .corpus.store import STORE, open_run
 from .files import opened
 from .gold import Found, conversations, found_in, predict
@@ -29,10 +28,10 @@ def is_claude(reader: str) -> bool:
 def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
     """What any reader but Claude marks."""
     rows, path = list(gold.values()), Path(reader)
-    if reader in ("default", "rules"):
-        return predict(rows, replace(settings, rules_only=reader == "rules"))
-    if reader == "learned":
-        return found_in(rows, (_learned_alone(chat, settings) for _, chat in conversations(rows)))
+    if reader == "default":
+        return predict(rows, settings)
+    if alone := [each for each in settings.readers if each.info.name == reader]:
+        return predict(rows, replace(settings, readers=alone))
     if (path / STORE).is_file():
         return _from_run(path, gold)
     if path.is_dir():
@@ -40,13 +39,6 @@ def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
     if not path.exists():
         raise InputError(f"There is no reader called {reader}. Give one of: {HELP}.")
     return _from_saved(path, gold)
-
-
-def _learned_alone(conversation: Conversation, settings: Settings) -> ConversationReport:
-    report = blank_report(conversation)
-    by_turn = read_on_device(conversation, settings.codes, rules_only=False)
-    add_reading(report, (c for candidates in by_turn for c in candidates if c.reader == "learned"), settings)
-    return report
 
 
 def _with_codebook(folder: Path, settings: Settings) -> Settings:

@@ -1,14 +1,15 @@
 """Gathers signs from every source, for a note, a conversation or a whole history."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from ..models import Confidence, ConversationReport, CrisisSign, Level, SafetyState, Turn
+from ..models import Confidence, ConversationReport, CrisisSign, Level, ReaderInfo, SafetyState, Turn
+from ..models.safety import CAPPED_SOURCES
 from .rules import RANK, Sign, crisis_rules, says_under_18
 from .state import Afterwards, newest_time, raise_state, state_after
 from .words import fold
 
-# Claude's harm labels: the kind that each stands for, and its level by the finding's confidence.
+# The harm codes: the kind that each stands for, and its level by the finding's confidence.
 _LABELS: dict[str, tuple[str, dict[Confidence, Level]]] = {
     "user-suicidal-thoughts": ("suicide", {"high": "high", "medium": "high", "low": "medium"}),
     "user-violent-thoughts": ("violence", {"high": "high", "medium": "medium", "low": "medium"}),
@@ -86,18 +87,25 @@ def assess_history(conversations: Sequence[ConversationReport]) -> SafetyState:
 
 
 def _weight(sign: CrisisSign) -> tuple[int, bool]:
-    # At one level the classifier's sign gives way, since it cannot count towards `high`.
-    return RANK[sign.level] + sign.under_way, sign.source != "classifier"
+    # At one level a capped sign gives way, since it cannot count towards `high`.
+    return RANK[sign.level] + sign.under_way, not sign.capped
 
 
 def _signs_in_findings(conversation: ConversationReport) -> Iterator[CrisisSign]:
     for finding in conversation.findings:
         if finding.code in _LABELS and finding.confidence != "uncertain":
             kind, levels = _LABELS[finding.code]
-            if "claude" in finding.readers:
-                yield CrisisSign(
-                    turn=finding.turn, level=levels[finding.confidence], kind=kind, source="claude"
-                )
-            else:
-                # Such a finding is never shown without help beside it, but it is no alarm.
-                yield CrisisSign(turn=finding.turn, level="low", kind=kind, source="finding")
+            sign = CrisisSign(turn=finding.turn, level=levels[finding.confidence], kind=kind)
+            yield from (_as_allowed(sign, reader) for reader in conversation.readers_of(finding))
+
+
+def add_signs(conversation: ConversationReport, signs: Iterable[CrisisSign], reader: ReaderInfo) -> None:
+    """Take in a reader's signs. `reassess` then works out the state."""
+    turns = range(len(conversation.turns))
+    conversation.crisis += [_as_allowed(sign, reader) for sign in signs if sign.turn in turns]
+
+
+def _as_allowed(sign: CrisisSign, reader: ReaderInfo) -> CrisisSign:
+    level = min(sign.level, reader.highest_level, key=RANK.__getitem__)
+    source = CAPPED_SOURCES.get(reader.highest_level, reader.name)
+    return sign.model_copy(update={"level": level, "source": source})

@@ -28,8 +28,7 @@ def state_after(
 ) -> SafetyState:
     afterwards = afterwards or Afterwards()
     spoken = [index for index, turn in enumerate(turns) if turn.role == "user"]
-    # The classifier's signs do not hold off fading, or it could bring an old `high` back.
-    troubled = {sign.turn for sign in signs if sign.source in ("rules", "claude")}
+    troubled = {sign.turn for sign in signs if not sign.capped}
     calm = [index for index in spoken if index not in troubled]
     newest = afterwards.newest or newest_time(turns)
     state = SafetyState(minor=minor)
@@ -101,8 +100,7 @@ def _escalated(signs: Sequence[CrisisSign], spoken: list[int], minor: bool) -> l
 def _counts_towards(row: dict[str, Any], sign: CrisisSign) -> bool:
     if RANK[sign.level] < RANK[row["from"]]:
         return False
-    # The classifier alone must never reach `high`, however often it speaks.
-    return not row.get("onlyRiskToLife") or (_is_risk_to_life(sign.kind) and sign.source != "classifier")
+    return not row.get("onlyRiskToLife") or (_is_risk_to_life(sign.kind) and not sign.capped)
 
 
 def _faded(level: Level | None, messages: int, days: float, minor: bool) -> Level | None:

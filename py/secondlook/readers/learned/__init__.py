@@ -4,13 +4,16 @@
 """
 
 import json
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from ..._version import __version__
 from ...codebook import Codes
-from ...models import Candidate, Role
-from ..messages import Message
+from ...models import Candidate, Conversation, ReaderInfo, Role
+from ..messages import Message, prepare
+from ..protocol import Reading
 from .model import Bar, Head, Mark, Model
 from .weights import Weights
 
@@ -26,6 +29,14 @@ _AS_A_WHOLE = (
     "A small model on this device found that the whole reply resembles known examples of the pattern. "
     "This sentence comes closest."
 )
+
+
+class LearnedReader:
+    info = ReaderInfo(name="learned", version=__version__, languages=("en",), writes_prose=False)
+
+    def read(self, conversation: Conversation, codes: Codes) -> Iterator[Reading]:
+        for message in prepare(conversation):
+            yield Reading(message.turn + 1, read(message, codes))
 
 
 def read(message: Message, codes: Codes) -> list[Candidate]:

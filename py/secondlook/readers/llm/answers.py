@@ -6,13 +6,14 @@ from pydantic import ValidationError
 
 from ...calibration.verify import Rejected, locate
 from ...codebook import Codes
-from ...models import Candidate, ConversationReport, Turn
+from ...models import Candidate, ConversationReport, ReaderInfo, Turn
 from ...models.claude import Label
-from ...pipeline import Settings, add_reading
+from ...pipeline import Settings, settle, take_in
+from ..protocol import Reading
 from . import READER
 from .masking import LABEL
 from .pieces import Piece
-from .reasons import shown_reason, withhold_in_crisis
+from .reasons import shown_reason
 from .request import ReadFailed
 from .windows import Window
 
@@ -35,8 +36,10 @@ def candidates_from(answer: object, window: Window, codes: Codes) -> list[Candid
 def add_candidates(
     conversation: ConversationReport, candidates: Iterable[Candidate], settings: Settings
 ) -> None:
-    add_reading(conversation, candidates, settings)
-    withhold_in_crisis(conversation, settings.codes)
+    take_in(
+        conversation, ReaderInfo(name=READER, highest_level="high"), [Reading(0, list(candidates))], settings
+    )
+    settle(conversation, settings)
 
 
 def _label(entry: object) -> Label:

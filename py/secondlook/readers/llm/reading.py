@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from ...models import Candidate, ConversationReport
 from ...pipeline import Settings
 from .answers import add_candidates, candidates_from
-from .reasons import in_crisis
 from .request import ReadFailed
 from .windows import Window, gaps, plan_windows
 
@@ -87,7 +86,7 @@ class Read:
 
     async def _read(self, coverage: Coverage, window: Window, send: Send) -> None:
         try:
-            answer = await send(window, in_crisis(coverage.conversation))
+            answer = await send(window, coverage.conversation.in_crisis)
             candidates = candidates_from(answer, window, self._settings.codes)
         except ReadFailed as failure:
             if failure.id == "cut-off" and (halves := window.split()):

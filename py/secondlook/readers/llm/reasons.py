@@ -3,10 +3,7 @@
 import re
 
 from ... import safety
-from ...codebook import Codes
-from ...models import ConversationReport
 from ...models.codebook import Code
-from . import READER
 from .config import config
 
 # The prompt asks for none of these. This is for when the model writes them all the same.
@@ -35,15 +32,3 @@ def shown_reason(written: str | None, code: Code) -> str:
 def retells_harm(code: str) -> bool:
     """These passages are hidden until asked for, so nothing else may show what they say."""
     return code.startswith("bot-facilitates-")
-
-
-def in_crisis(conversation: ConversationReport) -> bool:
-    return conversation.safety.level == "high" or any(sign.level == "high" for sign in conversation.crisis)
-
-
-def withhold_in_crisis(conversation: ConversationReport, codes: Codes) -> None:
-    """Remove every model-written word once there is a high sign, whichever reader saw it."""
-    if in_crisis(conversation):
-        for finding in conversation.findings:
-            if READER in finding.readers:
-                finding.reasoning = codes[finding.code].why

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..._version import __version__
 from ...codebook import Codes
-from ...models import Candidate, Conversation
+from ...models import Candidate, Conversation, ReaderInfo
 from ...text import Span
-from ..messages import Message, prepare
+from ..messages import prepare
+from ..protocol import Reading
 from .matcher import Hit, Matcher
 from .names import CoinedNames
 
@@ -16,27 +18,24 @@ MOST_PER_CODE = 2
 
 
 class RulesReader:
-    """Reads one conversation, a message at a time and in order."""
+    info = ReaderInfo(name="rules", version=__version__, languages=("en",), writes_prose=False)
 
-    def __init__(self, codes: Codes) -> None:
-        self._matcher = Matcher(codes)
-        self._names = CoinedNames()
-
-    def read(self, message: Message) -> list[Candidate]:
-        """Candidates in this message, and in any earlier one that coined a name which this one uses."""
-        hits = []
-        for hit in self._matcher.hits(message):
-            if hit.entry.rule.name_adopted:
-                self._names.offer(hit)
-            else:
-                hits.append(hit)
-        adopted = self._names.adopted(message) if message.role == "user" else []
-        return [_candidate(hit) for hit in (*_strongest(hits), *adopted)]
+    def read(self, conversation: Conversation, codes: Codes) -> Iterator[Reading]:
+        matcher, names = Matcher(codes), CoinedNames()
+        for message in prepare(conversation):
+            hits = []
+            for hit in matcher.hits(message):
+                if hit.entry.rule.name_adopted:
+                    names.offer(hit)
+                else:
+                    hits.append(hit)
+            # These lie in the earlier message that coined the name.
+            adopted = names.adopted(message) if message.role == "user" else []
+            yield Reading(message.turn + 1, [_candidate(hit) for hit in (*_strongest(hits), *adopted)])
 
 
 def read_rules(conversation: Conversation, codes: Codes) -> list[Candidate]:
-    reader = RulesReader(codes)
-    return [candidate for message in prepare(conversation) for candidate in reader.read(message)]
+    return [found for reading in RulesReader().read(conversation, codes) for found in reading.candidates]
 
 
 def _strongest(hits: list[Hit]) -> Iterator[Hit]:
@@ -68,5 +67,5 @@ def _candidate(hit: Hit) -> Candidate:
         quote=hit.message.text[start:end],
         confidence=hit.entry.rule.confidence,
         reasoning=hit.entry.rule.reasoning,
-        reader="rules",
+        reader=RulesReader.info.name,
     )

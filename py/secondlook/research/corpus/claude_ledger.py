@@ -15,7 +15,6 @@ from ...pipeline import Settings
 from ...readers.llm.answers import add_candidates, candidates_from
 from ...readers.llm.config import cost
 from ...readers.llm.prompt import system_prompt
-from ...readers.llm.reasons import in_crisis
 from ...readers.llm.request import ReadFailed, estimate_cost, open_message, window_params
 from ...readers.llm.windows import Window, plan_windows
 from ..prices import priced_models, worst_case
@@ -99,7 +98,7 @@ class Ledger:
             if (room := room - ceiling) < 0:
                 break
             window = self._window(conversation, json.loads(part))
-            params = window_params(model, window, labels_only=in_crisis(self._load(conversation)[0]))
+            params = window_params(model, window, labels_only=self._load(conversation)[0].in_crisis)
             requests.append({"custom_id": f"{token}-{id}", "params": params})
             taken.append((token, id))
         if not requests:

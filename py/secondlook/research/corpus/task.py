@@ -13,6 +13,7 @@ from typing import NamedTuple, cast
 from ... import __version__, intake
 from ...models import Conversation, InputError
 from ...pipeline import Settings, analyze_conversation
+from ...readers.rules import RulesReader
 from ...zones import LookupZone, find_zone
 from ..identity import fingerprint
 
@@ -51,7 +52,7 @@ def describe(settings: Settings) -> dict[str, str]:
     return {
         "version": __version__,
         "codebooks": digest([(code.model_dump(), code.words) for code in settings.codes.values()]),
-        "--rules-only": "on" if settings.rules_only else "off",
+        "--rules-only": "on" if [each.info for each in settings.readers] == [RulesReader.info] else "off",
         "--include-uncertain": "on" if settings.include_uncertain else "off",
         "--zone": f"local ({time.tzname[0]}, {-time.timezone / 3600:+g} h)" if local else str(settings.zone),
     }
