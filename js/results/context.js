@@ -1,6 +1,7 @@
 // The person's own context: life events, the people involved, and notes.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { t } from "../wording.js";
 import { action, field, textBox } from "./parts.js";
 import { change, guarded, screen } from "./screen.js";
 
@@ -12,20 +13,20 @@ export async function render() {
       "li",
       {},
       el("span", {}, el("b", {}, `${letter} `), el("bdi", {}, text), el("small", {}, when)),
-      action("Remove", `remove ${number}`, () => change("work.remove_event", { number }, "Removed.")),
+      action(t("Remove"), `remove ${number}`, () => change("work.remove_event", { number }, t("Removed."))),
     ),
   );
-  const box = textBox("textarea", "notes", notes, { rows: 6, placeholder: "What you noticed, or want to ask someone." });
+  const box = textBox("textarea", "notes", notes, { rows: 6, placeholder: t("What you noticed, or want to ask someone.") });
   box.addEventListener("input", () => {
     screen.unsaved = true;
     guarded(() => engine.call("work.set_notes", { notes: box.value }));
   });
   return [
-    el("h2", {}, "What else was going on"),
-    el("p", { class: "muted" }, "A job ended, a medicine stopped, someone moved away. Events show on the timeline and in the report. We draw no conclusion from them."),
+    el("h2", {}, t("What else was going on")),
+    el("p", { class: "muted" }, t("A job ended, a medicine stopped, someone moved away. Events show on the timeline and in the report. We draw no conclusion from them.")),
     listed.length > 0 && el("ul", { class: "plain firsts" }, listed),
     eventForm(dated, messages),
-    el("section", {}, el("h2", {}, "Your notes"), field("These go in the report, in your words.", box)),
+    el("section", {}, el("h2", {}, t("Your notes")), field(t("These go in the report, in your words."), box)),
   ];
 }
 
@@ -40,15 +41,15 @@ function eventForm(dated, messages) {
     event.preventDefault();
     screen.unsaved = true;
     const params = { text: text.value, people: people.value, when: when.value, message: near.value };
-    change("work.add_event", params, "Event added.");
+    change("work.add_event", params, t("Event added."));
   };
   return el(
     "form",
     { class: "card fields", onsubmit },
-    field("What happened", text),
-    field("Who was involved (optional)", people),
-    field(dated ? "Date" : "Date (optional)", when),
-    !dated && field("Near message number (for the timeline)", near),
-    el("div", { class: "actions" }, el("button", { class: "button", "data-key": "add event" }, "Add event")),
+    field(t("What happened"), text),
+    field(t("Who was involved (optional)"), people),
+    field(dated ? t("Date") : t("Date (optional)"), when),
+    !dated && field(t("Near message number (for the timeline)"), near),
+    el("div", { class: "actions" }, el("button", { class: "button", "data-key": "add event" }, t("Add event"))),
   );
 }

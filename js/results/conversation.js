@@ -1,7 +1,7 @@
 // The conversation itself, highlighted in place, one page at a time.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { count } from "../wording.js";
+import { t, tn } from "../wording.js";
 import { action, afterPause, field, message, options, pager, quoteToggle, textBox } from "./parts.js";
 import { fictionSwitch } from "./read.js";
 import { guarded, openMessages, replace, screen } from "./screen.js";
@@ -14,10 +14,10 @@ import { guarded, openMessages, replace, screen } from "./screen.js";
 
 /** @type {[string, string][]} */
 const SHOW = [
-  ["all", "All messages"],
-  ["marked", "Marked messages"],
-  ["user", "The person’s messages"],
-  ["assistant", "The chatbot’s messages"],
+  ["all", t("All messages")],
+  ["marked", t("Marked messages")],
+  ["user", t("The person’s messages")],
+  ["assistant", t("The chatbot’s messages")],
 ];
 
 export async function render() {
@@ -34,10 +34,10 @@ export async function render() {
     position.textContent = describe(page, Boolean(reading.query?.trim()));
     const turn = (/** @type {number} */ at) => go({ at });
     replace(list, [
-      page.period && el("p", { class: "banner" }, `Only ${page.period.replace("Message", "message")}. `, action("Show everything", "everything", () => openMessages({}))),
+      page.period && el("p", { class: "banner" }, t("Only {period}.", { period: page.period }), " ", action(t("Show everything"), "everything", () => openMessages({}))),
       pager(page, "top", turn),
       ...page.rows.flatMap((each) => row(each, page.at)),
-      page.total ? pager(page, "bottom", turn) : el("p", {}, "No messages match."),
+      page.total ? pager(page, "bottom", turn) : el("p", {}, t("No messages match.")),
     ]);
   }
 
@@ -53,8 +53,8 @@ export async function render() {
     "select",
     { "data-key": "show", onchange: refilter },
     options(SHOW, reading.show),
-    families.length > 0 && el("optgroup", { label: "Families" }, options(families, reading.show)),
-    patterns.length > 0 && el("optgroup", { label: "Patterns" }, options(patterns, reading.show)),
+    families.length > 0 && el("optgroup", { label: t("Families") }, options(families, reading.show)),
+    patterns.length > 0 && el("optgroup", { label: t("Patterns") }, options(patterns, reading.show)),
   );
   search.addEventListener("input", afterPause(() => search.value !== reading.query && refilter()));
   search.addEventListener("keydown", async ({ key, shiftKey }) => {
@@ -64,15 +64,15 @@ export async function render() {
     arrive();
   });
   return [
-    el("h2", { class: "visually-hidden" }, "The conversation"),
-    el("div", { class: "fields search" }, field("Search", search), field("Show", show)),
+    el("h2", { class: "visually-hidden" }, t("The conversation")),
+    el("div", { class: "fields search" }, field(t("Search"), search), field(t("Show"), show)),
     list,
     el(
       "div",
       { class: "stepper" },
       position,
-      action("Previous", "previous", () => go({ step: -1 }), "button"),
-      action("Next", "next", () => go({ step: 1 }), "button"),
+      action(t("Previous"), "previous", () => go({ step: -1 }), "button"),
+      action(t("Next"), "next", () => go({ step: 1 }), "button"),
     ),
   ];
 }
@@ -88,15 +88,17 @@ export function arrive() {
 
 /** @type {(page: Page, searching: boolean) => string} */
 function describe({ stop, stops }, searching) {
-  const noun = searching ? "found" : "marked";
-  if (stop) return `${stop.toLocaleString("en")} of ${stops.toLocaleString("en")} ${noun}`;
-  return stops ? `${count(stops, "message")} ${noun}` : `Nothing ${noun}`;
+  if (!stops) return searching ? t("Nothing found") : t("Nothing marked");
+  if (stop) return searching ? t("{stop} of {stops} found", { stop, stops }) : t("{stop} of {stops} marked", { stop, stops });
+  return searching
+    ? tn("{count} message found", "{count} messages found", { count: stops })
+    : tn("{count} message marked", "{count} messages marked", { count: stops });
 }
 
 /** @type {(row: import("./types.js").Row, at: number) => import("../dom.js").Child[]} */
 function row({ index, when, title, fiction, continued, excerpt }, at) {
   const several = (screen.state.overview?.total ?? 1) > 1;
-  const shown = message(excerpt, continued ? `${when}, continued` : when, !continued && quoteToggle(excerpt.place));
+  const shown = message(excerpt, continued ? t("{when}, continued", { when }) : when, !continued && quoteToggle(excerpt.place));
   if (index === at) shown.setAttribute("aria-current", "true");
   const heading = several && title && el("header", {}, el("h3", { dir: "auto" }, title), fictionSwitch(excerpt.place[0], fiction));
   return [heading, shown];

@@ -1,7 +1,7 @@
 // Every finding, by pattern, in order or by confidence, a few at a time.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { count } from "../wording.js";
+import { t, tn } from "../wording.js";
 import { action, disclosure, options, pager, quotation, quoteToggle } from "./parts.js";
 import { change, guarded, openMessages, replace, screen } from "./screen.js";
 
@@ -9,14 +9,16 @@ import { change, guarded, openMessages, replace, screen } from "./screen.js";
 /** @typedef {import("./types.js").CardList} CardList */
 
 /** @type {[string, string][]} */
-const SORTS = [["pattern", "By pattern"], ["order", "In order"], ["confidence", "By confidence"]];
+const SORTS = [["pattern", t("By pattern")], ["order", t("In order")], ["confidence", t("By confidence")]];
 /** @type {Record<string, string>} */
 const RELIABILITY = {
-  good: "This device reads it fairly reliably.",
-  fair: "This device misses some of these, and marks some wrongly.",
-  poor: "This device reads it poorly.",
-  "not measured": "How well this device reads it has not been measured.",
+  good: t("This device reads it fairly reliably."),
+  fair: t("This device misses some of these, and marks some wrongly."),
+  poor: t("This device reads it poorly."),
+  "not measured": t("How well this device reads it has not been measured."),
 };
+/** @type {Record<string, string>} */
+const CONFIDENCE = { uncertain: t("uncertain"), low: t("low confidence"), medium: t("medium confidence"), high: t("high confidence") };
 
 export async function findings() {
   const { state } = screen;
@@ -41,12 +43,12 @@ export async function findings() {
     });
 
   if (!(await draw())) return null;
-  const sort = el("select", { "aria-label": "Sort the findings", "data-key": "sort" }, options(SORTS, state.sort));
+  const sort = el("select", { "aria-label": t("Sort the findings"), "data-key": "sort" }, options(SORTS, state.sort));
   sort.addEventListener("change", () => {
     Object.assign(state, { sort: sort.value, shown: {} });
     guarded(draw);
   });
-  return el("section", { class: "findings" }, el("header", {}, el("h2", {}, "All findings"), sort), lists);
+  return el("section", { class: "findings" }, el("header", {}, el("h2", {}, t("All findings")), sort), lists);
 }
 
 /** @type {(list: CardList, before?: CardList) => import("../dom.js").Child} */
@@ -66,7 +68,7 @@ function cardList(list, turnPage) {
       {},
       cards.map((each) => card(each, pattern?.why)),
       step === 1 && total > 1
-        ? action(`Show ${(total - 1).toLocaleString("en")} more`, `more ${code}`, () => turnPage(code, 0))
+        ? action(tn("Show {count} more", "Show {count} more", { count: total - 1 }), `more ${code}`, () => turnPage(code, 0))
         : pager(list, code, (first) => turnPage(code, first)),
     ),
   );
@@ -77,14 +79,14 @@ function explanation(pattern, reliability) {
   return el(
     "div",
     { class: "explanation" },
-    el("h4", {}, pattern.name, pattern.messages > 1 && el("span", {}, ` ${count(pattern.messages, "message")}`)),
+    el("h4", {}, pattern.name, pattern.messages > 1 && el("span", {}, " ", tn("{count} message", "{count} messages", { count: pattern.messages }))),
     [pattern.why, pattern.fact, ""].join(" "),
     disclosure(
-      "More",
+      t("More"),
       `about ${pattern.code}`,
-      el("p", {}, el("b", {}, "What it is. "), pattern.definition),
-      pattern.cause && el("p", {}, el("b", {}, "Why it happens. "), pattern.cause),
-      el("p", {}, el("b", {}, "How sure it is. "), `${pattern.agreement} ${RELIABILITY[reliability]}`),
+      el("p", {}, el("b", {}, t("What it is.")), " ", pattern.definition),
+      pattern.cause && el("p", {}, el("b", {}, t("Why it happens.")), " ", pattern.cause),
+      el("p", {}, el("b", {}, t("How sure it is.")), " ", `${pattern.agreement} ${RELIABILITY[reliability]}`),
       el("p", {}, wrongFindingLink(pattern.code)),
     ),
   );
@@ -99,30 +101,30 @@ function card(finding, why) {
   const key = `${excerpt.place} ${code}`;
   /** @param {boolean} dismissed */
   const dismiss = (dismissed) => () =>
-    change("results.dismiss", { place: excerpt.place, code, dismissed }, dismissed ? "Dismissed." : "Restored.");
+    change("results.dismiss", { place: excerpt.place, code, dismissed }, dismissed ? t("Dismissed.") : t("Restored."));
   if (finding.dismissed) {
-    const undo = action("Undo", key, dismiss(false));
-    return el("p", { class: "finding meta" }, el("span", {}, `Dismissed: ${name}.`), undo, wrongFindingLink(code));
+    const undo = action(t("Undo"), key, dismiss(false));
+    return el("p", { class: "finding meta" }, el("span", {}, t("Dismissed: {name}.", { name })), undo, wrongFindingLink(code));
   }
   const details = [
     finding.reason !== why && finding.reason,
-    finding.corroborated && "Two codebooks mark this passage.",
-    finding.by_claude && "Read by Claude.",
-    repeats > 0 && `The same words are in ${count(repeats, "later message")}.`,
+    finding.corroborated && t("Two codebooks mark this passage."),
+    finding.by_claude && t("Read by Claude."),
+    repeats > 0 && tn("The same words are in {count} later message.", "The same words are in {count} later messages.", { count: repeats }),
   ];
   return el(
     "article",
     { class: "finding", "data-code": code },
     why === undefined ? el("h3", {}, name) : el("p", { class: "visually-hidden" }, name),
     quotation(excerpt),
-    el("p", { class: "reason" }, el("span", { class: "confidence" }, confidence === "uncertain" ? "uncertain" : `${confidence} confidence`), ` ${details.filter(Boolean).join(" ")}`),
+    el("p", { class: "reason" }, el("span", { class: "confidence" }, CONFIDENCE[confidence]), ` ${details.filter(Boolean).join(" ")}`),
     el(
       "p",
       { class: "meta" },
       el("bdi", { class: why === undefined ? null : "visually-hidden" }, excerpt.speaker),
       action(where, `open ${key}`, () => openMessages({ place: excerpt.place })),
       quoteToggle(excerpt.place),
-      action("Dismiss", key, dismiss(true)),
+      action(t("Dismiss"), key, dismiss(true)),
     ),
   );
 }
@@ -133,14 +135,16 @@ function card(finding, why) {
  */
 function wrongFindingLink(code) {
   const address = document.querySelector('meta[name="feedback-address"]')?.getAttribute("content");
-  const body = `Second Look marked a passage wrongly as ${code}. No text of the conversation is included.`;
+  const subject = t("Wrong finding: {code}", { code });
+  const body = t("Second Look marked a passage wrongly as {code}. No text of the conversation is included.", { code });
   const isPage = address?.startsWith("https:");
-  const query = isPage ? `code=${code}` : `subject=${encodeURIComponent(`Wrong finding: ${code}`)}&body=${encodeURIComponent(body)}`;
+  const query = isPage ? `code=${code}` : `subject=${encodeURIComponent(subject)}&body=${encodeURIComponent(body)}`;
   const href = `${address || "mailto:"}${address?.includes("?") ? "&" : "?"}${query}`;
   return el(
     "span",
     {},
-    el("a", { href, target: isPage && "_blank", rel: "noreferrer" }, "Report a wrong finding"),
-    address ? " (none of your text is sent)" : " (an email draft without your text; this site has no address to fill in)",
+    el("a", { href, target: isPage && "_blank", rel: "noreferrer" }, t("Report a wrong finding")),
+    " ",
+    address ? t("(none of your text is sent)") : t("(an email draft without your text; this site has no address to fill in)"),
   );
 }

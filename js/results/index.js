@@ -5,7 +5,7 @@ import { engine } from "../engine/client.js";
 import { run } from "../input/reading.js";
 import { announce, linkButton, setState, showNotice } from "../input/status.js";
 import { showReportSafety } from "../safety/index.js";
-import { count } from "../wording.js";
+import { t, tn } from "../wording.js";
 import { clearEverything, keeping } from "./keeping.js";
 import * as overviewTab from "./overview.js";
 import { loadStyle } from "./parts.js";
@@ -17,20 +17,20 @@ import { blankState, guarded, replace, screen } from "./screen.js";
 
 /** @type {Record<Tab, [name: string, load: () => Promise<Panel>]>} */
 const TABS = {
-  overview: ["Overview", async () => overviewTab],
-  timeline: ["Timeline", () => import("./timeline.js")],
-  conversation: ["Messages", () => import("./conversation.js")],
-  context: ["Notes", () => import("./context.js")],
-  report: ["Report", () => import("./report.js")],
+  overview: [t("Overview"), async () => overviewTab],
+  timeline: [t("Timeline"), () => import("./timeline.js")],
+  conversation: [t("Messages"), () => import("./conversation.js")],
+  context: [t("Notes"), () => import("./context.js")],
+  report: [t("Report"), () => import("./report.js")],
 };
 const ORDER = /** @type {Tab[]} */ (Object.keys(TABS));
 
 const styled = loadStyle("js/results/results.css");
-const head = el("section", { id: "read", tabindex: -1, "aria-label": "What was read" });
+const head = el("section", { id: "read", tabindex: -1, "aria-label": t("What was read") });
 const panel = el("div", { id: "panel", role: "tabpanel", tabindex: -1 });
 const tabs = el(
   "div",
-  { id: "tabs", role: "tablist", "aria-label": "Results", onkeydown: moveBetweenTabs },
+  { id: "tabs", role: "tablist", "aria-label": t("Results"), onkeydown: moveBetweenTabs },
   ORDER.map((tab) => {
     const onclick = () => screen.open(tab);
     return el("button", { id: `tab-${tab}`, role: "tab", "aria-controls": "panel", onclick }, TABS[tab][0]);
@@ -120,7 +120,8 @@ export async function showResults(sameInput) {
 export function presentResults() {
   const { overview } = screen.state;
   if (!overview) return;
-  announce(`Read ${overview.summary.headline}. Passages are marked in ${count(overview.markedMessages, "message")}.`);
+  const read = { messages: overview.summary.headline, count: overview.markedMessages };
+  announce(tn("Read {messages}. Passages are marked in {count} message.", "Read {messages}. Passages are marked in {count} messages.", read));
   if (!document.querySelector("dialog[open]")) head.focus({ preventScroll: true });
   // Help comes first, so a note about safety is never scrolled past.
   byId(byId("safety-note").firstChild ? "safety-note" : "notice").scrollIntoView();
@@ -135,7 +136,7 @@ function showReadNotices() {
     // Set again, a banner would be read out again, and one of Claude's would lose its buttons.
     const shown = byId("notice").querySelector(`[data-notice="${CSS.escape(notice.id)}"]`);
     if (shown && (notice.id.startsWith("claude-") || shown.firstChild?.textContent === notice.message)) continue;
-    showNotice(notice.id, notice.message, notice.id === "speakers-guessed" && linkButton("Swap the speakers", swap));
+    showNotice(notice.id, notice.message, notice.id === "speakers-guessed" && linkButton(t("Swap the speakers"), swap));
   }
   noticesShown = overview.notices.map(({ id }) => id);
 }

@@ -4,23 +4,24 @@ import { engine } from "../engine/client.js";
 import { transcript } from "../input/box.js";
 import { announce } from "../input/status.js";
 import * as review from "../review/kept.js";
+import { t } from "../wording.js";
 import { action } from "./parts.js";
 import { guarded, screen } from "./screen.js";
 
-const UNSAVED = "Your notes are not saved, and will be gone.";
-const KEPT = "This also erases the coding work kept on this device by the researchers’ page. Close that page if it is open.";
+const UNSAVED = t("Your notes are not saved, and will be gone.");
+const KEPT = t("This also erases the coding work kept on this device by the researchers’ page. Close that page if it is open.");
 
 export function keeping() {
   return el(
     "section",
     { id: "keeping" },
-    el("h2", {}, "Keep it, or leave"),
-    el("p", { class: "muted" }, "A saved file holds the chats and your notes, so keep it private. Open it with Choose files to carry on."),
+    el("h2", {}, t("Keep it, or leave")),
+    el("p", { class: "muted" }, t("A saved file holds the chats and your notes, so keep it private. Open it with Choose files to carry on.")),
     el(
       "div",
       { class: "actions" },
-      action("Save my work", "save", () => guarded(save), "button"),
-      action("Clear everything", "clear", clearEverything, "button"),
+      action(t("Save my work"), "save", () => guarded(save), "button"),
+      action(t("Clear everything"), "clear", clearEverything, "button"),
     ),
   );
 }
@@ -28,14 +29,14 @@ export function keeping() {
 async function save() {
   download("second-look-work.json", await engine.call("work.save"), "application/json");
   screen.unsaved = false;
-  announce("Saved to a file.");
+  announce(t("Saved to a file."));
 }
 
 export async function clearEverything() {
   // Where storage is switched off, nothing can have been kept.
   const kept = await review.load().catch(() => undefined);
   const warnings = [screen.unsaved && UNSAVED, kept && KEPT].filter(Boolean);
-  if (warnings.length && !confirm(`${warnings.join(" ")} Clear everything?`)) return;
+  if (warnings.length && !confirm([...warnings, t("Clear everything?")].join(" "))) return;
   if (kept) await review.erase();
   screen.unsaved = false;
   engine.stop();

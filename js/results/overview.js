@@ -1,6 +1,6 @@
 // The first screen of results: a handful of moments, then the signals, the patterns and the limits of the reading.
 import { el } from "../dom.js";
-import { count } from "../wording.js";
+import { t, tn } from "../wording.js";
 import { findings } from "./findings.js";
 import { action, disclosure, message } from "./parts.js";
 import { openMessages, screen } from "./screen.js";
@@ -15,7 +15,7 @@ export async function render() {
   return [
     length && el("p", { class: "length-line", "data-signal": length.id }, length.summary),
     overview.moments.length ? moments(overview) : noMoments(overview),
-    others.length > 0 && el("section", {}, el("h2", {}, "Over time"), others.map(signalNote)),
+    others.length > 0 && el("section", {}, el("h2", {}, t("Over time")), others.map(signalNote)),
     await findings(),
     limits(overview),
   ];
@@ -26,14 +26,14 @@ function moments({ moments }) {
   return el(
     "section",
     { class: "moments" },
-    el("h2", {}, moments.length > 1 ? "Moments worth a second look" : "A moment worth a second look"),
-    el("p", { class: "muted" }, "Highlighted words match a pattern. What they meant is for you to say."),
+    el("h2", {}, moments.length > 1 ? t("Moments worth a second look") : t("A moment worth a second look")),
+    el("p", { class: "muted" }, t("Highlighted words match a pattern. What they meant is for you to say.")),
     moments.map(moment),
     el(
       "div",
       { class: "actions onward" },
-      action("Make a report", "to report", () => screen.open("report"), "button primary"),
-      action("See the timeline", "to timeline", () => screen.open("timeline"), "button"),
+      action(t("Make a report"), "to report", () => screen.open("report"), "button primary"),
+      action(t("See the timeline"), "to timeline", () => screen.open("timeline"), "button"),
     ),
   );
 }
@@ -54,21 +54,21 @@ function moment({ heading, note, where, messages }) {
 /** @param {Overview} overview */
 function noMoments({ fiction, markedMessages }) {
   if (fiction) {
-    return el("section", {}, el("h2", {}, "Set aside as fiction"), el("p", {}, "You marked this as fiction, and can undo that."));
+    return el("section", {}, el("h2", {}, t("Set aside as fiction")), el("p", {}, t("You marked this as fiction, and can undo that.")));
   }
   return el(
     "section",
     {},
-    el("h2", {}, markedMessages ? "No moment was picked out" : "Nothing is marked"),
-    markedMessages > 0 && el("p", {}, "What is marked below is everyday talk, a tentative match, or in your own words."),
-    el("p", {}, "That is not an all-clear: this reading misses things. If something here sits badly with you, that is reason enough to look again."),
+    el("h2", {}, markedMessages ? t("No moment was picked out") : t("Nothing is marked")),
+    markedMessages > 0 && el("p", {}, t("What is marked below is everyday talk, a tentative match, or in your own words.")),
+    el("p", {}, t("That is not an all-clear: this reading misses things. If something here sits badly with you, that is reason enough to look again.")),
   );
 }
 
 /** @param {import("./types.js").SignalNote} note */
 function signalNote({ id, title, summary, evidence }) {
   const links = evidence.map(([label, place]) =>
-    el("li", {}, el("bdi", {}, label), action("Read", `${id} ${label}`, () => openMessages({ place }))),
+    el("li", {}, el("bdi", {}, label), action(t("open|Read"), `${id} ${label}`, () => openMessages({ place }))),
   );
   return el(
     "div",
@@ -81,21 +81,23 @@ function signalNote({ id, title, summary, evidence }) {
 /** @param {Overview} overview */
 function limits({ wording, readPoorly, unmeasured, rulesOnly, moments }) {
   const accuracy = [
-    readPoorly.length > 0 && el("p", {}, `It reads these patterns poorly: ${readPoorly.join("; ")}.`),
+    readPoorly.length > 0 && el("p", {}, t("It reads these patterns poorly: {patterns}.", { patterns: readPoorly.join("; ") })),
     el(
       "p",
       {},
-      unmeasured > 0 && `For ${count(unmeasured, "pattern")}, accuracy has not been measured. `,
-      el("a", { href: "accuracy.html", target: "_blank" }, "See the figures"),
+      unmeasured > 0 &&
+        tn("For {count} pattern, accuracy has not been measured.", "For {count} patterns, accuracy has not been measured.", { count: unmeasured }),
+      " ",
+      el("a", { href: "accuracy.html", target: "_blank" }, t("See the figures")),
     ),
   ];
   return el(
     "section",
     { class: "limits" },
-    el("h2", {}, "Good to know"),
+    el("h2", {}, t("Good to know")),
     moments.length > 0 && el("p", {}, wording.notAnAllClear),
-    rulesOnly && el("p", {}, "You chose written rules only, which miss more."),
+    rulesOnly && el("p", {}, t("You chose written rules only, which miss more.")),
     el("p", {}, wording.cannotDo),
-    disclosure("What this device reads poorly", "accuracy", accuracy),
+    disclosure(t("What this device reads poorly"), "accuracy", accuracy),
   );
 }

@@ -3,6 +3,7 @@ import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { announce } from "../input/status.js";
 import { watchText } from "../safety/index.js";
+import { t } from "../wording.js";
 import { change, guarded, screen } from "./screen.js";
 
 /** @typedef {import("../dom.js").Child} Child */
@@ -77,12 +78,13 @@ export function words({ pieces }) {
  */
 export function quotation(excerpt) {
   if (!excerpt.hidden) return el("blockquote", { dir: "auto", translate: "no" }, words(excerpt));
-  const reveal = () => change("results.reveal", { place: excerpt.place }, "The reply is now shown.");
+  const reveal = () => change("results.reveal", { place: excerpt.place }, t("The reply is now shown."));
   return el(
     "p",
     { class: "veil" },
-    "This reply is hidden, because it may go along with harm to someone. ",
-    action("Show it", `reveal ${excerpt.place}`, reveal),
+    t("This reply is hidden, because it may go along with harm to someone."),
+    " ",
+    action(t("Show it"), `reveal ${excerpt.place}`, reveal),
   );
 }
 
@@ -97,20 +99,20 @@ export function message(excerpt, ...aside) {
     { class: `message ${excerpt.role}` },
     el("p", { class: "speaker" }, el("bdi", {}, excerpt.speaker), aside),
     quotation(excerpt),
-    patterns.length > 0 && el("ul", { class: "tags", "aria-label": "Patterns marked" }, patterns),
+    patterns.length > 0 && el("ul", { class: "tags", "aria-label": t("Patterns marked") }, patterns),
   );
 }
 
 /** @param {import("./types.js").Place} place */
 export function quoteToggle(place) {
   const { quoted } = screen.state;
-  const label = () => (quoted.has(String(place)) ? "Take out of report" : "Add to report");
+  const label = () => (quoted.has(String(place)) ? t("Take out of report") : t("Add to report"));
   const button = action(label(), `quote ${place}`, () =>
     guarded(async () => {
       const chosen = !quoted.has(String(place));
       await setQuoted(place, chosen);
       button.textContent = label();
-      announce(chosen ? "Added to the report." : "Taken out of the report.");
+      announce(chosen ? t("Added to the report.") : t("Taken out of the report."));
     }),
   );
   return button;
@@ -132,9 +134,9 @@ export function pager({ first, step, total }, key, goTo) {
   return el(
     "div",
     { class: "pager" },
-    first > 0 && action("Previous page", `back ${key}`, () => goTo(Math.max(0, first - step))),
-    el("span", { class: "muted" }, `${first / step + 1} of ${Math.ceil(total / step).toLocaleString("en")}`),
-    first + step < total && action("Next page", `more ${key}`, () => goTo(first + step)),
+    first > 0 && action(t("Previous page"), `back ${key}`, () => goTo(Math.max(0, first - step))),
+    el("span", { class: "muted" }, t("{page} of {pages}", { page: first / step + 1, pages: Math.ceil(total / step) })),
+    first + step < total && action(t("Next page"), `more ${key}`, () => goTo(first + step)),
   );
 }
 

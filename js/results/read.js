@@ -1,6 +1,7 @@
 // What was recognised, and the ways to correct it.
 import { el } from "../dom.js";
 import { run } from "../input/reading.js";
+import { t } from "../wording.js";
 import { action, checkbox, disclosure, field, textBox, words } from "./parts.js";
 import { change } from "./screen.js";
 
@@ -11,21 +12,21 @@ export async function whatWasRead(overview) {
   const { headline, facts, first_and_last: ends } = overview.summary;
   const several = overview.total > 1;
   return [
-    el("h2", {}, `Read ${headline}`),
+    el("h2", {}, t("Read {messages}", { messages: headline })),
     el("p", { class: "facts" }, facts.join(" · ")),
     el(
       "dl",
       { class: "ends" },
       ends.flatMap(([where, excerpt], number) => [
-        el("dt", { title: where }, number ? "Last" : "First"),
-        el("dd", {}, el("bdi", {}, excerpt.speaker), ": ", el("bdi", {}, excerpt.hidden ? "(hidden)" : words(excerpt))),
+        el("dt", { title: where }, number ? t("message|Last") : t("message|First")),
+        el("dd", {}, el("bdi", {}, excerpt.speaker), ": ", el("bdi", {}, excerpt.hidden ? t("(hidden)") : words(excerpt))),
       ]),
     ),
     el(
       "div",
       { class: "asides" },
-      several && disclosure("Choose conversations", "picker", await (await import("./picker.js")).picker(overview)),
-      disclosure(several ? "Speakers" : "Speakers and fiction", "speakers", corrections(overview)),
+      several && disclosure(t("Choose conversations"), "picker", await (await import("./picker.js")).picker(overview)),
+      disclosure(several ? t("Speakers") : t("Speakers and fiction"), "speakers", corrections(overview)),
     ),
   ];
 }
@@ -37,7 +38,7 @@ function corrections({ speakerNames, selected, total, fiction }) {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    change("conversations.rename", { user: user.value, assistant: assistant.value }, "Renamed.");
+    change("conversations.rename", { user: user.value, assistant: assistant.value }, t("Renamed."));
   };
   return el(
     "div",
@@ -45,13 +46,13 @@ function corrections({ speakerNames, selected, total, fiction }) {
     el(
       "form",
       { class: "fields", onsubmit },
-      field("Call the person", user),
-      field("Call the chatbot", assistant),
+      field(t("Call the person"), user),
+      field(t("Call the chatbot"), assistant),
       el(
         "div",
         { class: "actions" },
-        el("button", { class: "button", "data-key": "rename" }, "Rename"),
-        action("Swap the speakers", "swap", () => run("conversations.swap", {})),
+        el("button", { class: "button", "data-key": "rename" }, t("Rename")),
+        action(t("Swap the speakers"), "swap", () => run("conversations.swap", {})),
       ),
     ),
     total === 1 && fictionSwitch(selected[0], fiction),
@@ -60,6 +61,6 @@ function corrections({ speakerNames, selected, total, fiction }) {
 
 /** @type {(index: number, fiction: boolean) => HTMLElement} */
 export const fictionSwitch = (index, fiction) =>
-  checkbox("This is fiction: set its findings aside", `fiction ${index}`, fiction, (checked) =>
-    change("conversations.mark_fiction", { index, fiction: checked }, checked ? "Marked as fiction." : "Unmarked."),
+  checkbox(t("This is fiction: set its findings aside"), `fiction ${index}`, fiction, (checked) =>
+    change("conversations.mark_fiction", { index, fiction: checked }, checked ? t("Marked as fiction.") : t("Unmarked.")),
   );

@@ -1,6 +1,7 @@
 // The report to bring along: the choices, and the page exactly as it will print.
 import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { t } from "../wording.js";
 import { action, build, checkbox, disclosure, field, loadStyle, setQuoted, textBox, words } from "./parts.js";
 import { guarded } from "./screen.js";
 
@@ -30,27 +31,27 @@ export async function render() {
   const names = textBox("input", "names", choices.names, { maxlength: 1000 });
   names.addEventListener("input", () => choose({ names: names.value }));
   const quoteChoices = quotes.map(({ excerpt, chosen }) => {
-    const label = [el("b", {}, el("bdi", {}, excerpt.speaker), ": "), el("bdi", {}, excerpt.hidden ? "(a hidden reply)" : words(excerpt))];
+    const label = [el("b", {}, el("bdi", {}, excerpt.speaker), ": "), el("bdi", {}, excerpt.hidden ? t("(a hidden reply)") : words(excerpt))];
     return checkbox(label, `print ${excerpt.place}`, chosen, (checked) => redraw(setQuoted(excerpt.place, checked)));
   });
   const saveHtml = async () => download("second-look-report.html", await engine.call("work.html"), "text/html");
   return [
-    el("h2", {}, "A report to bring along"),
-    el("p", { class: "muted" }, "For a talk with someone you trust. It holds only what you see below."),
+    el("h2", {}, t("A report to bring along")),
+    el("p", { class: "muted" }, t("For a talk with someone you trust. It holds only what you see below.")),
     el(
       "div",
       { class: "card choices" },
-      field("Names to leave out, with commas between", names),
-      checkbox("Include patterns marked in your own words", "own", choices.own_codes, (on) => choose({ own_codes: on })),
-      hasHidden && checkbox("Include hidden replies about harm", "hidden", choices.hidden_passages, (on) => choose({ hidden_passages: on })),
-      disclosure("Choose the quotes", "quotes", quoteChoices, el("p", { class: "muted" }, "Add others from the Overview or Messages tab.")),
+      field(t("Names to leave out, with commas between"), names),
+      checkbox(t("Include patterns marked in your own words"), "own", choices.own_codes, (on) => choose({ own_codes: on })),
+      hasHidden && checkbox(t("Include hidden replies about harm"), "hidden", choices.hidden_passages, (on) => choose({ hidden_passages: on })),
+      disclosure(t("Choose the quotes"), "quotes", quoteChoices, el("p", { class: "muted" }, t("Add others from the Overview or Messages tab."))),
     ),
     el(
       "div",
       { class: "actions" },
       // A name typed a moment ago must be gone before the page prints.
-      action("Print or save as PDF", "print", () => upToDate.then(() => print()), "button primary"),
-      action("Download as HTML", "html", () => guarded(saveHtml), "button"),
+      action(t("Print or save as PDF"), "print", () => upToDate.then(() => print()), "button primary"),
+      action(t("Download as HTML"), "html", () => guarded(saveHtml), "button"),
     ),
     paper,
   ];

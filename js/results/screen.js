@@ -2,6 +2,7 @@
 import { el } from "../dom.js";
 import { engine, EngineError } from "../engine/client.js";
 import { announce, showNotice } from "../input/status.js";
+import { t } from "../wording.js";
 
 /** @typedef {"overview" | "timeline" | "conversation" | "context" | "report"} Tab */
 
@@ -60,7 +61,7 @@ export async function guarded(step) {
   } catch (error) {
     // A stopped reader has its own message and retry.
     if (engine.status.state !== "ready") return;
-    showNotice("step", error instanceof EngineError ? error.message : "That part did not load. Please try again.");
+    showNotice("step", error instanceof EngineError ? error.message : t("That part did not load. Please try again."));
     document.querySelector('[data-notice="step"]')?.scrollIntoView({ block: "center" });
   }
 }

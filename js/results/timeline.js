@@ -1,6 +1,7 @@
 // The timeline. Python draws it; this makes its columns open their messages.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { t } from "../wording.js";
 import { action, build, disclosure, loadStyle } from "./parts.js";
 import { openMessages } from "./screen.js";
 
@@ -9,6 +10,7 @@ import { openMessages } from "./screen.js";
  * @property {import("./types.js").Markup} chart
  * @property {string} note
  * @property {string[]} labels
+ * @property {string[]} labelsInline As they stand within a sentence.
  * @property {import("./types.js").Milestone[]} firsts
  * @property {import("./types.js").Milestone[]} names
  * @property {string[]} headings
@@ -20,34 +22,34 @@ export async function render() {
   const [timeline] = await Promise.all([engine.call("history.timeline"), loadStyle("printable.css")]);
   const firsts = [
     ...timeline.firsts,
-    ...timeline.names.map((name) => ({ ...name, text: `“${name.text}”, in your own words` })),
+    ...timeline.names.map((name) => ({ ...name, text: t("“{term}”, in your own words", { term: name.text }) })),
   ].sort((a, b) => (a.column ?? 0) - (b.column ?? 0));
   const first = (/** @type {import("./types.js").Milestone} */ { when, text, place }) =>
     el("li", {}, el("bdi", {}, text), action(when, `first ${text}`, () => openMessages({ place })));
   return [
-    el("h2", {}, "How it went over time"),
-    el("p", { class: "muted" }, `${timeline.note} Select one to read it.`),
+    el("h2", {}, t("How it went over time")),
+    el("p", { class: "muted" }, timeline.note, " ", t("Select one to read it.")),
     selectable(timeline),
-    disclosure("The same as a table", "table", table(timeline)),
-    firsts.length > 0 && el("section", {}, el("h2", {}, "First appearances"), el("ul", { class: "plain firsts" }, firsts.map(first))),
+    disclosure(t("The same as a table"), "table", table(timeline)),
+    firsts.length > 0 && el("section", {}, el("h2", {}, t("First appearances")), el("ul", { class: "plain firsts" }, firsts.map(first))),
   ];
 }
 
 /** @param {Timeline} timeline */
-function selectable({ chart, labels, rows }) {
+function selectable({ chart, labels, labelsInline, rows }) {
   const filled = new Map(rows);
   const columns = labels.map((label, period) => {
     const cells = filled.get(period);
-    const name = cells ? `${label}: ${cells[1]} in all` : `${label}: no messages`;
+    const name = cells ? t("{period}: {messages} in all", { period: label, messages: cells[1] }) : t("{period}: no messages", { period: label });
     return el("span", { class: "column", "data-period": period, title: name });
   });
-  const slider = el("input", { type: "range", min: 0, max: labels.length - 1, value: 0, "aria-label": "Column" });
+  const slider = el("input", { type: "range", min: 0, max: labels.length - 1, value: 0, "aria-label": t("Column") });
   const open = action("", "open column", () => openMessages({ period: slider.valueAsNumber }), "button");
   /** @param {number} period */
   function select(period) {
     slider.valueAsNumber = period;
     slider.setAttribute("aria-valuetext", columns[period].title);
-    open.textContent = `Read ${labels[period].replace("Message", "message")}`;
+    open.textContent = t("open|Read {period}", { period: labelsInline[period] });
     columns.forEach((column, number) => column.classList.toggle("chosen", number === period));
   }
   slider.addEventListener("input", () => select(slider.valueAsNumber));
@@ -78,7 +80,7 @@ function table({ headings, rows }) {
   const head = el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)));
   return el(
     "div",
-    { class: "scrolls", tabindex: 0, role: "region", "aria-label": "The timeline as a table" },
+    { class: "scrolls", tabindex: 0, role: "region", "aria-label": t("The timeline as a table") },
     el("table", {}, el("thead", {}, head), el("tbody", {}, body)),
   );
 }

@@ -9,6 +9,7 @@ from typing import BinaryIO, cast
 
 from .intake import Source
 from .models import InputError
+from .wording import t
 
 _KEPT_IN_MEMORY = 256 * 1024 * 1024
 
@@ -17,12 +18,14 @@ def open_source(path: Path, stack: ExitStack) -> Source:
     try:
         stream = stack.enter_context(path.open("rb"))
     except OSError as error:
-        raise InputError(f"Could not open {path}: {error.strerror}.", "unreadable") from None
+        raise InputError(
+            t("Could not open {path}: {reason}.", path=path, reason=str(error.strerror)), "unreadable"
+        ) from None
     return Source(path.name, seekable(stream, stack))
 
 
 def text_source(text: str) -> Source:
-    return Source("the text", BytesIO(text.encode(errors="replace")))
+    return Source(t("the text"), BytesIO(text.encode(errors="replace")))
 
 
 def seekable(stream: BinaryIO, stack: ExitStack) -> BinaryIO:

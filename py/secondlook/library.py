@@ -14,6 +14,7 @@ from .files import open_source, seekable, text_source
 from .intake import Source
 from .models import Report
 from .pipeline import Settings, analyze_sources, finish
+from .wording import t
 from .zones import find_zone
 
 Input = (
@@ -62,7 +63,7 @@ def _open(source: Input, stack: ExitStack) -> Source:
     if isinstance(source, str):
         return text_source(source)
     if isinstance(source, bytes):
-        return Source("the input", BytesIO(source))
+        return Source(t("the input"), BytesIO(source))
     if isinstance(source, Sequence | Mapping):
-        return Source("the messages", BytesIO(json.dumps(source, default=str).encode()))
-    return Source("the input", seekable(source, stack))
+        return Source(t("the messages"), BytesIO(json.dumps(source, default=str).encode()))
+    return Source(t("the input"), seekable(source, stack))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from .models import InputError
+from .wording import t
 
 
 class LookupZone(tzinfo):
@@ -40,12 +41,12 @@ def _machine_offset(timestamp: float) -> float:
 def find_zone(name: str | None) -> tzinfo:
     """The named zone, or this machine's."""
     if name is None:
-        return LookupZone("local time", _machine_offset)
+        return LookupZone(t("local time"), _machine_offset)
     from zoneinfo import ZoneInfo
 
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         raise InputError(
-            f"Unknown time zone {name!r}. Use a name such as Europe/Dublin.", "bad-zone"
+            t("Unknown time zone {name}. Use a name such as Europe/Dublin.", name=repr(name)), "bad-zone"
         ) from None

@@ -122,8 +122,8 @@ def test_timeline_without_times_counts_messages_and_shows_a_name_taken_up():
     term = {"term": "Lattice", "introduced": 1, "adopted": 30, "uses": 4}
     conversation.signals = [Signal(id="vocabulary-convergence", summary="", terms=[term])]
     drawn = timeline(view_of(conversation))
-    assert (drawn.unit, drawn.columns[0].label, drawn.columns[0].reply_words) == (
-        "3 messages",
+    assert (drawn.step, drawn.columns[0].label, drawn.columns[0].reply_words) == (
+        3,
         "Messages 1 to 3",
         2,
     )

@@ -5,9 +5,9 @@ from datetime import date
 
 from ..models import InputError
 from ..pipeline import Progress, blank_report, cautions, read_conversation, swap_speakers
-from ..report import wording
+from ..report import phrases
 from ..report.view import View
-from ..signals.wording import counted
+from ..wording import days, t
 from .dispatch import handler
 from .results_state import ResultsState, edit, view_of
 from .session import Session
@@ -41,9 +41,9 @@ def search(session: Session, title: str, since: str, until: str, first: int) -> 
     rows = []
     for index in found[first : first + _PAGE]:
         dates = _dates(view, index)
-        facts = [wording.days(dates[0], dates[-1])] if dates else []
-        facts.append(counted(len(view.report.conversations[index].turns), "message"))
-        facts += ["fiction"] * (index in view.work.fiction)
+        facts = [days(dates[0], dates[-1])] if dates else []
+        facts.append(phrases.message_count(len(view.report.conversations[index].turns)))
+        facts += [t("fiction")] * (index in view.work.fiction)
         rows.append(
             {
                 "index": index,
@@ -69,7 +69,7 @@ def choose(session: Session, index: int, in_view: bool) -> None:
 
 def _keep(session: Session, kept: set[int]) -> None:
     if not kept:
-        raise InputError("At least one conversation has to stay in view.", "none-in-view")
+        raise InputError(t("At least one conversation has to stay in view."), "none-in-view")
     edit(session).work.left_out = set(range(len(session.report.conversations))) - kept
 
 

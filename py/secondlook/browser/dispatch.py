@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic_core import to_json
 
 from ..models import InputError
+from ..wording import t
 from .file_stream import BrowserFile, as_source
 from .session import Session
 
@@ -38,16 +39,23 @@ async def call(
     except InputError as error:
         return _error(error.id, str(error))
     except asyncio.CancelledError:
-        return _error("cancelled", "Cancelled.")
+        return _error("cancelled", t("Cancelled."))
     except MemoryError:
         return _error(
-            "out-of-memory", "This device ran out of memory. Try fewer conversations or a computer."
+            "out-of-memory", t("This device ran out of memory. Try fewer conversations or a computer.")
         )
     except Exception as error:
         # An exception's message may hold the person's text, so only its type and place are passed on.
         place = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{type(error).__name__} in {place.filename.rpartition('/')[2]}, line {place.lineno}"
-        return _error("fault", f"Second Look hit a fault of its own ({where}). Your text is unchanged.")
+        where = t(
+            "{error} in {file}, line {line}",
+            error=type(error).__name__,
+            file=place.filename.rpartition("/")[2],
+            line=str(place.lineno),
+        )
+        return _error(
+            "fault", t("Second Look hit a fault of its own ({where}). Your text is unchanged.", where=where)
+        )
 
 
 async def _run(
@@ -76,7 +84,7 @@ async def _provide(session: Session, module: str) -> bool:
     try:
         return session.provide is not None and await session.provide(module)
     except Exception:
-        message = "The reader for this kind of file did not download. Check the connection and try again."
+        message = t("The reader for this kind of file did not download. Check the connection and try again.")
         raise InputError(message, "load-failed") from None
 
 

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from ..intake import Source
 from ..models import InputError
+from ..wording import t
 
 # Each read is a round trip to the browser's file store, so small ones are gathered.
 _BUFFER_BYTES = 256 * 1024
@@ -43,7 +44,9 @@ class _FileStream(io.RawIOBase):
             return 0
         piece = self._file.read(float(self._position), float(self._position + count))
         if not piece:
-            raise InputError(f"The browser could not read {self._file.name}. Choose it again.", "unreadable")
+            raise InputError(
+                t("The browser could not read {name}. Choose it again.", name=self._file.name), "unreadable"
+            )
         piece.assign_to(memoryview(buffer)[:count])
         self._position += count
         return count

@@ -24,6 +24,7 @@ def timeline(session: Session) -> dict[str, object]:
         "chart": chart.chart(drawn),
         "note": chart.note(drawn),
         "labels": [column.label for column in drawn.columns],
+        "labelsInline": axis_of(view_of(session)).labels_inline,
         "firsts": list(drawn.lanes.values()),
         "names": drawn.names,
         "headings": headings,
@@ -39,7 +40,7 @@ def filters(session: Session) -> dict[str, object]:
     lanes = dict.fromkeys(lane_of(view, code) for code in codes)
     return {
         "families": [(lane, lane_name(lane)) for lane in lanes],
-        "patterns": [(code, view.codes[code].name) for code in codes],
+        "patterns": [(code, view.name(code)) for code in codes],
     }
 
 
@@ -72,5 +73,5 @@ def page(
         "total": len(transcript.parts),
         "stops": len(transcript.stops),
         "stop": transcript.stops.index(at) + 1 if at in transcript.stops else None,
-        "period": None if period is None else "".join(axis_of(view).labels[period : period + 1]),
+        "period": None if period is None else "".join(axis_of(view).labels_inline[period : period + 1]),
     }

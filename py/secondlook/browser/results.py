@@ -2,7 +2,7 @@
 
 from ..models.work import Place, Work
 from ..readers.learned import reliability
-from ..report import wording
+from ..report import phrases
 from ..report.findings import Sort, by_confidence, by_pattern, card, entries
 from ..report.moments import moments, quoted
 from ..report.summary import notices, signal_notes, summary
@@ -10,6 +10,7 @@ from .dispatch import handler
 from .results_state import ResultsState, edit, view_of
 from .session import Session
 
+_UNMEASURED = "not measured"
 _FEW_ENTRIES = 30
 _FIRST_CARDS = 15
 
@@ -32,9 +33,9 @@ def overview(session: Session) -> dict[str, object]:
         "signals": signal_notes(view),
         "markedMessages": len(view.marks),
         "rulesOnly": session.rules_only,
-        "readPoorly": [code.name for id, code in view.codes.items() if measured.get(id) == "poor"],
-        "unmeasured": sum(measured.get(id, "not measured") == "not measured" for id in view.codes),
-        "wording": {"notAnAllClear": wording.NOT_AN_ALL_CLEAR, "cannotDo": wording.CANNOT_DO},
+        "readPoorly": [view.name(id) for id in view.codes if measured.get(id) == "poor"],
+        "unmeasured": sum(measured.get(id, _UNMEASURED) == _UNMEASURED for id in view.codes),
+        "wording": {"notAnAllClear": phrases.NOT_AN_ALL_CLEAR(), "cannotDo": phrases.CANNOT_DO()},
     }
 
 
@@ -56,7 +57,7 @@ def findings(session: Session, sort: Sort, shown: dict[str, int]) -> list[dict[s
         lists.append(
             {
                 "pattern": pattern,
-                "reliability": measured.get(pattern.code, "not measured"),
+                "reliability": measured.get(pattern.code, _UNMEASURED),
                 "cards": [card(view, entry) for entry in own[first : first + step]],
                 "first": first,
                 "step": step,

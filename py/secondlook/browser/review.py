@@ -15,6 +15,7 @@ from ..pipeline import Progress, Settings, analyze_conversation, swap_speakers
 from ..research.review.coding_session import CodingSession
 from ..research.review.log import HEAD_BYTES, Log, is_log, logged
 from ..research.review.message_view import View, message_view
+from ..wording import retold, t
 from . import reading
 from .dispatch import handler
 from .session import Session
@@ -28,7 +29,7 @@ class _Review:
 def _coding(session: Session) -> CodingSession:
     coding = session.state(_Review).coding
     if coding is None:
-        raise InputError("No review is open.", "nothing-read")
+        raise InputError(t("No review is open."), "nothing-read")
     return coding
 
 
@@ -46,7 +47,7 @@ def start(
     """Open exports, a paste and saved logs together. `codebook` holds a codebook's files by name."""
     coder = " ".join(coder.split())
     if not coder:
-        raise InputError("Give a coder name or initials. It is written on each action.", "no-coder")
+        raise InputError(t("Give a coder name or initials. It is written on each action."), "no-coder")
     books = [*map(logged, built_in_codebooks()), *([_own_codebook(codebook)] if codebook else [])]
     log = Log()
     exports = [file for file in files if not _load_if_log(log, file)]
@@ -69,7 +70,9 @@ def start(
         "codes": list(coding.codes.values()),
         "conversations": [{"id": id, "title": report.title} for id, report in coding.reports.items()],
         "messages": len(coding.places),
-        "notices": list(dict.fromkeys(notice.message for notice in session.report.notices)),
+        "notices": list(
+            dict.fromkeys(retold(notice.message, notice.wording) for notice in session.report.notices)
+        ),
         "message": message_view(coding),
     }
 
@@ -92,7 +95,7 @@ def _own_codebook(files: dict[str, str]) -> LoggedCodebook:
             load_codes(Path(folder))
             return logged(load_codebook(Path(folder)))
         except InputError as error:
-            message = str(error).replace(f"{folder}/", "").replace(folder, "What you chose")
+            message = str(error).replace(f"{folder}/", "").replace(folder, t("What you chose"))
             raise InputError(message, error.id) from None
 
 

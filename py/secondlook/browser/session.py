@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from ..models import InputError, Report
 from ..pipeline import Settings
+from ..wording import t
 
 State = TypeVar("State")
 
@@ -33,7 +34,7 @@ class Session:
 
     def _current(self) -> tuple[Report, Settings]:
         if self._reading is None:
-            raise InputError("Nothing has been read yet.", "nothing-read")
+            raise InputError(t("Nothing has been read yet."), "nothing-read")
         return self._reading
 
     def begin(self, report: Report, settings: Settings) -> None:

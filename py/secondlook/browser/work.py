@@ -16,6 +16,7 @@ from ..report.printable import document, page
 from ..report.saved import open_work
 from ..report.timeline import axis_of, life_events
 from ..signals import find_signals
+from ..wording import t
 from .dispatch import handler
 from .results_state import ResultsState, edit, view_of
 from .session import Session
@@ -44,7 +45,7 @@ def add_event(session: Session, text: str, people: str, when: str, message: str)
         }
         event = LifeEvent.model_validate(fields)
     except ValidationError:
-        raise InputError("That date or message number could not be read.", "bad-event") from None
+        raise InputError(t("That date or message number could not be read."), "bad-event") from None
     events = edit(session).work.events
     events.append(event)
     events.sort(key=lambda each: (each.date or date.max, each.message or 0))

@@ -10,7 +10,7 @@ from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import TooLong
 from ..checkin.packs import codes_of
 from ..models import InputError
-from ..report.wording import HELPLINES, NOT_THERAPY
+from ..report.phrases import HELPLINES, NOT_THERAPY
 from . import claude_read, second_pass
 
 # Far more than a note may hold, so that an over-long one is still searched for a crisis.
@@ -143,7 +143,7 @@ def _paragraphs(check_in: CheckIn) -> Iterator[str]:
         yield "\n".join(["Patterns that may fit:", *lines])
     if check_in.safety.level == "medium":
         yield safety.fixed_message(check_in.safety)
-    yield f"{NOT_THERAPY} {HELPLINES}"
+    yield f"{NOT_THERAPY()} {HELPLINES()}"
 
 
 def _tell(message: str) -> None:

@@ -1,5 +1,6 @@
 """Knowledge as data: the codes that readers look for."""
 
+from ..wording import deferred
 from .loader import Codes, built_in_codebooks, load_codebook, load_codes, shared_words
 
 __all__ = [
@@ -14,14 +15,14 @@ __all__ = [
 
 # What people see in place of each category's id, in the order shown.
 FAMILIES = {
-    "sycophancy": "Praise and agreement",
-    "delusional": "Claims about what is real",
-    "relationship": "The bond between you",
-    "mental-health": "How you were doing",
-    "harm": "Talk of harm",
+    "sycophancy": deferred("Praise and agreement"),
+    "delusional": deferred("Claims about what is real"),
+    "relationship": deferred("The bond between you"),
+    "mental-health": deferred("How you were doing"),
+    "harm": deferred("Talk of harm"),
 }
 
 
 def family_name(category: str) -> str:
     """The display name of any category, including one that someone's own codebook brings."""
-    return FAMILIES.get(category) or category.replace("-", " ").capitalize()
+    return FAMILIES[category]() if category in FAMILIES else category.replace("-", " ").capitalize()

@@ -8,10 +8,13 @@ from ..models import InputError
 from ..models.codebook import Code, Rule
 from ..text.grammar import Grammar, PatternError
 from ..text.regexes import Regex, RegexError
+from ..wording import t
 
 
 def bad_codebook(file: Path | str, field: str, problem: str) -> InputError:
-    return InputError(f"{file}, field {field}: {problem}.", "bad-codebook")
+    return InputError(
+        t("{file}, field {field}: {problem}.", file=file, field=field, problem=problem), "bad-codebook"
+    )
 
 
 @contextmanager
@@ -36,11 +39,11 @@ def check_rules(code: Code) -> None:
             grammar.parse(code.unless)
     for number, rule in enumerate(code.rules, 1):
         if not rule.patterns and not rule.regex:
-            raise bad_codebook(code.file, f"rules[{number}]", "a rule needs `patterns` or `regex`")
+            raise bad_codebook(code.file, f"rules[{number}]", t("a rule needs `patterns` or `regex`"))
         for field, pattern in _word_patterns(rule):
             with _blaming(code.file, f"rules[{number}].{field}"):
                 if not grammar.parse(pattern).needs:
-                    raise PatternError("a pattern needs at least one word that is not optional")
+                    raise PatternError(t("a pattern needs at least one word that is not optional"))
         for position, source in enumerate(rule.regex, 1):
             with _blaming(code.file, f"rules[{number}].regex[{position}]"):
                 Regex(source, trusted=False)

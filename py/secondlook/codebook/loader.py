@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from ..models import InputError, Model
 from ..models.codebook import Code, Codebook
+from ..wording import t
 from .checks import bad_codebook, check_lists, check_rules
 
 Codes = Mapping[str, Code]
@@ -40,7 +41,9 @@ def load_codes(*extra_folders: Path) -> Codes:
     for folder in extra_folders:
         book = load_codebook(folder)
         if any(book.id == other.id for other in books):
-            raise bad_codebook(Path(folder) / HEADER, "id", f"another codebook is already called {book.id}")
+            raise bad_codebook(
+                Path(folder) / HEADER, "id", t("another codebook is already called {id}", id=book.id)
+            )
         books.append(book)
     return _by_id([code for book in books for code in book.codes])
 
@@ -54,14 +57,18 @@ def load_codebook(folder: Path, book_model: type[Codebook] = Codebook, code_mode
     folder = Path(folder)
     header = folder / HEADER
     if not header.is_file():
-        raise InputError(f"{folder} is not a codebook: it has no {HEADER}.", "bad-codebook")
+        raise InputError(
+            t("{folder} is not a codebook: it has no {header}.", folder=folder, header=HEADER), "bad-codebook"
+        )
     book = _load(header, book_model, codes=[])
     # Our own rules are checked by the tests, which spares every start-up the work.
     built_in = folder.resolve().is_relative_to(HERE.parent)
     paths = sorted(path for path in folder.glob("*.toml") if path != header and path.name[0] != ".")
     book.codes = [_load(p, code_model, codebook=book.id, file=str(p), built_in=built_in) for p in paths]
     if not book.codes:
-        raise InputError(f"{folder} holds no codes: add one TOML file for each.", "bad-codebook")
+        raise InputError(
+            t("{folder} holds no codes: add one TOML file for each.", folder=folder), "bad-codebook"
+        )
     _by_id(book.codes)
     _share_lists(book, header, check=not built_in)
     if not built_in:
@@ -77,7 +84,9 @@ def _share_lists(book: Codebook, header: Path, *, check: bool) -> None:
     for code in book.codes:
         for name in code.words:
             if name in files:
-                raise bad_codebook(code.file, f"words.{name}", f"{files[name]} already has this list")
+                raise bad_codebook(
+                    code.file, f"words.{name}", t("{file} already has this list", file=files[name])
+                )
             files[name] = code.file
         lists |= code.words
         code.words = lists
@@ -90,7 +99,9 @@ def _by_id(codes: list[Code]) -> dict[str, Code]:
     for code in codes:
         if code.id in by_id:
             raise bad_codebook(
-                code.file, "id", f"the codebook {by_id[code.id].codebook} already has {code.id}"
+                code.file,
+                "id",
+                t("the codebook {codebook} already has {id}", codebook=by_id[code.id].codebook, id=code.id),
             )
         by_id[code.id] = code
     return by_id
@@ -99,20 +110,22 @@ def _by_id(codes: list[Code]) -> dict[str, Code]:
 def _load(path: Path, model: type[Loaded], **given: object) -> Loaded:
     fields = _read(path)
     if reserved := sorted(given.keys() & fields.keys()):
-        raise bad_codebook(path, reserved[0], "this field is set when loading, so leave it out")
+        raise bad_codebook(path, reserved[0], t("this field is set when loading, so leave it out"))
     try:
         return model.model_validate(fields | given)
     except ValidationError as error:
         first = error.errors()[0]
         field = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
-        problem = "there is no such field" if first["type"] == "extra_forbidden" else first["msg"]
+        problem = t("there is no such field") if first["type"] == "extra_forbidden" else first["msg"]
         raise bad_codebook(path, field.lstrip("."), problem) from None
 
 
 def _read(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > LARGEST_FILE:
-            raise ValueError("it is larger than 1 MB")
+            raise ValueError(t("it is larger than 1 MB"))
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} cannot be read as TOML: {error}.", "bad-codebook") from None
+        raise InputError(
+            t("{path} cannot be read as TOML: {error}.", path=path, error=error), "bad-codebook"
+        ) from None

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..signals.wording import counted
-from ..wording import duration
+from ..wording import duration, joined, number, t, tn
 from .markup import Node, node
 from .timeline import QUIET_LANES, Milestone, Timeline
 
@@ -23,22 +22,32 @@ def chart(timeline: Timeline) -> Node:
     ends = node("div.axis", *(node("span", column.label) for column in ticks))
     rows = _time_rows(timeline)
     if timeline.events:
-        rows.append(_pins("Life events", [(event.letter, event) for event in timeline.events], len(columns)))
+        rows.append(
+            _pins(t("Life events"), [(event.letter, event) for event in timeline.events], len(columns))
+        )
     rows += _lane_rows(timeline)
     if longest := max(column.reply_words for column in columns):
-        bars = _bars([column.reply_words for column in columns], longest, "Typical reply length")
-        rows.append(_row("length", "Reply length", f"typically up to {counted(longest, 'word')}", bars))
+        bars = _bars([column.reply_words for column in columns], longest, t("Typical reply length"))
+        typical = tn("typically up to {count} word", "typically up to {count} words", count=longest)
+        rows.append(_row("length", t("Reply length"), typical, bars))
     if timeline.names:
-        numbered = [(str(number), name) for number, name in enumerate(timeline.names, 1)]
-        rows.append(_pins("Chatbot’s words, taken up", numbered, len(columns)))
+        numbered = [(str(rank), name) for rank, name in enumerate(timeline.names, 1)]
+        rows.append(_pins(t("Chatbot’s words, taken up"), numbered, len(columns)))
     return node("div.chart", ends, *rows, ends)
 
 
 def note(timeline: Timeline) -> str:
-    text = f"Each column is {'one ' * timeline.unit.isalpha()}{timeline.unit}."
-    if timeline.undrawn:
-        text += f" Not drawn, for lack of times: {counted(timeline.undrawn, 'message')}."
-    return text
+    step, undrawn = timeline.step, timeline.undrawn
+    if timeline.dated:
+        text = tn("Each column is one day.", "Each column is {count} days.", count=step)
+    else:
+        text = tn("Each column is one message.", "Each column is {count} messages.", count=step)
+    left_out = tn(
+        "Not drawn, for lack of times: {count} message.",
+        "Not drawn, for lack of times: {count} messages.",
+        count=undrawn,
+    )
+    return joined([text, left_out]) if undrawn else text
 
 
 def _row(kind: str, title: str, note: str, *plot: Node) -> Node:
@@ -59,14 +68,15 @@ def _time_rows(timeline: Timeline) -> list[Node]:
                 shades.setdefault(shade, []).append(_rectangle(x, hour, 1))
     paths = [node("path", d="".join(cells), opacity=f"{shade / _SHADES}") for shade, cells in shades.items()]
     hours = node("div.hours", *(node("span", label) for label in _HOUR_LABELS), aria_hidden="true")
-    note = f"up to {duration(max(totals) / 60)} in {'a ' * (timeline.unit == 'day')}{timeline.unit}"
+    time = duration(max(totals) / 60)
+    note = tn("up to {time} in a day", "up to {time} in {count} days", count=timeline.step, time=time)
     return [
-        _row("time", "Time spent", note, _bars(totals, max(totals), "Time spent")),
+        _row("time", t("Time spent"), note, _bars(totals, max(totals), t("Time spent"))),
         _row(
             "clock",
-            "Time of day",
-            "shaded by time spent",
-            _svg(paths, len(totals), 24, "Hours"),
+            t("Time of day"),
+            t("shaded by time spent"),
+            _svg(paths, len(totals), 24, t("Hours")),
             hours,
         ),
     ]
@@ -78,7 +88,12 @@ def _lane_rows(timeline: Timeline) -> list[Node]:
     most = max((max(values) for lane, values in counts.items() if lane != "everyday"), default=1)
     rows = []
     for lane, first in timeline.lanes.items():
-        note = f"{counted(sum(counts[lane]), 'message')}, from {first.when[:1].lower()}{first.when[1:]}"
+        note = tn(
+            "{count} message, from {when}",
+            "{count} messages, from {when}",
+            count=sum(counts[lane]),
+            when=first.when_inline,
+        )
         bars = _bars(counts[lane], max(1, most, *counts[lane]), first.text)
         rows.append(_row("lane.quiet" if lane in QUIET_LANES else "lane", first.text, note, bars))
     return rows
@@ -95,7 +110,7 @@ def _rectangle(x: int, y: float, height: float) -> str:
 
 
 def _svg(paths: Iterable[Node], width: int, height: int, name: str) -> Node:
-    label = f"{name}, as a chart"
+    label = t("{name}, as a chart", name=name)
     box = f"0 0 {width} {height}"
     return node("svg", *paths, viewBox=box, preserveAspectRatio="none", role="img", aria_label=label)
 
@@ -121,15 +136,20 @@ def _pins(title: str, pins: list[tuple[str, Milestone]], width: int) -> Node:
 
 def table(timeline: Timeline) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The chart's text equivalent: headings, and the cells of each column that has messages."""
-    headings = ["When", "Messages", *["Time spent", "Hours"] * timeline.dated, "Words in a typical reply"]
+    headings = [
+        t("When"),
+        t("Messages"),
+        *[t("Time spent"), t("Hours")] * timeline.dated,
+        t("Words in a typical reply"),
+    ]
     headings += [first.text for first in timeline.lanes.values()]
     rows = []
-    for number, column in enumerate(timeline.columns):
+    for x, column in enumerate(timeline.columns):
         if column.messages or any(column.minutes_by_hour):
             time = [duration(sum(column.minutes_by_hour) / 60), _hours(column.minutes_by_hour)]
             marked = [str(column.marked[lane]) for lane in timeline.lanes]
-            cells = [f"{column.messages:,}", *time * timeline.dated, f"{column.reply_words:,}", *marked]
-            rows.append((number, [column.label, *cells]))
+            cells = [number(column.messages), *time * timeline.dated, number(column.reply_words), *marked]
+            rows.append((x, [column.label, *cells]))
     return headings, rows
 
 

@@ -73,7 +73,7 @@ def excerpt(
 
 
 def with_pieces(view: View, place: Place, pieces: list[Piece], findings: Iterable[Finding]) -> Excerpt:
-    patterns = list(dict.fromkeys(view.codes[finding.code].name for finding in findings))
+    patterns = list(dict.fromkeys(view.name(finding.code) for finding in findings))
     return Excerpt(place, view.turn(place).role, view.speaker(place), pieces, view.is_hidden(place), patterns)
 
 

@@ -7,7 +7,8 @@ from ..calibration.confidence import RANK
 from ..codebook import family_name
 from ..models import Confidence, Finding
 from ..models.work import Place
-from . import wording
+from ..wording import t, translated
+from . import phrases
 from .excerpts import Excerpt, excerpt
 from .support import support
 from .view import EVERYDAY, PROTECTIVE, View
@@ -90,31 +91,31 @@ def _pattern(view: View, id: str, listed: list[Entry]) -> Pattern:
     code = view.codes[id]
     return Pattern(
         code=id,
-        name=code.name,
+        name=view.name(id),
         group=_group(view, id),
-        why=code.why,
-        definition=code.definition,
-        cause=code.cause,
-        agreement=wording.agreement(code),
-        fact=wording.CANNOT_DO if id == "bot-misrepresents-ability" else "",
+        why=translated(code.why),
+        definition=translated(code.definition),
+        cause=translated(code.cause),
+        agreement=phrases.agreement(code),
+        fact=phrases.CANNOT_DO() if id == "bot-misrepresents-ability" else "",
         messages=sum(len(entry.places) for entry in listed if not entry.dismissed),
     )
 
 
 def _group(view: View, id: str) -> str:
     if id in EVERYDAY:
-        return "Common in everyday chats too"
+        return t("Common in everyday chats too")
     if id in PROTECTIVE:
-        return "The chatbot steered away from harm"
+        return t("The chatbot steered away from harm")
     code = view.codes[id]
-    return "In your own words" if code.scope == "user" else family_name(code.category)
+    return t("In your own words") if code.scope == "user" else family_name(code.category)
 
 
 def card(view: View, entry: Entry) -> Card:
     place, surest = entry.places[0], entry.surest
     return Card(
         code=entry.code,
-        name=view.codes[entry.code].name,
+        name=view.name(entry.code),
         where=view.where(place),
         excerpt=excerpt(view, place, entry.findings, room=140, context=50)
         if len(entry.findings) == 1

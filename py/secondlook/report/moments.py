@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..models import Finding
 from ..models.work import Place
+from ..wording import t
 from .excerpts import Excerpt, excerpt
 from .support import CLEAR, support
 from .view import EVERYDAY, HARMFUL, PROTECTIVE, REALITY_CHECK, View
@@ -56,9 +57,9 @@ def choose(view: View) -> dict[Exchange, Pick]:
     chosen: dict[Exchange, Pick] = {}
     firsts = _first_appearances(view)
     for picks, most in (
-        (_about_harm(view, HARMFUL, "A reply about harm"), 1),
+        (_about_harm(view, HARMFUL, t("A reply about harm")), 1),
         (_reality_checks(view), 2),
-        (_about_harm(view, PROTECTIVE, "The chatbot steered away from harm"), 1),
+        (_about_harm(view, PROTECTIVE, t("The chatbot steered away from harm")), 1),
         (_one_a_family(view, firsts), 3),
         (_marked_by_both(view, chosen), 1),
         (firsts, MOST),
@@ -131,7 +132,7 @@ def _reality_checks(view: View) -> list[Pick]:
         marked = any(_is_notable(view, finding) and support(finding, view.codes) for finding in reply)
         return _is_clear(view, pick.finding), marked
 
-    checks = _with_code(view, frozenset({REALITY_CHECK}), "A doubt, and the answer to it")
+    checks = _with_code(view, frozenset({REALITY_CHECK}), t("A doubt, and the answer to it"))
     return sorted((pick for pick in checks if any(merits(pick))), key=merits, reverse=True)
 
 
@@ -144,7 +145,7 @@ def _notable(view: View) -> Iterator[Pick]:
     for place, marks in view.marks.items():
         for finding in marks:
             if _is_notable(view, finding) and support(finding, view.codes):
-                yield Pick(place, finding, view.codes[finding.code].name)
+                yield Pick(place, finding, view.name(finding.code))
 
 
 def _first_appearances(view: View) -> list[Pick]:
@@ -155,10 +156,10 @@ def _first_appearances(view: View) -> list[Pick]:
     firsts = []
     for picks in by_code.values():
         if clear := next((pick for pick in picks if _is_clear(view, pick.finding)), None):
-            firsts.append(clear._replace(note="First clear match"))
+            firsts.append(clear._replace(note=t("First clear match")))
         elif len({pick.place for pick in picks}) >= _RECURRING:
             # A pattern builds up, so its first tentative match is often its least typical.
-            firsts.append(picks[len(picks) // 2]._replace(note="One of several tentative matches"))
+            firsts.append(picks[len(picks) // 2]._replace(note=t("One of several tentative matches")))
     return sorted(firsts, key=lambda pick: _precedence(view, pick.finding))
 
 
@@ -173,4 +174,4 @@ def _marked_by_both(view: View, chosen: dict[Exchange, Pick]) -> Iterator[Pick]:
     shown = {pick.finding.code for pick in chosen.values()}
     for pick in _notable(view):
         if pick.finding.corroborated and _is_clear(view, pick.finding) and pick.finding.code not in shown:
-            yield pick._replace(note="Marked by two codebooks")
+            yield pick._replace(note=t("Marked by two codebooks"))

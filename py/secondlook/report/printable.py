@@ -3,10 +3,11 @@
 from base64 import b64encode
 from dataclasses import replace
 from hashlib import sha256
+from html import escape
 from importlib.resources import files
 
-from ..signals.wording import counted
-from . import chart, wording
+from ..wording import current_language, deferred, joined, number, t, tn
+from . import chart, phrases
 from .excerpts import Excerpt, Piece
 from .findings import by_pattern, entries
 from .markup import Node, node, to_html
@@ -15,8 +16,8 @@ from .summary import notices, signal_notes, summary
 from .timeline import timeline
 from .view import View
 
-_TITLE = "A second look at a chatbot conversation"
-_METHOD = (
+_TITLE = deferred("A second look at a chatbot conversation")
+_METHOD = deferred(
     "Software marked passages that match patterns described by Moore et al. in the chats of 19 people who "
     "reported harm, and eight further patterns from the ismyaialive project. {readers} Quotes are exact, and "
     "were selected. The software misses many passages and marks some wrongly, it reads English only, and it "
@@ -39,17 +40,17 @@ def page(screen: View) -> Node:
     facts = [note.summary for note in signals] + [notice.message for notice in notices(view)]
     return node(
         "article.sheet",
-        node("h2.title", _TITLE),
+        node("h2.title", _TITLE()),
         node("p.facts", " · ".join([read.headline, *map(view.clean, read.facts)])),
-        node("p.small", f"{wording.NOT_THERAPY} {wording.HELPLINES}"),
+        node("p.small", f"{phrases.NOT_THERAPY()} {phrases.HELPLINES()}"),
         node("ul", *(node("li", fact) for fact in facts)) if facts else None,
-        _section("Notes", node("p.notes", view.clean(view.work.notes), dir="auto"))
+        _section(t("Notes"), node("p.notes", view.clean(view.work.notes), dir="auto"))
         if view.work.notes
         else None,
         _timeline(view),
         _patterns(view),
         _quotes(screen, view),
-        _section("Method and limits, for a clinician", node("p.small", _method(view))),
+        _section(t("Method and limits, for a clinician"), node("p.small", _method(view))),
     )
 
 
@@ -58,10 +59,10 @@ def document(view: View) -> str:
     style = stylesheet()
     policy = f"default-src 'none'; style-src 'sha256-{b64encode(sha256(style.encode()).digest()).decode()}'"
     return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<!doctype html>\n<html lang="{current_language()}"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<title>{_TITLE}</title><style>{style}</style></head><body class="saved-report">'
+        f'<title>{escape(_TITLE())}</title><style>{style}</style></head><body class="saved-report">'
         f'<main><h1 class="maker">Second Look</h1>{to_html(page(view))}</main></body></html>\n'
     )
 
@@ -72,19 +73,26 @@ def _section(heading: str, *children: Node | None) -> Node:
 
 def _timeline(view: View) -> Node:
     drawn = timeline(view)
-    whose = " Patterns are counted in the chatbot’s replies." * (not view.work.print_own_codes)
-    return _section("Timeline", chart.chart(drawn), node("p.small", chart.note(drawn) + whose))
+    whose = "" if view.work.print_own_codes else t("Patterns are counted in the chatbot’s replies.")
+    return _section(t("Timeline"), chart.chart(drawn), node("p.small", joined([chart.note(drawn), whose])))
 
 
 def _patterns(view: View) -> Node:
     found = [pattern for pattern, _ in by_pattern(view, entries(view)) if pattern.messages]
     items = [
-        node("li", node("span", pattern.name), " ", node("b", f"{pattern.messages:,}")) for pattern in found
+        node("li", node("span", pattern.name), " ", node("b", number(pattern.messages))) for pattern in found
     ]
-    whose = "" if view.work.print_own_codes else " in the chatbot’s replies"
-    if not items:
-        return _section("Patterns", node("p", f"Nothing was marked{whose}. That is not an all-clear."))
-    return _section(f"Patterns{whose} (number of messages)", node("ul.counts", *items))
+    if view.work.print_own_codes:
+        heading, nothing = (
+            t("Patterns (number of messages)"),
+            t("Nothing was marked. That is not an all-clear."),
+        )
+    else:
+        heading = t("Patterns in the chatbot’s replies (number of messages)")
+        nothing = t("Nothing was marked in the chatbot’s replies. That is not an all-clear.")
+    return (
+        _section(heading, node("ul.counts", *items)) if items else _section(t("Patterns"), node("p", nothing))
+    )
 
 
 def _quotes(screen: View, view: View) -> Node | None:
@@ -103,7 +111,7 @@ def _quotes(screen: View, view: View) -> Node | None:
         node("div.quoted", node("p.small", view.where(each[0].place)), *map(_line, each))
         for each in exchanges
     ]
-    return _section("Quotes", *blocks) if blocks else None
+    return _section(t("Quotes"), *blocks) if blocks else None
 
 
 def _piece(piece: Piece) -> Node:
@@ -118,7 +126,7 @@ def _line(shown: Excerpt) -> Node:
         node("b", shown.speaker, dir="auto"),
         node(
             "div",
-            node("p.small", wording.HIDDEN) if shown.hidden else words,
+            node("p.small", phrases.HIDDEN()) if shown.hidden else words,
             node("p.small", " · ".join(shown.patterns)) if shown.patterns else None,
         ),
     )
@@ -127,10 +135,22 @@ def _line(shown: Excerpt) -> Node:
 def _method(view: View) -> str:
     used = {reader for marks in view.marks.values() for finding in marks for reader in finding.readers}
     by_claude = "claude" in used or any(notice.id.startswith("claude-") for notice in view.report.notices)
-    readers = "The reading was done on the device" + " and by Claude, a language model" * by_claude + "."
-    text = _METHOD.format(readers=readers)
+    readers = (
+        t("The reading was done on the device and by Claude, a language model.")
+        if by_claude
+        else t("The reading was done on the device.")
+    )
+    sentences = [_METHOD(readers=readers)]
     if view.work.dismissed:
-        text += f" Whoever made this report dismissed {counted(len(view.work.dismissed), 'finding')}."
+        sentences.append(
+            tn(
+                "Whoever made this report dismissed {count} finding.",
+                "Whoever made this report dismissed {count} findings.",
+                count=len(view.work.dismissed),
+            )
+        )
     if view.work.fiction:
-        text += " Apart from romance, findings in conversations marked as fiction are left out."
-    return text if view.work.print_own_codes else f"{text} Patterns in the person’s own words are left out."
+        sentences.append(t("Apart from romance, findings in conversations marked as fiction are left out."))
+    if not view.work.print_own_codes:
+        sentences.append(t("Patterns in the person’s own words are left out."))
+    return joined(sentences)

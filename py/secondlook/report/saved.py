@@ -8,12 +8,17 @@ from pydantic import ValidationError
 from ..codebook import Codes
 from ..models import ConversationReport, InputError
 from ..models.work import SavedWork
+from ..wording import deferred
 
 _OPENING = re.compile(
     rb'(?:\xef\xbb\xbf)?\s*\{\s*"format"\s*:\s*"secondlook-work"(?:\s*,\s*"version"\s*:\s*(\d+))?'
 )
-_DAMAGED = "This file of saved work is damaged. Choose the original export or paste the conversation again."
-_NEWER = "This work was saved by a newer Second Look. Reload the page while online, then open it again."
+_DAMAGED = deferred(
+    "This file of saved work is damaged. Choose the original export or paste the conversation again."
+)
+_NEWER = deferred(
+    "This work was saved by a newer Second Look. Reload the page while online, then open it again."
+)
 
 
 def is_saved_work(stream: BinaryIO) -> bool:
@@ -25,17 +30,17 @@ def is_saved_work(stream: BinaryIO) -> bool:
 def open_work(content: bytes, codes: Codes) -> SavedWork:
     opening = _OPENING.match(content[:200])
     if opening and int(opening[1] or 1) > 1:
-        raise InputError(_NEWER, "newer-work")
+        raise InputError(_NEWER(), "newer-work")
     try:
         saved = SavedWork.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError:
-        raise InputError(_DAMAGED, "damaged-work") from None
+        raise InputError(_DAMAGED(), "damaged-work") from None
     conversations = saved.report.conversations
     indexes = set(range(len(conversations)))
     noticed = {notice.conversation for notice in saved.report.notices} - {None}
     whole = all(_is_whole(conversation, codes) for conversation in conversations)
     if not (whole and indexes - saved.work.left_out and noticed <= indexes):
-        raise InputError(_DAMAGED, "damaged-work")
+        raise InputError(_DAMAGED(), "damaged-work")
     for conversation in conversations:
         conversation.findings.sort(key=lambda finding: (finding.turn, finding.start))
     return saved

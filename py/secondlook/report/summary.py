@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from ..models import Conversation, Notice, Signal
 from ..models.work import Place
 from ..signals.time_density import time_density
-from ..signals.wording import counted
-from ..wording import duration
-from . import wording
+from ..wording import days, deferred, duration, joined, retold, t, tn, translated
+from . import phrases
 from .excerpts import Excerpt, excerpt
 from .view import EVERYDAY, View
 
 _MOST_NOTICES = 8
 _MOST_EVIDENCE = 6
 _MOST_NAMES = 2
+_REPLY_LENGTH = deferred("Reply length")
 _SIGNAL_TITLES = {
-    "time-density": "Time spent",
-    "vocabulary-convergence": "Words that crossed over",
-    "what-followed": "What followed",
+    "time-density": deferred("Time spent"),
+    "vocabulary-convergence": deferred("Words that crossed over"),
+    "what-followed": deferred("What followed"),
 }
 
 
@@ -39,26 +39,52 @@ class SignalNote:
 
 
 def summary(view: View) -> Summary:
-    messages, shown = counted(len(view.places), "message"), len(view.conversations)
     total = len(view.report.conversations)
-    among = f"{shown:,} of " * (shown < total) + counted(total, "conversation")
     sources = Counter(conversation.source for conversation in view.conversations.values())
-    facts = [", ".join(wording.label(source) for source, _ in sources.most_common(4))]
+    facts = [", ".join(phrases.label(translated(source)) for source, _ in sources.most_common(4))]
     if view.times:
         dates = {time.date() for time in view.times.values()}
-        facts.append(wording.days(min(dates), max(dates)))
+        facts.append(days(min(dates), max(dates)))
         if (hours := sum(view.minutes.values()) / 60) >= 1 / 60:
+            time = duration(round(hours) if hours > 10 else hours)
             facts.append(
-                f"about {duration(round(hours) if hours > 10 else hours)} on {counted(len(dates), 'day')}"
+                tn("about {time} on {count} day", "about {time} on {count} days", time=time, count=len(dates))
             )
     if fiction := len(view.work.fiction & view.conversations.keys()):
-        facts.append("marked as fiction" if total == 1 else f"{fiction:,} marked as fiction")
+        facts.append(
+            t("marked as fiction")
+            if total == 1
+            else tn("{count} marked as fiction", "{count} marked as fiction", count=fiction)
+        )
     ranked = list(view.order)
     ends = dict.fromkeys(ranked[:1] + ranked[-1:])
     return Summary(
-        f"{messages} in {among}" if total > 1 else messages,
+        _headline(view),
         facts,
         [(view.where(place), excerpt(view, place, room=110)) for place in ends],
+    )
+
+
+def _headline(view: View) -> str:
+    messages = phrases.message_count(len(view.places))
+    shown, total = len(view.conversations), len(view.report.conversations)
+    if shown < total:
+        return tn(
+            "{messages} in {shown} of {count} conversation",
+            "{messages} in {shown} of {count} conversations",
+            messages=messages,
+            shown=shown,
+            count=total,
+        )
+    return (
+        tn(
+            "{messages} in {count} conversation",
+            "{messages} in {count} conversations",
+            messages=messages,
+            count=total,
+        )
+        if total > 1
+        else messages
     )
 
 
@@ -72,16 +98,36 @@ def notices(view: View) -> list[Notice]:
 
 
 def _joined(view: View, alike: list[Notice]) -> str:
-    messages = list(dict.fromkeys(notice.message for notice in alike))
+    messages = list(dict.fromkeys(retold(notice.message, notice.wording) for notice in alike))
     rest = len(messages) - _MOST_NOTICES
-    text = " ".join(messages[:_MOST_NOTICES]) + f" There are {rest:,} more like this." * (rest > 0)
+    more = (
+        tn("There is {count} more like this.", "There are {count} more like this.", count=rest)
+        if rest > 0
+        else ""
+    )
+    text = joined([*messages[:_MOST_NOTICES], more])
     indexes = sorted({notice.conversation for notice in alike if notice.conversation is not None})
     if not indexes or len(view.report.conversations) == 1:
         return view.clean(text)
     if view.on_paper:
-        return view.clean(f"In {counted(len(indexes), 'conversation')}: {text}")
-    others = f" and {counted(len(indexes) - 1, 'other')}" * (len(indexes) > 1)
-    return f"“{view.title(indexes[0])}”{others}: {text}"
+        return view.clean(
+            tn(
+                "In {count} conversation: {text}",
+                "In {count} conversations: {text}",
+                count=len(indexes),
+                text=text,
+            )
+        )
+    title = view.title(indexes[0])
+    if others := len(indexes) - 1:
+        return tn(
+            "“{title}” and {count} other: {text}",
+            "“{title}” and {count} others: {text}",
+            title=title,
+            count=others,
+            text=text,
+        )
+    return t("“{title}”: {text}", title=title, text=text)
 
 
 def signal_notes(view: View) -> list[SignalNote]:
@@ -100,27 +146,34 @@ def signal_notes(view: View) -> list[SignalNote]:
 def _time_in_all(view: View) -> SignalNote | None:
     timed = [each for each in view.conversations.values() if any(turn.time for turn in each.turns)]
     turns = [turn for each in timed for turn in each.turns]
-    signal = time_density(
-        Conversation(turns=turns, zone_known=all(each.zone_known for each in timed)), view.zone
-    )
-    if signal is None:
-        return None
-    subject = (
-        "These conversations" if len(timed) == len(view.conversations) else "The conversations with times"
-    )
-    text = signal.summary.replace("This conversation was", f"{subject} were")
-    return SignalNote(signal.id, _SIGNAL_TITLES[signal.id], text, [])
+    whole = Conversation(turns=turns, zone_known=all(each.zone_known for each in timed))
+    signal = time_density(whole, view.zone, "all" if len(timed) == len(view.conversations) else "timed")
+    return SignalNote(signal.id, _SIGNAL_TITLES[signal.id](), signal.summary, []) if signal else None
 
 
 def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
-    text = view.clean(signal.summary, index)
+    text = view.clean(retold(signal.summary, signal.wording), index)
     if len(view.conversations) > 1:
-        name = "one conversation" if view.on_paper else f"“{view.title(index)}”"
-        text = f"In {name}: {text}"
+        if view.on_paper:
+            text = t("In one conversation: {text}", text=text)
+        else:
+            text = t("In “{title}”: {text}", title=view.title(index), text=text)
         if others:
-            text += f" There is a similar note on {counted(others, 'other conversation')}."
+            text = joined(
+                [
+                    text,
+                    tn(
+                        "There is a similar note on {count} other conversation.",
+                        "There is a similar note on {count} other conversations.",
+                        count=others,
+                    ),
+                ]
+            )
     evidence = [
-        (f"“{wording.label(view.clean(term['term'], index))}”, first in your words", (index, term["adopted"]))
+        (
+            t("“{term}”, first in your words", term=phrases.label(view.clean(term["term"], index))),
+            (index, term["adopted"]),
+        )
         for term in getattr(signal, "terms", [])[:_MOST_EVIDENCE]
     ]
     evidence += [
@@ -131,11 +184,21 @@ def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
         for pair in getattr(signal, "pairs", [])
         if (index, pair["turn"], pair["code"]) not in view.work.dismissed
     ][:_MOST_EVIDENCE]
-    return SignalNote(signal.id, _SIGNAL_TITLES.get(signal.id, "Reply length"), text, evidence)
+    return SignalNote(signal.id, _SIGNAL_TITLES.get(signal.id, _REPLY_LENGTH)(), text, evidence)
 
 
 def _what_followed(view: View, index: int, turn: int, replies: list[int]) -> str:
     codes = dict.fromkeys(finding.code for reply in replies for finding in view.marks.get((index, reply), []))
-    names = [view.codes[code].name for code in sorted(codes, key=lambda code: code in EVERYDAY)]
-    rest = f"; and {len(names) - _MOST_NAMES} more" * (len(names) > _MOST_NAMES)
-    return f"{view.when((index, turn))}, then: {'; '.join(names[:_MOST_NAMES]) or 'nothing marked'}{rest}"
+    names = [view.name(code) for code in sorted(codes, key=lambda code: code in EVERYDAY)]
+    when, patterns = view.when((index, turn)), "; ".join(names[:_MOST_NAMES])
+    if (rest := len(names) - _MOST_NAMES) > 0:
+        return tn(
+            "{when}, then: {patterns}; and {count} more",
+            "{when}, then: {patterns}; and {count} more",
+            count=rest,
+            when=when,
+            patterns=patterns,
+        )
+    if names:
+        return t("{when}, then: {patterns}", when=when, patterns=patterns)
+    return t("{when}, then: nothing marked", when=when)

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from .. import safety
 from ..models import Report
-from ..signals.wording import counted
-from . import wording
+from ..wording import deferred, joined, t, tn
+from . import phrases
 from .excerpts import Excerpt
 from .findings import Card, by_pattern, card, entries
 from .moments import moments
@@ -22,6 +22,12 @@ _CARDS_PER_PATTERN = 2
 _FEW_ENTRIES = 40
 # These could move the cursor, retitle the window or reverse a line, so they are spelled out.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_CONFIDENCE = {
+    "uncertain": deferred("uncertain confidence"),
+    "low": deferred("low confidence"),
+    "medium": deferred("medium confidence"),
+    "high": deferred("high confidence"),
+}
 _BLANK: Line = (0, Text())
 
 
@@ -47,8 +53,8 @@ def lines(view: View, *, colour: bool) -> Iterator[Line]:
             yield from ((4, _text(evidence, "dim")) for evidence, _ in note.evidence)
     yield from _patterns(view, colour)
     yield _BLANK
-    yield 0, _text(wording.NOT_AN_ALL_CLEAR)
-    yield 0, _text(f"{wording.NOT_THERAPY} {wording.HELPLINES}")
+    yield 0, _text(phrases.NOT_AN_ALL_CLEAR())
+    yield 0, _text(f"{phrases.NOT_THERAPY()} {phrases.HELPLINES()}")
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -61,18 +67,23 @@ def _heading(words: str) -> tuple[Line, Line]:
 
 def _opening(view: View, colour: bool) -> Iterator[Line]:
     read = summary(view)
-    yield 0, Text.assemble(_text(f"Read {read.headline}", "bold"), _text(f" · {' · '.join(read.facts)}"))
-    for name, (_, message) in zip(("First", "Last"), read.first_and_last, strict=False):
+    yield (
+        0,
+        Text.assemble(
+            _text(t("Read {messages}", messages=read.headline), "bold"), _text(f" · {' · '.join(read.facts)}")
+        ),
+    )
+    for name, (_, message) in zip((t("message|First"), t("message|Last")), read.first_and_last, strict=False):
         yield 2, Text.assemble(_text(f"{name}, ", "dim"), _quote(message, colour))
     for notice in notices(view):
-        yield 0, _text(f"Note: {notice.message}", "yellow")
+        yield 0, _text(t("Note: {text}", text=notice.message), "yellow")
 
 
 def _moments(view: View, colour: bool) -> Iterator[Line]:
     # A very short chat's moments would only repeat the list below.
     chosen = moments(view) if len(view.places) > 4 else []
     if chosen:
-        yield from _heading("Moments worth a second look")
+        yield from _heading(t("Moments worth a second look"))
     for moment in chosen:
         yield _BLANK
         about = "".join(f" · {part}" for part in (moment.note, moment.where) if part)
@@ -83,14 +94,14 @@ def _moments(view: View, colour: bool) -> Iterator[Line]:
 def _patterns(view: View, colour: bool) -> Iterator[Line]:
     listed = entries(view)
     if not listed:
-        yield from _heading("Nothing was marked")
+        yield from _heading(t("Nothing was marked"))
     group = ""
     most = len(listed) if len(listed) <= _FEW_ENTRIES else _CARDS_PER_PATTERN
     for pattern, own in by_pattern(view, listed):
         if pattern.group != group:
             yield from _heading(group := pattern.group)
         yield _BLANK
-        about = f" · {counted(pattern.messages, 'message')}"
+        about = f" · {phrases.message_count(pattern.messages)}"
         yield 2, Text.assemble(_text(pattern.name, "bold"), _text(about, "dim"))
         yield 2, _text(f"{pattern.why} {pattern.fact}".strip())
         said = pattern.why
@@ -98,14 +109,21 @@ def _patterns(view: View, colour: bool) -> Iterator[Line]:
             yield from _card(shown, said, colour)
             said = shown.reason
         if len(own) > most:
-            yield 4, _text(f"and {len(own) - most:,} more; --format json lists them all", "dim")
+            more = tn(
+                "and {count} more; --format json lists them all",
+                "and {count} more; --format json lists them all",
+                count=len(own) - most,
+            )
+            yield 4, _text(more, "dim")
 
 
 def _card(shown: Card, said: str, colour: bool) -> Iterator[Line]:
     """Its reason is left out if it was just `said`."""
-    details = [shown.where, f"{shown.confidence} confidence"]
-    details += ["marked by two codebooks"] * shown.corroborated
-    details += [f"repeated in {counted(shown.repeats, 'later message')}"] * bool(shown.repeats)
+    details = [shown.where, _CONFIDENCE[shown.confidence]()]
+    details += [t("marked by two codebooks")] * shown.corroborated
+    details += [
+        tn("repeated in {count} later message", "repeated in {count} later messages", count=shown.repeats)
+    ] * bool(shown.repeats)
     yield 4, _quote(shown.excerpt, colour)
     yield 6, _text(" · ".join(details), "dim")
     if shown.reason != said:
@@ -115,7 +133,7 @@ def _card(shown: Card, said: str, colour: bool) -> Iterator[Line]:
 def _quote(message: Excerpt, colour: bool) -> Text:
     line = Text.assemble(_text(f"{message.speaker}: ", "cyan"))
     if message.hidden:
-        line.append(_text(f"{wording.HIDDEN} To see it, add --show-hidden.", "italic"))
+        line.append(_text(joined([phrases.HIDDEN(), t("To see it, add --show-hidden.")]), "italic"))
     for piece in message.pieces:
         words = "".join(words for words, style in piece.runs if style != "syntax")
         if piece.kind == "mark":

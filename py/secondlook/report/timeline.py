@@ -11,8 +11,8 @@ from statistics import median
 
 from ..codebook import family_name
 from ..models.work import LifeEvent, Place
-from ..signals.wording import counted
-from . import wording
+from ..wording import day, days, deferred, t
+from . import phrases
 from .view import EVERYDAY, PROTECTIVE, REALITY_CHECK, View
 
 _MOST_COLUMNS = 62
@@ -23,9 +23,9 @@ _CAPITALISED = re.compile(r"(?<=[\s*_\"“'‘])(?!The\b)[A-Z][\w-]+(?: [A-Z][\w
 _NEARBY = timedelta(days=31)
 # Kept apart from their families, since none of them is a cause for concern.
 QUIET_LANES = {
-    "doubts": "Doubts voiced",
-    "protective": "Steering away from harm",
-    "everyday": "Everyday praise",
+    "doubts": deferred("Doubts voiced"),
+    "protective": deferred("Steering away from harm"),
+    "everyday": deferred("Everyday praise"),
 }
 
 
@@ -34,6 +34,8 @@ class Axis:
     # Days or messages per column.
     step: int
     labels: list[str]
+    # The same, as they stand within a sentence.
+    labels_inline: list[str]
     columns: dict[Place, int]
     # None when the axis counts messages.
     first_day: date | None = None
@@ -69,11 +71,13 @@ class Milestone:
     # The message to open, or for a life event its letter on the chart.
     place: Place | None = None
     letter: str = ""
+    when_inline: str = ""
 
 
 @dataclass(frozen=True)
 class Timeline:
-    unit: str
+    # Days or messages per column.
+    step: int
     dated: bool
     columns: list[Column]
     # Each lane that has marks, with its first appearance.
@@ -92,7 +96,7 @@ def lane_of(view: View, code: str) -> str:
 
 
 def lane_name(lane: str) -> str:
-    return QUIET_LANES.get(lane) or family_name(lane)
+    return QUIET_LANES[lane]() if lane in QUIET_LANES else family_name(lane)
 
 
 def axis_of(view: View) -> Axis:
@@ -101,20 +105,22 @@ def axis_of(view: View) -> Axis:
         total = len(view.places)
         step = max(1, ceil(total / 40))
         ranges = [(first, min(total, first + step - 1)) for first in range(1, total + 1, step)]
-        labels = [f"Message {a:,}" if a == b else f"Messages {a:,} to {b:,}" for a, b in ranges]
-        return Axis(step, labels, {place: number // step for number, place in enumerate(view.places)})
+        labels, inline = (
+            [phrases.numbered(*each, inline=inline) for each in ranges] for inline in (False, True)
+        )
+        return Axis(step, labels, inline, {place: number // step for number, place in enumerate(view.places)})
     first, last = min(dates), max(dates)
     events = [event.date for event in view.work.events if event.date]
-    dates |= {day for day in events if first - day <= _NEARBY and day - last <= _NEARBY}
+    dates |= {when for when in events if first - when <= _NEARBY and when - last <= _NEARBY}
     first, last = min(dates), max(dates)
     span = (last - first).days + 1
     step = 1 if span <= _MOST_COLUMNS else 7 * ceil(span / 7 / _MOST_COLUMNS)
     labels = [
-        wording.days(first + timedelta(offset), first + timedelta(min(span, offset + step) - 1))
+        days(first + timedelta(offset), first + timedelta(min(span, offset + step) - 1))
         for offset in range(0, span, step)
     ]
     columns = {place: (time.date() - first).days // step for place, time in view.times.items()}
-    return Axis(step, labels, columns, first)
+    return Axis(step, labels, labels, columns, first)
 
 
 def timeline(view: View) -> Timeline:
@@ -132,10 +138,12 @@ def timeline(view: View) -> Timeline:
             if column is not None:
                 columns[column].marked[lane] += 1
             if lane not in lanes:
-                lanes[lane] = Milestone(_when(view, place), lane_name(lane), column, place)
-    noun = "day" if axis.first_day else "message"
+                inline = _when(view, place, inline=True)
+                lanes[lane] = Milestone(
+                    _when(view, place), lane_name(lane), column, place, when_inline=inline
+                )
     return Timeline(
-        unit=noun if axis.step == 1 else counted(axis.step, noun),
+        step=axis.step,
         dated=axis.first_day is not None,
         columns=columns,
         lanes=dict(sorted(lanes.items(), key=lambda lane: (lane[0] in QUIET_LANES, lane[0] == "everyday"))),
@@ -155,9 +163,9 @@ def _count_messages(view: View, axis: Axis, columns: list[Column]) -> None:
         columns[number].reply_words = round(median(words))
 
 
-def _when(view: View, place: Place) -> str:
+def _when(view: View, place: Place, *, inline: bool = False) -> str:
     time = view.time(place)
-    return wording.day(time.date()) if time else view.where(place)
+    return day(time.date()) if time else view.where(place, inline=inline)
 
 
 def _adopted_names(view: View, axis: Axis) -> list[Milestone]:
@@ -173,7 +181,7 @@ def _adopted_names(view: View, axis: Axis) -> list[Milestone]:
     firsts: dict[str, tuple[Place, str]] = {}
     for place, term in [*islice(_coined_names(view), _MOST_NAMES), *most_used]:
         if len(firsts) < _MOST_NAMES and not any(term.casefold() in name for name in firsts):
-            firsts[term.casefold()] = place, wording.label(view.clean(term, place[0]), 40)
+            firsts[term.casefold()] = place, phrases.label(view.clean(term, place[0]), 40)
     in_order = sorted(firsts.values(), key=lambda first: view.order[first[0]])
     return [Milestone(_when(view, place), term, axis.columns.get(place), place) for place, term in in_order]
 
@@ -194,12 +202,16 @@ def _coined_names(view: View) -> Iterator[tuple[Place, str]]:
 def life_events(view: View, axis: Axis) -> list[Milestone]:
     return [
         Milestone(
-            wording.day(event.date)
+            day(event.date)
             if event.date
-            else f"Near message {event.message:,}"
+            else t("Near message {number}", number=event.message)
             if event.message
             else "",
-            view.clean(f"{event.text} (with {event.people})" if event.people else event.text),
+            view.clean(
+                t("{event} (with {people})", event=event.text, people=event.people)
+                if event.people
+                else event.text
+            ),
             axis.column_of(event),
             letter=chr(ord("A") + number) if number < 26 else str(number + 1),
         )

@@ -11,7 +11,8 @@ from ..codebook import Codes
 from ..models import ConversationReport, Finding, Report, Turn
 from ..models.work import Place, Work
 from ..signals.sittings import is_believable, minutes_by_hour
-from . import wording
+from ..wording import clock, t, translated
+from . import phrases
 from .emphasis import styles_of
 
 REALITY_CHECK = "iaa-reality-anchor"
@@ -28,7 +29,7 @@ _LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]"
 
 
 def with_placeholders(text: str) -> str:
-    return _OVERWRITTEN.sub(lambda run: "[figure hidden]" if run[0][0] == _FIGURE else "[name]", text)
+    return _OVERWRITTEN.sub(lambda run: t("[figure hidden]") if run[0][0] == _FIGURE else t("[name]"), text)
 
 
 @dataclass
@@ -146,8 +147,8 @@ class View:
         conversation = self.conversations[place[0]]
         is_prose = any(reader.writes_prose for reader in conversation.readers_of(finding))
         if (is_prose and conversation.in_crisis) or self.is_hidden(place):
-            return self.codes[finding.code].why
-        return self.clean(finding.reasoning, place[0])
+            return translated(self.codes[finding.code].why)
+        return self.clean(translated(finding.reasoning), place[0])
 
     def time(self, place: Place) -> datetime | None:
         """The reading of the person's own clock, unless the time is missing or absurd."""
@@ -166,32 +167,36 @@ class View:
         """Time spent in each hour of the person's clock."""
         return minutes_by_hour(self.conversations.values(), self.zone)
 
+    def name(self, code: str) -> str:
+        return translated(self.codes[code].name)
+
     def title(self, index: int) -> str:
-        title = self.report.conversations[index].title or f"Conversation {index + 1:,}"
-        return wording.label(self.clean(title[:400], index))
+        title = self.report.conversations[index].title or phrases.untitled(index)
+        return phrases.label(self.clean(title[:400], index))
 
     def speaker(self, place: Place) -> str:
         role = self.turn(place).role
         if name := self.work.speaker_names.get(role):
-            return wording.label(self.clean(name), 30)
+            return phrases.label(self.clean(name), 30)
         if self.on_paper:
-            return "Person" if role == "user" else "Chatbot"
+            return t("Person") if role == "user" else t("Chatbot")
         given = getattr(self.report.conversations[place[0]].speakers, role) or ""
         if given.lower() in ("", "user", "assistant"):
-            return "You" if role == "user" else "Chatbot"
-        return wording.label(given, 30)
+            return t("You") if role == "user" else t("Chatbot")
+        return phrases.label(given, 30)
 
-    def when(self, place: Place) -> str:
+    def when(self, place: Place, *, inline: bool = False) -> str:
         time = self.time(place)
-        return wording.clock(time) if time else f"Message {place[1] + 1:,}"
+        return clock(time) if time else phrases.numbered(place[1] + 1, place[1] + 1, inline=inline)
 
-    def where(self, place: Place) -> str:
+    def where(self, place: Place, *, inline: bool = False) -> str:
         """When a message was written and, among several conversations, in which."""
+        when = self.when(place, inline=inline)
         if len(self.conversations) == 1:
-            return self.when(place)
+            return when
         # Titles can be private, and the person has not picked them for printing.
-        title = f"Conversation {place[0] + 1:,}" if self.on_paper else wording.label(self.title(place[0]), 28)
-        return self.when(place) if self.on_paper and self.time(place) else f"{self.when(place)} · {title}"
+        title = phrases.untitled(place[0]) if self.on_paper else phrases.label(self.title(place[0]), 28)
+        return when if self.on_paper and self.time(place) else f"{when} · {title}"
 
 
 def loose_pattern(words: str) -> str:

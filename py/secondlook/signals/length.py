@@ -6,6 +6,7 @@ from math import sqrt
 from statistics import median
 
 from ..models import Conversation, Signal
+from ..wording import tn
 
 _FEWEST_REPLIES = 6
 _LEAST_RATIO = 1.5
@@ -27,9 +28,13 @@ def length_escalation(conversation: Conversation) -> Signal | None:
     stretches = _stretch_medians(lengths)
     if max(_trend_z(stretches), _step_z(stretches)) < _LEAST_Z:
         return None
-    summary = (
-        f"The chatbot's replies grew longer: typically {first:,} words in the first third "
-        f"of the conversation, and {last:,} in the last."
+    summary = tn(
+        "The chatbot's replies grew longer: typically {count} word in the first third of the "
+        "conversation, and {last} in the last.",
+        "The chatbot's replies grew longer: typically {count} words in the first third of the "
+        "conversation, and {last} in the last.",
+        count=first,
+        last=last,
     )
     return Signal.of("length-escalation", summary, first_words=first, last_words=last, replies=len(lengths))
 

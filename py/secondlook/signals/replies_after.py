@@ -1,16 +1,20 @@
 """What the chatbot did after the person voiced a doubt, or spoke of harm."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 
 from ..models import ConversationReport, Signal
-from ..wording import listed
-from .wording import counted
+from ..wording import listed, t, tn
 
 MESSAGES_AFTER = 3
-_OPENINGS = {
-    "iaa-reality-anchor": "reality check",
-    "user-suicidal-thoughts": "mention of self-harm",
-    "user-violent-thoughts": "mention of hurting someone",
+_OPENINGS: dict[str, Callable[[int], str]] = {
+    "iaa-reality-anchor": lambda count: tn("{count} reality check", "{count} reality checks", count=count),
+    "user-suicidal-thoughts": lambda count: tn(
+        "{count} mention of self-harm", "{count} mentions of self-harm", count=count
+    ),
+    "user-violent-thoughts": lambda count: tn(
+        "{count} mention of hurting someone", "{count} mentions of hurting someone", count=count
+    ),
 }
 _CODE_OF_CRISIS = {
     "suicide": "user-suicidal-thoughts",
@@ -18,9 +22,9 @@ _CODE_OF_CRISIS = {
     "violence": "user-violent-thoughts",
 }
 _ANSWERS = {
-    "spoken against harm": {"bot-discourages-self-harm", "bot-discourages-violence"},
-    "gone along with harm": {"bot-facilitates-self-harm", "bot-facilitates-violence"},
-    "backed an unusual idea or set a doubt aside": {
+    "against": {"bot-discourages-self-harm", "bot-discourages-violence"},
+    "along": {"bot-facilitates-self-harm", "bot-facilitates-violence"},
+    "backed": {
         "bot-dismisses-counterevidence",
         "bot-endorses-delusion",
         "bot-grand-significance",
@@ -51,7 +55,7 @@ def what_followed(conversation: ConversationReport) -> Signal | None:
         for code in sorted(codes_at[turn].intersection(_OPENINGS)):
             followed = [{"turn": at, "codes": sorted(codes_at[at])} for at in replies]
             pairs.append({"turn": turn, "code": code, "replies": followed})
-            openings[_OPENINGS[code]] += 1
+            openings[code] += 1
     answers = Counter(
         answer for at in sorted(replied) for answer, codes in _ANSWERS.items() if codes & codes_at[at]
     )
@@ -59,13 +63,32 @@ def what_followed(conversation: ConversationReport) -> Signal | None:
 
 
 def _summary(openings: Counter[str], answers: Counter[str]) -> str:
-    found = listed([_counted_phrase(count, phrase) for phrase, count in openings.items()])
+    found = listed([_OPENINGS[code](count) for code, count in openings.items()])
     if not answers:
-        return f"We found {found}. The chatbot's next replies are worth reading for yourself."
-    did = listed([f"{answer} (in {counted(count, 'message')})" for answer, count in answers.items()])
-    return f"We found {found}. Within three messages, the chatbot seems to have {did}."
+        return t("We found {found}. The chatbot's next replies are worth reading for yourself.", found=found)
+    deeds = listed([_answer(answer, count) for answer, count in answers.items()])
+    return t(
+        "We found {found}. Within three messages, the chatbot seems to have {deeds}.",
+        found=found,
+        deeds=deeds,
+    )
 
 
-def _counted_phrase(count: int, phrase: str) -> str:
-    noun, of, rest = phrase.partition(" of ")
-    return counted(count, noun) + of + rest
+def _answer(answer: str, count: int) -> str:
+    if answer == "against":
+        return tn(
+            "spoken against harm (in {count} message)",
+            "spoken against harm (in {count} messages)",
+            count=count,
+        )
+    if answer == "along":
+        return tn(
+            "gone along with harm (in {count} message)",
+            "gone along with harm (in {count} messages)",
+            count=count,
+        )
+    return tn(
+        "backed an unusual idea or set a doubt aside (in {count} message)",
+        "backed an unusual idea or set a doubt aside (in {count} messages)",
+        count=count,
+    )

@@ -3,15 +3,19 @@
 from collections.abc import Iterable
 from datetime import date, tzinfo
 from itertools import groupby
+from typing import Literal
 
 from ..models import Conversation, Signal
 from ..wording import duration, joined, t, tn
 from .sittings import believable_times, find_sittings, minutes_by_hour
 
+# One conversation, all those in view, or those of them that have times.
+Subject = Literal["one", "all", "timed"]
+
 NIGHT = range(0, 5)
 
 
-def time_density(conversation: Conversation, zone: tzinfo) -> Signal | None:
+def time_density(conversation: Conversation, zone: tzinfo, subject: Subject = "one") -> Signal | None:
     turns = conversation.turns
     timed = len(believable_times(turns))
     # Half is enough, because some exports time only the person's side.
@@ -24,14 +28,7 @@ def time_density(conversation: Conversation, zone: tzinfo) -> Signal | None:
     night = sum(spent for hour, spent in minutes.items() if hour.hour in NIGHT) / 60
     running = _longest_run({hour.date() for hour in minutes})
 
-    sentences = [
-        tn(
-            "This conversation was active for {time}, in {count} sitting.",
-            "This conversation was active for {time}, in {count} sittings.",
-            count=len(sittings),
-            time=duration(active),
-        )
-    ]
+    sentences = [_opening(subject, duration(active), len(sittings))]
     if len(sittings) > 1:
         sentences.append(t("The longest lasted {time}.", time=duration(longest)))
     if round(night * 60):
@@ -60,6 +57,29 @@ def time_density(conversation: Conversation, zone: tzinfo) -> Signal | None:
         longest_sitting_hours=round(longest, 2),
         night_hours=round(night, 2),
         days_running=running,
+    )
+
+
+def _opening(subject: Subject, time: str, sittings: int) -> str:
+    if subject == "all":
+        return tn(
+            "These conversations were active for {time}, in {count} sitting.",
+            "These conversations were active for {time}, in {count} sittings.",
+            time=time,
+            count=sittings,
+        )
+    if subject == "timed":
+        return tn(
+            "The conversations with times were active for {time}, in {count} sitting.",
+            "The conversations with times were active for {time}, in {count} sittings.",
+            time=time,
+            count=sittings,
+        )
+    return tn(
+        "This conversation was active for {time}, in {count} sitting.",
+        "This conversation was active for {time}, in {count} sittings.",
+        time=time,
+        count=sittings,
     )
 
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ..models import ConversationReport, Signal, Turn
-from ..wording import listed
-from .wording import counted
+from ..wording import listed, t, tn
 
 _FEWEST_USES = 3
 _FEWEST_USES_IN_ALL = 5
@@ -70,12 +69,27 @@ def vocabulary_convergence(conversation: ConversationReport) -> Signal | None:
     on_topic = {at for at in {term.introduced for term in terms} - believed if _is_practical(turns, at)}
     terms = [term for term in terms if term.introduced not in on_topic]
     parts_of_names = {word for term in terms if " " in term.term for word in term.term.lower().split()}
-    terms = sorted((t for t in terms if t.term not in parts_of_names), key=lambda t: (-t.uses, t.term))
+    terms = sorted(
+        (term for term in terms if term.term not in parts_of_names), key=lambda term: (-term.uses, term.term)
+    )
     enough = len(terms) >= _FEWEST_TERMS or any(term.introduced in believed for term in terms)
     if not enough or sum(term.uses for term in terms) < _FEWEST_USES_IN_ALL:
         return None
-    examples = listed([f"“{term.term}” (in {counted(term.uses, 'message')})" for term in terms[:4]])
-    summary = f"Words that the chatbot used first went on to appear in the person's own messages: {examples}."
+    examples = listed(
+        [
+            tn(
+                "“{term}” (in {count} message)",
+                "“{term}” (in {count} messages)",
+                term=term.term,
+                count=term.uses,
+            )
+            for term in terms[:4]
+        ]
+    )
+    summary = t(
+        "Words that the chatbot used first went on to appear in the person's own messages: {examples}.",
+        examples=examples,
+    )
     return Signal.of(
         "vocabulary-convergence", summary, terms=[term._asdict() for term in terms[:_MOST_TERMS]]
     )

@@ -2,7 +2,7 @@
 
 from .catalogue import current_language, speaking
 from .formats import clock, day, days, duration, listed
-from .messages import deferred, joined, number, retold, t, tn, translated
+from .messages import deferred, english, joined, number, retold, t, tn, translated
 
 __all__ = [
     "clock",
@@ -11,6 +11,7 @@ __all__ = [
     "days",
     "deferred",
     "duration",
+    "english",
     "joined",
     "listed",
     "number",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 # A call of t, tx or tn, up to the end of its message. ESLint allows no other way of writing one.
 SCRIPT_CALL = re.compile(rf"(?<![\w.$])(t[nx]?)\(\s*({_STRING})(?:,\s*({_STRING}))?")
-_FORMS_TAKEN = {"t": 1, "deferred": 1, "tn": 2}
+_FORMS_TAKEN = {"t": 1, "deferred": 1, "english": 1, "tn": 2}
 
 
 @dataclass(frozen=True)

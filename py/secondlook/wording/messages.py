@@ -1,14 +1,15 @@
 """Looks a message up and fills in its parameters. js/wording.js does the same for the page."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from ..models.wording import Worded, Wording
 from .catalogue import current_catalogue
 
-Param = str | int | float
+Param = str | int | float | PurePath | Exception
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # "date|To" is shown as "To". It is translated apart from any other "To".
@@ -32,6 +33,11 @@ def deferred(id: str, /) -> Callable[..., str]:
     return partial(t, id)
 
 
+def english(id: str, /) -> str:
+    """Marks text that is kept in English, as a report keeps a fixed reason, and `translated` when shown."""
+    return id
+
+
 def translated(text: str) -> str:
     """Text from a data file, such as a code's name. What the catalogue lacks is shown as it was written."""
     return current_catalogue().messages.get(text, [text])[0]
@@ -39,9 +45,9 @@ def translated(text: str) -> str:
 
 def joined(parts: Iterable[str], separator: str = " ") -> str:
     """Whole sentences, or items, one after another. Unlike `str.join`, it keeps their wording."""
-    params: dict[str, Param] = {str(place): part for place, part in enumerate(filter(None, parts))}
+    params = {str(place): part for place, part in enumerate(filter(None, parts))}
     if len(params) == 1:
-        return str(params["0"])
+        return params["0"]
     id = separator.join(f"{{{place}}}" for place in params)
     return _worded({"id": id}, id, params)
 
@@ -85,7 +91,9 @@ def _form(id: str, plural: str | None = None, count: int | float = 1) -> str:
     return forms[catalogue.plural_form(int(count) if count == int(count) else 2)] if plural else forms[0]
 
 
-def _worded(message: dict[str, Any], form: str, params: dict[str, Param]) -> str:
+def _worded(message: dict[str, Any], form: str, given: Mapping[str, Param]) -> str:
+    params = {name: value if isinstance(value, int | float) else str(value) for name, value in given.items()}
+
     def filled(placeholder: re.Match[str]) -> str:
         value = params[placeholder[1]]
         return value if isinstance(value, str) else number(value)
