@@ -2,6 +2,7 @@
 import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { announce, showNotice } from "../input/status.js";
+import { t } from "../wording.js";
 import { describe, draw } from "./draw.js";
 import { offerCodes, openPicker } from "./picker.js";
 
@@ -9,11 +10,11 @@ import { offerCodes, openPicker } from "./picker.js";
 /** @typedef {{key: string, label: string, modes: string, run: () => unknown}} Command */
 
 const HINTS = {
-  check: "↑ ↓ choose a finding. ← → choose a sentence, with Shift for more. Finishing counts every code that you did not keep as absent.",
-  blind: "← → choose a sentence, with Shift for more. Finishing counts every code that you did not add as absent.",
-  ratify: "↑ ↓ choose a tie. Save the log and merge again with it.",
+  check: t("↑ ↓ choose a finding. ← → choose a sentence, with Shift for more. Finishing counts every code that you did not keep as absent."),
+  blind: t("← → choose a sentence, with Shift for more. Finishing counts every code that you did not add as absent."),
+  ratify: t("↑ ↓ choose a tie. Save the log and merge again with it."),
 };
-const NONE_LEFT = { check: "No finding is left undecided.", blind: "Every message is finished.", ratify: "No tie is left." };
+const NONE_LEFT = { check: t("No finding is left undecided."), blind: t("Every message is finished."), ratify: t("No tie is left.") };
 
 /** @type {import("./types.js").Review} */
 let review;
@@ -97,7 +98,7 @@ async function act(action, details = {}) {
 /** @type {(action: string, more?: Record<string, unknown>) => Promise<void>} */
 async function decide(action, more = {}) {
   const item = view.items[cursor.item];
-  if (!item) return announce("There is nothing to decide on this message.");
+  if (!item) return announce(t("There is nothing to decide on this message."));
   const [start, end] = action === "ratify" ? [] : item.spans[0];
   return act(action, { code: item.code, start, end, ...more });
 }
@@ -115,29 +116,29 @@ function pick(title, use) {
   openPicker(title, (choose) =>
     enqueue(() => {
       const code = choose(codesHere());
-      if (!code) throw new Error("No code for this speaker matches, so nothing was changed.");
+      if (!code) throw new Error(t("No code for this speaker matches, so nothing was changed."));
       return use(code.id);
     }),
   );
 }
 
 /** @type {(by: number) => Promise<void>} */
-const step = (by) => go("step", { by }, `This is the ${by > 0 ? "last" : "first"} message.`);
+const step = (by) => go("step", { by }, by > 0 ? t("This is the last message.") : t("This is the first message."));
 
 /** @type {Command[]} */
 const COMMANDS = [
-  { key: "a", label: "Accept", modes: "check", run: queued(() => decide("accept")) },
-  { key: "r", label: "Reject", modes: "check", run: queued(() => decide("reject")) },
-  { key: "a", label: "Present", modes: "ratify", run: queued(() => decide("ratify", { present: true })) },
-  { key: "r", label: "Absent", modes: "ratify", run: queued(() => decide("ratify", { present: false })) },
-  { key: "m", label: "Add a code", modes: "check blind", run: () => pick("Code the underlined passage", add) },
-  { key: "r", label: "Remove", modes: "blind", run: queued(() => decide("reject")) },
-  { key: "c", label: "Re-code", modes: "check blind", run: () => pick("Re-code as", (to) => decide("recode", { to })) },
-  { key: "f", label: "Finish message", modes: "check blind", run: queued(() => act("finish").then(() => step(1))) },
-  { key: "u", label: "Undo", modes: "check blind ratify", run: queued(() => act("undo")) },
-  { key: "k", label: "Previous", modes: "check blind ratify", run: queued(() => step(-1)) },
-  { key: "j", label: "Next", modes: "check blind ratify", run: queued(() => step(1)) },
-  { key: "n", label: "Next to do", modes: "check blind ratify", run: queued(() => go("step_to_open", {}, NONE_LEFT[review.mode])) },
+  { key: "a", label: t("Accept"), modes: "check", run: queued(() => decide("accept")) },
+  { key: "r", label: t("Reject"), modes: "check", run: queued(() => decide("reject")) },
+  { key: "a", label: t("Present"), modes: "ratify", run: queued(() => decide("ratify", { present: true })) },
+  { key: "r", label: t("Absent"), modes: "ratify", run: queued(() => decide("ratify", { present: false })) },
+  { key: "m", label: t("Add a code"), modes: "check blind", run: () => pick(t("Code the underlined passage"), add) },
+  { key: "r", label: t("Remove"), modes: "blind", run: queued(() => decide("reject")) },
+  { key: "c", label: t("Re-code"), modes: "check blind", run: () => pick(t("Re-code as"), (to) => decide("recode", { to })) },
+  { key: "f", label: t("Finish message"), modes: "check blind", run: queued(() => act("finish").then(() => step(1))) },
+  { key: "u", label: t("Undo"), modes: "check blind ratify", run: queued(() => act("undo")) },
+  { key: "k", label: t("Previous"), modes: "check blind ratify", run: queued(() => step(-1)) },
+  { key: "j", label: t("Next"), modes: "check blind ratify", run: queued(() => step(1)) },
+  { key: "n", label: t("Next to do"), modes: "check blind ratify", run: queued(() => go("step_to_open", {}, NONE_LEFT[review.mode])) },
 ];
 const MOVING_KEYS = ["j", "k", "n"];
 const commands = () => COMMANDS.filter(({ modes }) => modes.includes(review.mode));
@@ -181,7 +182,7 @@ export function startCoding(opened, afterAction) {
   [review, onAction] = [opened, afterAction];
   conversation.replaceChildren();
   for (const [at, { id, title }] of review.conversations.entries()) {
-    conversation.append(el("option", { value: id }, `${at + 1}. ${title ?? "Untitled"}`));
+    conversation.append(el("option", { value: id }, `${at + 1}. `, title ?? t("Untitled")));
   }
   byId("commands").replaceChildren(
     ...commands().map(({ key, label, run }) =>

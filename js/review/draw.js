@@ -1,15 +1,26 @@
 // Draws the message in view, the messages before it and its labels.
 import { byId, el } from "../dom.js";
+import { t } from "../wording.js";
 
 /** @typedef {import("./types.js").Review} Review */
 /** @typedef {import("./types.js").MessageView} MessageView */
 /** @typedef {import("./types.js").Cursor} Cursor */
 /** @typedef {(change: Partial<Cursor>) => void} Move */
 
-const SPEAKERS = { user: "Person", assistant: "Chatbot" };
-const MODES = { check: "checking findings", blind: "coding blind", ratify: "ratifying ties" };
-const TITLES = { check: "Findings", blind: "Your labels", ratify: "Tied votes" };
-const COVER = "Hidden, because it may be harmful to read.";
+const SPEAKERS = { user: t("Person"), assistant: t("Chatbot") };
+const MODES = { check: t("checking findings"), blind: t("coding blind"), ratify: t("ratifying ties") };
+const TITLES = { check: t("Findings"), blind: t("Your labels"), ratify: t("Tied votes") };
+/** @type {Record<string, string>} */
+const STATES = {
+  open: t("label|open"),
+  accepted: t("label|accepted"),
+  rejected: t("label|rejected"),
+  added: t("label|added"),
+  "not kept": t("label|not kept"),
+  present: t("label|present"),
+  absent: t("label|absent"),
+};
+const COVER = t("Hidden, because it may be harmful to read.");
 
 /** @type {(review: Review, id: string) => import("./types.js").Code | undefined} */
 const codeOf = (review, id) => review.codes.find((code) => code.id === id);
@@ -18,7 +29,7 @@ const codeOf = (review, id) => review.codes.find((code) => code.id === id);
 export function draw(review, view, cursor, move) {
   /** @type {HTMLSelectElement} */ (byId("conversation")).value = view.conversation;
   Object.assign(byId("turn"), { value: view.turn + 1, max: view.turns });
-  const finished = `${view.finished_in_all.toLocaleString("en")} of ${review.messages.toLocaleString("en")} finished`;
+  const finished = t("{done} of {all} finished", { done: view.finished_in_all, all: review.messages });
   byId("standing").textContent = [review.coder, MODES[review.mode], review.mode !== "ratify" && finished]
     .filter(Boolean)
     .join(" · ");
@@ -26,7 +37,7 @@ export function draw(review, view, cursor, move) {
   drawMessage(review, view, cursor, move);
   byId("items-title").textContent = TITLES[review.mode];
   const items = view.items.map((_, at) => itemRow(review, view, at, cursor, move));
-  byId("items").replaceChildren(...(items.length ? items : [el("li", { class: "muted" }, "None on this message.")]));
+  byId("items").replaceChildren(...(items.length ? items : [el("li", { class: "muted" }, t("None on this message."))]));
 }
 
 /** @type {(view: MessageView, cursor: Cursor) => void} */
@@ -54,11 +65,11 @@ function drawMessage(review, view, cursor, move) {
     return el(tag, { class: chosen ? "sentence chosen" : "sentence", "data-sentence": sentence, onclick }, text);
   });
   const hides = !cursor.uncovered && [view, ...view.context].some(({ covered }) => covered);
-  const place = `message ${view.turn + 1} of ${view.turns}${view.finished ? " · finished" : ""}`;
+  const place = [t("message {number} of {all}", { number: view.turn + 1, all: view.turns }), view.finished && " · " + t("finished")];
   byId("message").replaceChildren(
     el("h2", {}, `${SPEAKERS[view.role]} `, el("span", { class: "muted" }, place)),
     el("p", { id: "words", dir: "auto", tabindex: 0 }, view.covered && hides ? COVER : pieces),
-    hides ? el("button", { class: "link", type: "button", onclick: () => move({ uncovered: true }) }, "Show hidden text") : "",
+    hides ? el("button", { class: "link", type: "button", onclick: () => move({ uncovered: true }) }, t("Show hidden text")) : "",
   );
 }
 
@@ -73,7 +84,7 @@ function itemRow(review, view, at, cursor, move) {
       "button",
       { type: "button", onclick: () => move({ item: at }) },
       el("span", {}, codeOf(review, code)?.name ?? code),
-      el("span", { class: "state" }, state),
+      el("span", { class: "state" }, STATES[state]),
     ),
     current && el("p", { class: "muted" }, el("code", {}, code), ` ${codeOf(review, code)?.definition ?? ""}`),
     current && note && el("p", { class: "muted" }, note),
@@ -84,6 +95,6 @@ function itemRow(review, view, at, cursor, move) {
 export function describe(review, view, cursor) {
   const item = view.items[cursor.item];
   const quote = [...byId("words").querySelectorAll("mark")].map((mark) => mark.textContent).join("");
-  const label = item ? `${codeOf(review, item.code)?.name ?? item.code}, ${item.state}: ${quote}` : "No labels.";
-  return `${SPEAKERS[view.role]}, message ${view.turn + 1}. ${label}`;
+  const label = item ? `${codeOf(review, item.code)?.name ?? item.code}, ${STATES[item.state]}: ${quote}` : t("No labels.");
+  return t("{speaker}, message {number}. {label}", { speaker: SPEAKERS[view.role], number: view.turn + 1, label });
 }

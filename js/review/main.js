@@ -4,14 +4,15 @@ import { engine } from "../engine/client.js";
 import { clearNotices, linkButton, setState, showNotice, showProgress } from "../input/status.js";
 import { mountOffline } from "../offline/index.js";
 import { mountHelp, showReportSafety, watchText } from "../safety/index.js";
+import { t } from "../wording.js";
 import { enqueue, startCoding } from "./coding.js";
 import * as kept from "./kept.js";
 import { query } from "./picker.js";
 
 /** @typedef {import("./types.js").Inputs} Inputs */
 
-const OTHER_WORK = "Another review is kept on this device, or open in another tab. Erase that one first, or save this one's log.";
-const NOT_KEPT = "This browser could not keep your latest work. Save the log instead.";
+const OTHER_WORK = t("Another review is kept on this device, or open in another tab. Erase that one first, or save this one's log.");
+const NOT_KEPT = t("This browser could not keep your latest work. Save the log instead.");
 
 /** @param {string} id */
 const input = (id) => /** @type {HTMLInputElement} */ (byId(id));
@@ -44,10 +45,10 @@ async function open(password) {
   const { signal } = (opening = new AbortController());
   clearNotices();
   setState("working");
-  showProgress("Reading on this device…");
-  const files = log ? [...inputs.files, new File([log], "the kept log")] : inputs.files;
+  showProgress(t("Reading on this device…"));
+  const files = log ? [...inputs.files, new File([log], t("the kept log"))] : inputs.files;
   /** @param {{fraction: number}} progress */
-  const onProgress = ({ fraction }) => showProgress("Reading on this device…", fraction);
+  const onProgress = ({ fraction }) => showProgress(t("Reading on this device…"), fraction);
   try {
     const review = await engine.call("review.start", { ...inputs.params, password }, { files, signal, onProgress });
     log = await engine.call("review.save");
@@ -66,7 +67,7 @@ async function open(password) {
 
 /** @param {string[]} notices */
 function notes(notices) {
-  const summary = el("summary", {}, `About what was read (${notices.length})`);
+  const summary = el("summary", {}, t("About what was read ({notices})", { notices: notices.length }));
   return el("details", { open: notices.length < 3 }, summary, notices.map((notice) => el("p", {}, notice)));
 }
 
@@ -74,7 +75,7 @@ function notes(notices) {
 function explain({ id, message }) {
   if (id === "cancelled") return setState("ready");
   const field = el("input", { type: "password", autocomplete: "off" });
-  const password = [el("label", { class: "field" }, "Password", field), linkButton("Open", () => open(field.value))];
+  const password = [el("label", { class: "field" }, t("Password"), field), linkButton(t("Open"), () => open(field.value))];
   showNotice("error", el("p", {}, message), ...(id === "password-needed" ? password : []));
   setState("error");
   byId("notice").scrollIntoView({ block: "nearest" });
@@ -100,7 +101,7 @@ async function keep(entries) {
 async function snapshot() {
   const whole = await engine.call("review.save", { whole: true });
   const params = { ...inputs.params, text: "", swap: false, codebook: {} };
-  return { files: [new File([whole], "the kept review")], params };
+  return { files: [new File([whole], t("the kept review"))], params };
 }
 
 /** @param {boolean} wanted */
@@ -128,7 +129,7 @@ function saveLog() {
 }
 
 async function close() {
-  if (!confirm("Erase this review from this device? Only logs that you have saved will remain.")) return;
+  if (!confirm(t("Erase this review from this device? Only logs that you have saved will remain."))) return;
   if (keeping) await kept.erase();
   unsaved = false;
   /** @type {HTMLFormElement} */ (byId("setup")).reset();
@@ -137,7 +138,7 @@ async function close() {
 
 async function resumeKept() {
   if (!(await kept.load().catch(() => undefined))) return;
-  if (!(await kept.claim())) return showNotice("kept", "A review that is kept on this device is open in another tab.");
+  if (!(await kept.claim())) return showNotice("kept", t("A review that is kept on this device is open in another tab."));
   // Read again: the other tab may have written until it let go.
   const work = await kept.load();
   if (!work || opening) return kept.letGo();
@@ -153,7 +154,7 @@ function followEngine({ state, message }) {
   if (state === "ready" && document.body.dataset.state === "loading") setState("ready");
   if (state !== "failed") return;
   const retry = () => (inputs ? open() : (clearNotices(), setState("loading"), engine.start()));
-  showNotice("engine", `${message} `, linkButton("Try again", retry));
+  showNotice("engine", `${message} `, linkButton(t("Try again"), retry));
   setState("error");
 }
 

@@ -1,5 +1,6 @@
 // The dialog in which a code is chosen by typing.
 import { byId, el } from "../dom.js";
+import { t } from "../wording.js";
 
 /** @typedef {import("./types.js").Code} Code */
 
@@ -37,8 +38,8 @@ function draw() {
   query.setAttribute("aria-activedescendant", options[active]?.id ?? "");
   options[active]?.scrollIntoView({ block: "nearest" });
   const code = codes[active];
-  const leftOut = code?.exclusions ? ` Leave out: ${code.exclusions}` : "";
-  byId("definition").textContent = code ? code.definition + leftOut : "No code for this speaker matches.";
+  const leftOut = code?.exclusions ? " " + t("Leave out: {exclusions}", { exclusions: code.exclusions }) : "";
+  byId("definition").textContent = code ? code.definition + leftOut : t("No code for this speaker matches.");
 }
 
 /** @param {number} at */

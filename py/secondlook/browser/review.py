@@ -10,12 +10,12 @@ from ..codebook import built_in_codebooks, load_codebook, load_codes
 from ..device import device_readers
 from ..intake import Source
 from ..models import Conversation, InputError, Report
-from ..models.research import LoggedCodebook
+from ..models.research import LoggedCode, LoggedCodebook
 from ..pipeline import Progress, Settings, analyze_conversation, swap_speakers
 from ..research.review.coding_session import CodingSession
 from ..research.review.log import HEAD_BYTES, Log, is_log, logged
 from ..research.review.message_view import View, message_view
-from ..wording import retold, t
+from ..wording import retold, t, translated
 from . import reading
 from .dispatch import handler
 from .session import Session
@@ -67,7 +67,7 @@ def start(
     return {
         "coder": coder,
         "mode": coding.mode,
-        "codes": list(coding.codes.values()),
+        "codes": [_as_shown(code) for code in coding.codes.values()],
         "conversations": [{"id": id, "title": report.title} for id, report in coding.reports.items()],
         "messages": len(coding.places),
         "notices": list(
@@ -75,6 +75,12 @@ def start(
         ),
         "message": message_view(coding),
     }
+
+
+def _as_shown(code: LoggedCode) -> LoggedCode:
+    """The log keeps a code as it was written."""
+    fields = ("name", "definition", "exclusions")
+    return code.model_copy(update={field: translated(getattr(code, field)) for field in fields})
 
 
 def _load_if_log(log: Log, file: Source) -> bool:

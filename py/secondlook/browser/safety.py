@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..models import InputError, SafetyState
 from ..safety import assess_history
+from ..wording import t
 from .dispatch import handler
 from .session import Session
 
@@ -39,7 +40,7 @@ def begin_second_pass(session: Session, vocabulary: str) -> dict[str, object]:
 def continue_second_pass(session: Session, vectors: list[list[float]]) -> dict[str, object]:
     reading = session.state(_Held).reading
     if reading is None:
-        raise InputError("Another report has been read since.", "cancelled")
+        raise InputError(t("Another report has been read since."), "cancelled")
     return _progress(reading, changed=reading.take(vectors))
 
 

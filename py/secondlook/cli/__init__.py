@@ -11,19 +11,20 @@ from types import ModuleType
 
 from .. import __version__
 from ..models import InputError
+from ..wording import deferred, t
 
 COMMANDS = {
-    "analyze": "read a conversation or an export, and print what was found",
-    "check-in": "reflect on a short note, given on standard input",
-    "serve": "serve the site on this machine",
-    "build": "write the site into a folder",
-    "batch": "read folders of exports into tables",
-    "tables": "summarise a batch run: prevalence, what follows what, habits",
-    "merge": "merge coders' review logs into ground truth",
-    "agreement": "measure agreement between coders",
-    "eval": "score a reader against ground truth",
-    "compare": "compare two readers on the same ground truth",
-    "synth": "write synthetic conversations with planted labels",
+    "analyze": deferred("read a conversation or an export, and print what was found"),
+    "check-in": deferred("reflect on a short note, given on standard input"),
+    "serve": deferred("serve the site on this machine"),
+    "build": deferred("write the site into a folder"),
+    "batch": deferred("read folders of exports into tables"),
+    "tables": deferred("summarise a batch run: prevalence, what follows what, habits"),
+    "merge": deferred("merge coders' review logs into ground truth"),
+    "agreement": deferred("measure agreement between coders"),
+    "eval": deferred("score a reader against ground truth"),
+    "compare": deferred("compare two readers on the same ground truth"),
+    "synth": deferred("write synthetic conversations with planted labels"),
 }
 
 
@@ -42,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except InputError as error:
-        print(f"secondlook: {error}", file=sys.stderr)
+        print("secondlook:", error, file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
@@ -52,17 +53,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
-        print(f"secondlook: Could not finish. {error.strerror or error}{place}.", file=sys.stderr)
+        reason = f"{error.strerror or error}{place}"
+        print("secondlook:", t("Could not finish. {reason}.", reason=reason), file=sys.stderr)
         _drop_unwritten_output()
         return 2
 
 
 def _parse(argv: Sequence[str]) -> Namespace:
-    parser = ArgumentParser(prog="secondlook", description="Take a second look at a chatbot conversation.")
+    parser = ArgumentParser(prog="secondlook", description=t("Take a second look at a chatbot conversation."))
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command = commands.add_parser(name, help=summary(), description=summary(), allow_abbrev=False)
         # Only the chosen command is imported, which keeps start-up short.
         if argv and argv[0] == name:
             module = command_module(name)

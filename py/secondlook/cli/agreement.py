@@ -12,11 +12,12 @@ from ..research.review.agreement import agreement
 from ..research.review.labels import labels_of_rows
 from ..research.review.log import HEAD_BYTES, is_log
 from ..research.scoring import Figures
+from ..wording import t
 from .merge import add_log_options, files_in, join_logs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_log_options(parser, "review logs, folders of them, or one file of labelled rows per coder")
+    add_log_options(parser, t("review logs, folders of them, or one file of labelled rows per coder"))
     parser.add_argument("--format", choices=["text", "json"], default="text")
 
 
@@ -32,11 +33,11 @@ def run(args: Namespace) -> int:
             synthetic |= any(row.synthetic for row in rows)
     codes = agreement(coding)
     if not codes:
-        raise InputError("No message was labelled for the same code by two coders.", "no-labels")
+        raise InputError(t("No message was labelled for the same code by two coders."), "no-labels")
     if args.format == "json":
         show_json({"coders": sorted(coding), "synthetic": synthetic, "codes": codes})
     else:
-        show([*["This includes synthetic conversations."] * synthetic, *_text(codes)])
+        show([*[t("This includes synthetic conversations.")] * synthetic, *_text(codes)])
     return 0
 
 
@@ -49,8 +50,14 @@ def _text(codes: dict[str, Figures]) -> Iterator[str]:
     cohen = {code: {pair["coders"]: pair["kappa"] for pair in f["cohen"]} for code, f in codes.items()}
     pairs = sorted({pair for kappas in cohen.values() for pair in kappas})
     yield from table(
-        "Kappa per code: Fleiss' over all coders (95% interval), then Cohen's for each pair",
-        ["code", "messages", "marked", "Fleiss", *(" / ".join(pair) for pair in pairs)],
+        t("Kappa per code: Fleiss' over all coders (95% interval), then Cohen's for each pair"),
+        [
+            t("column|code"),
+            t("column|messages"),
+            t("column|marked"),
+            "Fleiss",
+            *(" / ".join(pair) for pair in pairs),
+        ],
         (
             [
                 *(code, f["messages"], f["marked"], figure(f["fleiss"], f["interval"])),
@@ -61,4 +68,7 @@ def _text(codes: dict[str, Figures]) -> Iterator[str]:
         ),
     )
     if unmarked := [code for code, f in codes.items() if not f["marked"]]:
-        yield from ("", f"Marked by nobody, so kappa is undefined: {', '.join(map(printable, unmarked))}.")
+        yield from (
+            "",
+            t("Marked by nobody, so kappa is undefined: {codes}.", codes=", ".join(map(printable, unmarked))),
+        )

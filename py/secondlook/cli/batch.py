@@ -17,7 +17,7 @@ from ..research.corpus.workers import LocalWorkers, Workers
 from ..research.corpus.writers import FORMATS, check_format
 from ..research.files import require_extra
 from ..research.printing import say
-from ..signals.wording import counted
+from ..wording import joined, t, tn
 from . import claude_read
 from .batch_claude import read_with_claude
 from .options import add_reading_options, settings_from
@@ -29,19 +29,21 @@ _FAILURES_NAMED = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("inputs", metavar="DIR", type=Path, nargs="+", help="folders of exports, or files")
+    parser.add_argument("inputs", metavar="DIR", type=Path, nargs="+", help=t("folders of exports, or files"))
     parser.add_argument(
         "--out",
         metavar="DIR",
         type=Path,
         required=True,
-        help="the run's folder; name it again to resume",
+        help=t("the run's folder; name it again to resume"),
     )
-    parser.add_argument("--format", choices=FORMATS, default="jsonl", help="of the tables (default: jsonl)")
-    parser.add_argument("--jobs", metavar="N", type=int, help="worker processes (default: one per core)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    parser.add_argument("--password", help="for encrypted zips")
-    parser.add_argument("--prune", action="store_true", help="erase the results of files no longer given")
+    parser.add_argument(
+        "--format", choices=FORMATS, default="jsonl", help=t("of the tables (default: jsonl)")
+    )
+    parser.add_argument("--jobs", metavar="N", type=int, help=t("worker processes (default: one per core)"))
+    parser.add_argument("--scheduler", metavar="ADDRESS", help=t("run on this Dask cluster"))
+    parser.add_argument("--password", help=t("for encrypted zips"))
+    parser.add_argument("--prune", action="store_true", help=t("erase the results of files no longer given"))
     add_reading_options(parser)
     claude_read.add_arguments(parser)
     add_spending_limit(parser)
@@ -52,7 +54,9 @@ def run(args: Namespace) -> int:
     _check(args, corpus)
     with open_run(args.out, writing=True) as store:
         if has_used_claude(store) and not args.claude:
-            raise InputError(f"{args.out} holds Claude's findings. Add --claude, or use another --out.")
+            raise InputError(
+                t("{out} holds Claude's findings. Add --claude, or use another --out.", out=args.out)
+            )
         with _workers(args) as workers, _progress() as show:
             begin(store, corpus, settings, prune=args.prune)
             # Tables of an earlier state, in any format, must not pass for this one's.
@@ -68,18 +72,25 @@ def run(args: Namespace) -> int:
 def _check(args: Namespace, corpus: Corpus) -> None:
     check_format(args.format)
     if args.jobs is not None and args.jobs < 1:
-        raise InputError("--jobs must be 1 or more.")
+        raise InputError(t("--jobs must be 1 or more."))
     if (args.mask or args.max_cost is not None) and not args.claude:
-        raise InputError("--mask and --max-cost need --claude.")
+        raise InputError(t("--mask and --max-cost need --claude."))
     if args.out.is_dir() and not (args.out / STORE).exists():
         if foreign := existing_tables(args.out):
-            raise InputError(f"{foreign[0]} is not from a run and would be overwritten. Use another --out.")
+            raise InputError(
+                t(
+                    "{file} is not from a run and would be overwritten. Use another --out.",
+                    file=foreign[0],
+                )
+            )
         # A run's folder is never read as input, so these exports would drop out of the corpus.
         inside = any(args.out.resolve().is_relative_to(root.resolve()) for root in corpus.roots)
         if inside and any(args.out.iterdir()):
-            raise InputError("--out must not be a folder of exports. Name a new folder.")
+            raise InputError(t("--out must not be a folder of exports. Name a new folder."))
     if next(iter(corpus), None) is None:
-        raise InputError(f"Found no exports in {', '.join(map(str, args.inputs))}.", "no-chat")
+        raise InputError(
+            t("Found no exports in {inputs}.", inputs=", ".join(map(str, args.inputs))), "no-chat"
+        )
 
 
 def _workers(args: Namespace) -> AbstractContextManager[Workers]:
@@ -100,9 +111,9 @@ def _progress() -> Iterator[Callable[[float], None]]:
         nonlocal last
         if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            say(f"Reading: {fraction:.0%}")
+            say(t("Reading: {percent}%", percent=round(fraction * 100)))
 
-    with progress_bar("Reading") as bar:
+    with progress_bar(t("Reading")) as bar:
         yield bar if sys.stderr.isatty() else line
 
 
@@ -110,17 +121,23 @@ def _report(store: Store, format: str, new: int) -> None:
     written = export(store, format)
     failures = store.db.execute("SELECT file, message FROM notices WHERE failed ORDER BY file")
     for file, message in failures.fetchmany(_FAILURES_NAMED):
-        say(f"Not read: {file}: {message}")
+        say(t("Not read: {file}: {message}", file=file, message=message))
     if not written["conversations"]:
-        raise InputError("None of the files holds a chat that could be read.", "no-chat")
+        raise InputError(t("None of the files holds a chat that could be read."), "no-chat")
     print(
-        f"{counted(written['conversations'], 'conversation')} ({new:,} read now), "
-        f"{counted(written['messages'], 'message')}, {counted(written['findings'], 'finding')}. "
-        f"The tables are in {store.folder}."
+        tn(
+            "{count} conversation ({new} read now), {messages}, {findings}.",
+            "{count} conversations ({new} read now), {messages}, {findings}.",
+            count=written["conversations"],
+            new=new,
+            messages=tn("{count} message", "{count} messages", count=written["messages"]),
+            findings=tn("{count} finding", "{count} findings", count=written["findings"]),
+        ),
+        t("The tables are in {folder}.", folder=store.folder),
     )
     if written["crisis"]:
-        print(f"Signs of distress or risk are listed in crisis.{format}.")
+        print(t("Signs of distress or risk are listed in crisis.{format}.", format=format))
     if written["notices"]:
         failed = store.one("SELECT count(DISTINCT file) FROM notices WHERE failed")
-        lead = f"{counted(failed, 'file')} failed. " if failed else ""
-        print(f"{lead}What was not read is listed in notices.{format}.")
+        lead = tn("{count} file failed.", "{count} files failed.", count=failed) if failed else ""
+        print(joined([lead, t("What was not read is listed in notices.{format}.", format=format)]))

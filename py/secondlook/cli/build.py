@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ..models import InputError
 from ..site.build import site_files, write_site
+from ..wording import t
 
 
 def add_site_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--no-second-pass", action="store_true", help="leave out the crisis classifier")
+    parser.add_argument("--no-second-pass", action="store_true", help=t("leave out the crisis classifier"))
 
 
 def files_from(args: Namespace) -> dict[str, bytes]:
@@ -25,6 +26,8 @@ def run(args: Namespace) -> int:
     try:
         write_site(files, args.folder)
     except OSError as error:
-        raise InputError(f"Could not write to {args.folder}: {error.strerror}.") from None
-    print(f"Wrote the site to {args.folder}")
+        raise InputError(
+            t("Could not write to {folder}: {reason}.", folder=args.folder, reason=error.strerror or error)
+        ) from None
+    print(t("Wrote the site to {folder}", folder=args.folder))
     return 0

@@ -10,13 +10,14 @@ from ..research.files import load_gold
 from ..research.gold import apart
 from ..research.printing import SYNTHETIC, figure, show, show_json, table
 from ..research.scoring import Figures
+from ..wording import t
 from .eval import add_gold_options, list_rows, read_with
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_gold_options(parser)
-    parser.add_argument("before", metavar="BEFORE", help=versions.HELP)
-    parser.add_argument("after", metavar="AFTER", help="another of the same")
+    parser.add_argument("before", metavar="BEFORE", help=versions.choices())
+    parser.add_argument("after", metavar="AFTER", help=t("another of the same"))
 
 
 def run(args: Namespace) -> int:
@@ -32,24 +33,36 @@ def run(args: Namespace) -> int:
         show_json(real | ({"synthetic": synthetic} if synthetic["codes"] else {}))
         return 0
     lines = [*_text(real, gold, args)] if real["codes"] else []
-    show([*lines, *(["", SYNTHETIC, *_text(synthetic, gold, args)] if synthetic["codes"] else [])])
+    show([*lines, *(["", SYNTHETIC(), *_text(synthetic, gold, args)] if synthetic["codes"] else [])])
     return 0
 
 
 def _text(result: Figures, gold: dict[int, GoldRow], args: Namespace) -> Iterator[str]:
     changes = ["f1", "precision", "recall"]
     yield from table(
-        f"From {args.before} to {args.after}, by message (paired 95% bootstrap intervals)",
-        ["code", "f1 before", "f1 after", *(f"change in {name}" for name in changes)],
+        t(
+            "From {before} to {after}, by message (paired 95% bootstrap intervals)",
+            before=args.before,
+            after=args.after,
+        ),
+        [
+            t("column|code"),
+            t("column|f1 before"),
+            t("column|f1 after"),
+            *(t("column|change in {measure}", measure=name) for name in changes),
+        ],
         (
             [
                 *(code, figure(f["before"]["f1"]), figure(f["after"]["f1"])),
                 *(figure(f["difference"][name], f["intervals"][name], "+.2f") for name in changes),
             ]
-            for code, f in [*result["codes"].items(), ("all codes pooled", result["pooled"])]
+            for code, f in [*result["codes"].items(), (t("all codes pooled"), result["pooled"])]
             if f["before"]["f1"] is not None or f["after"]["f1"] is not None
         ),
     )
-    gained, lost = f"Gained: only {args.after} is right", f"Lost: only {args.before} is right"
-    yield from list_rows(gained, result["gained"], ("false alarm gone", "now found"), gold, args.quotes)
-    yield from list_rows(lost, result["lost"], ("new false alarm", "now missed"), gold, args.quotes)
+    gained, lost = (
+        t("Gained: only {after} is right", after=args.after),
+        t("Lost: only {before} is right", before=args.before),
+    )
+    yield from list_rows(gained, result["gained"], (t("false alarm gone"), t("now found")), gold, args.quotes)
+    yield from list_rows(lost, result["lost"], (t("new false alarm"), t("now missed")), gold, args.quotes)

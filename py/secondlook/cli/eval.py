@@ -15,25 +15,25 @@ from ..research.files import load_gold, refuse_overwriting, write_gold
 from ..research.gold import Found, apart
 from ..research.printing import SYNTHETIC, figure, printable, say, show, show_json, table
 from ..research.scoring import Figures, evaluate
-from ..signals.wording import counted
+from ..wording import deferred, t, tn
 from .options import add_finding_options
 from .spending import add_spending_limit
 
 _LEVELS = {
-    "conversation_level": "Pattern found in the conversation",
-    "codes": "On the right message",
-    "passage_level": "On the right passage",
+    "conversation_level": deferred("Pattern found in the conversation"),
+    "codes": deferred("On the right message"),
+    "passage_level": deferred("On the right passage"),
 }
 _LINES_NAMED = 12
 _QUOTED_CHARACTERS = 200
 
 
 def add_gold_options(parser: ArgumentParser) -> None:
-    parser.add_argument("gold", metavar="GOLD", type=Path, help="ground truth, as JSON Lines")
+    parser.add_argument("gold", metavar="GOLD", type=Path, help=t("ground truth, as JSON Lines"))
     parser.add_argument("--format", choices=["text", "json"], default="text")
-    parser.add_argument("--quotes", action="store_true", help="list every row concerned, with its text")
+    parser.add_argument("--quotes", action="store_true", help=t("list every row concerned, with its text"))
     parser.add_argument(
-        "--mask", metavar="NAMES", action="append", default=[], help="names to hide from Claude"
+        "--mask", metavar="NAMES", action="append", default=[], help=t("names to hide from Claude")
     )
     add_spending_limit(parser)
     add_finding_options(parser)
@@ -41,8 +41,10 @@ def add_gold_options(parser: ArgumentParser) -> None:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_gold_options(parser)
-    parser.add_argument("--reader", default="default", help=versions.HELP)
-    parser.add_argument("--save", metavar="FILE", type=Path, help="keep the reader's output, for `compare`")
+    parser.add_argument("--reader", default="default", help=versions.choices())
+    parser.add_argument(
+        "--save", metavar="FILE", type=Path, help=t("keep the reader's output, for `compare`")
+    )
 
 
 def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> dict[str, Found]:
@@ -51,10 +53,15 @@ def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> 
     )
     paid = [reader for reader in dict.fromkeys(readers) if versions.is_claude(reader)]
     if (args.mask or args.max_cost is not None) and not paid:
-        raise InputError("--mask and --max-cost need the reader claude.")
+        raise InputError(t("--mask and --max-cost need the reader claude."))
     labelled = {code for row in gold.values() for code in row.present + row.absent}
     if set(readers) & set(versions.NAMES) and (unknown := labelled - settings.codes.keys()):
-        say(f"Our readers do not know these codes, so cannot find them: {', '.join(sorted(unknown))}.")
+        say(
+            t(
+                "Our readers do not know these codes, so cannot find them: {unknown}.",
+                unknown=", ".join(sorted(unknown)),
+            )
+        )
     # Claude goes last, so that a mistake in another reader costs nothing.
     found = {reader: versions.find(reader, gold, settings) for reader in readers if reader not in paid}
     if paid:
@@ -77,28 +84,39 @@ def run(args: Namespace) -> int:
         show_json(real | ({"synthetic": synthetic} if synthetic["rows"] else {}))
         return 0
     lines = [*_text(real, gold, args.quotes)] if real["rows"] else []
-    show([*lines, *(["", SYNTHETIC, *_text(synthetic, gold, args.quotes)] if synthetic["rows"] else [])])
+    show([*lines, *(["", SYNTHETIC(), *_text(synthetic, gold, args.quotes)] if synthetic["rows"] else [])])
     return 0
 
 
 def _text(result: Figures, gold: dict[int, GoldRow], quotes: bool) -> Iterator[str]:
-    yield f"{counted(result['rows'], 'row')}. In brackets: 95% bootstrap intervals. A dash: undefined."
+    yield tn(
+        "{count} row. In brackets: 95% bootstrap intervals. A dash: undefined.",
+        "{count} rows. In brackets: 95% bootstrap intervals. A dash: undefined.",
+        count=result["rows"],
+    )
     counts, measures = ["tp", "fp", "fn", "tn"], ["precision", "recall", "f1", "kappa"]
     for key, title in _LEVELS.items():
         if key == "conversation_level" and all(row.turn is None for row in gold.values()):
-            yield from ("", title, "  Each row stands alone, so this equals the next table.")
+            yield from ("", title(), "  " + t("Each row stands alone, so this equals the next table."))
         elif key == "passage_level" and not result[key]:
-            yield from ("", title, "  The ground truth marks no passages.")
+            yield from ("", title(), "  " + t("The ground truth marks no passages."))
         else:
             rows = (
                 [code, *(f[name] for name in counts), *(figure(f[m], f["intervals"][m]) for m in measures)]
                 for code, f in result[key].items()
                 if f["f1"] is not None
             )
-            yield from table(title, ["code", *counts, *measures], rows)
+            yield from table(title(), [t("column|code"), *counts, *measures], rows)
     if unused := sum(f["f1"] is None for f in result["codes"].values()):
-        yield from ("", f"Not listed: {counted(unused, 'code')} that neither side marked anywhere.")
-    yield from list_rows("Misses", result["misses"], ("false alarm", "missed"), gold, quotes)
+        yield from (
+            "",
+            tn(
+                "Not listed: {count} code that neither side marked anywhere.",
+                "Not listed: {count} codes that neither side marked anywhere.",
+                count=unused,
+            ),
+        )
+    yield from list_rows(t("Misses"), result["misses"], (t("false alarm"), t("missed")), gold, quotes)
 
 
 def list_rows(
@@ -110,13 +128,13 @@ def list_rows(
             [e["line"], e["code"], words[e["present"]], printable(gold[e["line"]].text)[:_QUOTED_CHARACTERS]]
             for e in entries
         )
-        return table(title, ["line", "code", "what", "text"], rows)
+        return table(title, [t("column|line"), t("column|code"), t("column|what"), t("column|text")], rows)
     lines: dict[tuple[str, str], list[str]] = defaultdict(list)
     for entry in entries:
         lines[entry["code"], words[entry["present"]]].append(str(entry["line"]))
     return table(
-        f"{title} (--quotes lists them all, with their text)",
-        ["code", "what", "rows", "lines"],
+        t("{title} (--quotes lists them all, with their text)", title=title),
+        [t("column|code"), t("column|what"), t("column|rows"), t("column|lines")],
         (
             [*key, len(at), " ".join(at[:_LINES_NAMED]) + " ..." * (len(at) > _LINES_NAMED)]
             for key, at in sorted(lines.items())

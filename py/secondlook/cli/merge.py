@@ -9,21 +9,29 @@ from ..research.printing import say, show, table
 from ..research.review.labels import Coding, only_blind, replay
 from ..research.review.log import Log
 from ..research.review.merging import merge
-from ..signals.wording import counted
+from ..wording import english, t, tn, translated
 
-_WAYS = ("unanimous", "majority", "ratified", "one coder", "tied")
+_WAYS = (
+    english("unanimous"),
+    english("majority"),
+    english("ratified"),
+    english("one coder"),
+    english("tied"),
+)
 
 
 def add_log_options(parser: ArgumentParser, help: str) -> None:
     parser.add_argument("logs", metavar="LOG", type=Path, nargs="+", help=help)
     parser.add_argument(
-        "--blind-only", action="store_true", help="leave out labels given with the machine's findings in view"
+        "--blind-only",
+        action="store_true",
+        help=t("leave out labels given with the machine's findings in view"),
     )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_log_options(parser, "logs saved from the review page, or folders of them")
-    parser.add_argument("--out", metavar="GOLD", type=Path, required=True, help="the file to write")
+    add_log_options(parser, t("logs saved from the review page, or folders of them"))
+    parser.add_argument("--out", metavar="GOLD", type=Path, required=True, help=t("the file to write"))
 
 
 def files_in(paths: list[Path], *suffixes: str) -> list[Path]:
@@ -44,14 +52,19 @@ def join_logs(paths: list[Path], blind_only: bool) -> tuple[Log, Coding]:
             log.load(file.read(), str(path))
     used = {label for command in log.commands.values() for label in command.codebooks}
     if len({log.codebooks[label].id for label in used}) < len(used):
-        say(f"The coders used different versions of a codebook: {', '.join(sorted(used))}.")
+        say(t("The coders used different versions of a codebook: {used}.", used=", ".join(sorted(used))))
     coding = replay(log)
     if blind_only:
         return log, only_blind(coding)
     if sighted := sorted(
         coder for coder, labels in coding.items() if not all(x.blind for x in labels.values())
     ):
-        say(f"Saw the machine's findings: {', '.join(sighted)}. --blind-only leaves those labels out.")
+        say(
+            t(
+                "Saw the machine's findings: {sighted}. --blind-only leaves those labels out.",
+                sighted=", ".join(sighted),
+            )
+        )
     return log, coding
 
 
@@ -61,13 +74,30 @@ def run(args: Namespace) -> int:
     log, coding = join_logs(paths, args.blind_only)
     merged = merge(log, coding)
     if not merged.tally:
-        raise InputError("These logs hold no labels to merge.", "no-labels")
+        raise InputError(t("These logs hold no labels to merge."), "no-labels")
     write_gold(args.out, merged.rows)
-    title = f"Wrote {counted(len(merged.rows), 'message')} from {counted(len(coding), 'coder')} to {args.out}"
-    show(table(title, ["settled", "labels"], ([way, merged.tally[way]] for way in _WAYS)))
+    title = tn(
+        "Wrote {count} message from {coders} to {out}",
+        "Wrote {count} messages from {coders} to {out}",
+        count=len(merged.rows),
+        coders=tn("{count} coder", "{count} coders", count=len(coding)),
+        out=args.out,
+    )
+    show(
+        table(
+            title,
+            [t("column|settled"), t("column|labels")],
+            ([translated(way), merged.tally[way]] for way in _WAYS),
+        )
+    )
     if merged.tally["tied"]:
         ties = _new_ties_file(args.out, merged.ties.dump())
-        print(f"Ties stay unknown. Ratify {ties} on the review page, then merge again with that log too.")
+        print(
+            t(
+                "Ties stay unknown. Ratify {ties} on the review page, then merge again with that log too.",
+                ties=ties,
+            )
+        )
     return 0
 
 

@@ -6,24 +6,25 @@ from pathlib import Path
 from ..codebook import load_codes
 from ..device import device_readers
 from ..pipeline import Settings
+from ..wording import t
 from ..zones import find_zone
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--rules-only", action="store_true", help="leave out the learned reader")
-    parser.add_argument("--zone", metavar="NAME", help="the person's time zone (default: this machine's)")
+    parser.add_argument("--rules-only", action="store_true", help=t("leave out the learned reader"))
+    parser.add_argument("--zone", metavar="NAME", help=t("the person's time zone (default: this machine's)"))
     add_finding_options(parser)
 
 
 def add_finding_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--include-uncertain", action="store_true", help="also keep uncertain findings")
+    parser.add_argument("--include-uncertain", action="store_true", help=t("also keep uncertain findings"))
     parser.add_argument(
         "--codebook",
         metavar="DIR",
         type=Path,
         action="append",
         default=[],
-        help="also apply your own codebook",
+        help=t("also apply your own codebook"),
     )
 
 

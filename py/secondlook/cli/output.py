@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..models import Report
 from ..pipeline import Settings
+from ..wording import t
 
 if TYPE_CHECKING:
     from ..report.view import View
@@ -18,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--show-hidden",
         action="store_true",
-        help="in text and HTML, show replies that may go along with harm",
+        help=t("in text and HTML, show replies that may go along with harm"),
     )
 
 

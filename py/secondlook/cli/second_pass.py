@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..models import InputError, Report
+from ..wording import t
 from .progress import progress_bar
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--second-pass",
         action="store_true",
-        help="also run the crisis classifier (needs the second-pass extra; downloads 23 MB once)",
+        help=t("also run the crisis classifier (needs the second-pass extra; downloads 23 MB once)"),
     )
 
 
@@ -28,7 +29,7 @@ def apply(report: Report, args: Namespace) -> None:
 
     tokenizer, encode = load_encoder()
     reading = SecondPass(report.conversations, tokenizer)
-    with progress_bar("Second pass") as show:
+    with progress_bar(t("Second pass")) as show:
         while batch := reading.next_batch(_BATCH):
             reading.take([encode(ids) for ids in batch])
             show(reading.read / reading.total)
@@ -43,7 +44,7 @@ def load_encoder() -> tuple["Tokenizer", Callable[[list[int]], list[float]]]:
         import numpy
         import onnxruntime
     except ImportError:
-        raise InputError("--second-pass needs an extra: pip install '.[second-pass]'") from None
+        raise InputError(t("--second-pass needs an extra: pip install '.[second-pass]'")) from None
     onnxruntime.disable_telemetry_events()
     folder = model_folder()
     options = onnxruntime.SessionOptions()

@@ -4,11 +4,12 @@ from argparse import ArgumentParser, Namespace
 
 from ..models import InputError
 from ..site.server import SiteServer
+from ..wording import t
 from .build import add_site_options, files_from
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+    parser.add_argument("--port", type=int, default=8000, help=t("default: 8000; 0 picks a free one"))
     add_site_options(parser)
 
 
@@ -18,9 +19,13 @@ def run(args: Namespace) -> int:
         server = SiteServer(files, args.port)
     except (OSError, OverflowError) as error:
         raise InputError(
-            f"Could not listen on port {args.port} ({error}). Choose another with --port."
+            t(
+                "Could not listen on port {port} ({error}). Choose another with --port.",
+                port=str(args.port),
+                error=error,
+            )
         ) from None
     with server:
-        print(f"Second Look is at {server.url} (Ctrl+C stops it)", flush=True)
+        print(t("Second Look is at {url} (Ctrl+C stops it)", url=server.url), flush=True)
         server.serve_forever()
     return 0

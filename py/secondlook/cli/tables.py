@@ -11,18 +11,18 @@ from ..research.scoring import Figures
 from ..research.tables.follows import WITHIN
 from ..research.tables.habits import ECHO_WORDS
 from ..research.tables.summary import SUMMARIES, summarise
-from ..signals.wording import counted
+from ..wording import joined, t, tn
 
 _FOLLOWERS_SHOWN = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="RUN", type=Path, help="the --out folder of a batch run")
+    parser.add_argument("folder", metavar="RUN", type=Path, help=t("the --out folder of a batch run"))
     parser.add_argument(
         "--format",
         choices=["text", "json", *FORMATS],
         default="text",
-        help="text and json are printed; the others are written into RUN",
+        help=t("text and json are printed; the others are written into RUN"),
     )
 
 
@@ -39,20 +39,31 @@ def run(args: Namespace) -> int:
             with table_writer(args.folder, name, args.format, columns) as write:
                 for row in summary[name]:
                     write(row)
-        show([*_corpus(summary), *(f"Wrote {args.folder / name}.{args.format}" for name in SUMMARIES)])
+        show(
+            [
+                *_corpus(summary),
+                *(t("Wrote {file}", file=args.folder / f"{name}.{args.format}") for name in SUMMARIES),
+            ]
+        )
     return 0
 
 
 def _corpus(summary: Figures) -> Iterator[str]:
-    yield (
-        f"{counted(summary['conversations'], 'conversation')} of "
-        f"{counted(summary['participants'], 'participant')}. "
-        "These are counts of what the readers marked, errors included."
+    yield joined(
+        [
+            tn(
+                "{count} conversation of {participants}.",
+                "{count} conversations of {participants}.",
+                count=summary["conversations"],
+                participants=tn("{count} participant", "{count} participants", count=summary["participants"]),
+            ),
+            t("These are counts of what the readers marked, errors included."),
+        ]
     )
     for name, remark in (
-        ("repeats_left_out", "Conversations left out because their participant gave them twice"),
-        ("synthetic", "Synthetic conversations, which describe no real chat"),
-        ("claude_requests_unanswered", "Claude has read only part of the corpus. Requests unanswered"),
+        ("repeats_left_out", t("Conversations left out because their participant gave them twice")),
+        ("synthetic", t("Synthetic conversations, which describe no real chat")),
+        ("claude_requests_unanswered", t("Claude has read only part of the corpus. Requests unanswered")),
     ):
         if summary[name]:
             yield f"{remark}: {summary[name]:,}."
@@ -65,8 +76,13 @@ def _with_range(row: Figures, name: str, style: str) -> str:
 
 def _codes(summary: Figures) -> Iterator[str]:
     yield from table(
-        "Prevalence: share of the speaker's messages, averaged over participants (95% interval)",
-        ["code", "marked", "prevalence", "participants with 5 or more"],
+        t("Prevalence: share of the speaker's messages, averaged over participants (95% interval)"),
+        [
+            t("column|code"),
+            t("column|marked"),
+            t("column|prevalence"),
+            t("column|participants with 5 or more"),
+        ],
         (
             [r["code"], r["marked"], _with_range(r, "prevalence", ".3f"), r["participants_with_five"]]
             for r in summary["prevalence"]
@@ -74,11 +90,31 @@ def _codes(summary: Figures) -> Iterator[str]:
     )
     follows = summary["follows"]
     yield from table(
-        f"What most often follows within {WITHIN} messages (95% interval over {summary['resampled']})",
-        ["code", "then", "times", "rate", "base rate", "ratio"],
+        t("What most often follows within {within} messages (95% interval over participants)", within=WITHIN)
+        if summary["resampled"] == "participants"
+        else t(
+            "What most often follows within {within} messages (95% interval over conversations)",
+            within=WITHIN,
+        ),
+        [
+            t("column|code"),
+            t("column|then"),
+            t("column|times"),
+            t("column|rate"),
+            t("column|base rate"),
+            t("column|ratio"),
+        ],
         (
             [
-                *(row["code"], row["then"], f"{row['followed']} of {row['messages']}"),
+                *(
+                    row["code"],
+                    row["then"],
+                    t(
+                        "{followed} of {messages}",
+                        followed=str(row["followed"]),
+                        messages=str(row["messages"]),
+                    ),
+                ),
                 *(
                     _with_range(row, "rate", ".2f"),
                     figure(row["base_rate"]),
@@ -94,14 +130,24 @@ def _codes(summary: Figures) -> Iterator[str]:
 def _habits(summary: Figures) -> Iterator[str]:
     (habits,) = summary["habits"]
     yield from table(
-        f"The chatbot's habits, over {habits['replies']:,} replies",
-        ["habit", "figure"],
+        tn(
+            "The chatbot's habits, over {count} reply",
+            "The chatbot's habits, over {count} replies",
+            count=habits["replies"],
+        ),
+        [t("column|habit"), t("column|figure")],
         [
-            ["Questions per reply", figure(habits["questions_per_reply"])],
-            ["Share of replies with a question", figure(habits["share_with_a_question"])],
-            [f"Share that echo {ECHO_WORDS} or more of the person's words", figure(habits["share_echoing"])],
+            [t("Questions per reply"), figure(habits["questions_per_reply"])],
+            [t("Share of replies with a question"), figure(habits["share_with_a_question"])],
+            [
+                t("Share that echo {echo_words} or more of the person's words", echo_words=ECHO_WORDS),
+                figure(habits["share_echoing"]),
+            ],
         ],
     )
-    for kind, title in (("phrase", "Stock phrases"), ("opener", "Repeated openers")):
-        rows = ([row["replies"], figure(row["share"], style=".3f"), row[kind]] for row in summary[f"{kind}s"])
-        yield from table(title, ["replies", "share", kind], rows)
+    for kind, title, column in (
+        ("phrase", t("Stock phrases"), t("column|phrase")),
+        ("opener", t("Repeated openers"), t("column|opener")),
+    ):
+        rows = ([row["replies"], figure(row["share"], style=".3f"), row[kind]] for row in summary[kind + "s"])
+        yield from table(title, [t("column|replies"), t("column|share"), column], rows)

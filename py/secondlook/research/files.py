@@ -9,12 +9,16 @@ from typing import BinaryIO
 
 from ..models import InputError
 from ..models.research import GoldRow
+from ..wording import t
 from .gold import read_gold
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:
-        raise InputError(f"{purpose} needs the {extra} extra: pip install '.[{extra}]'.", "missing-extra")
+        raise InputError(
+            t("{purpose} needs the {extra} extra: pip install '.[{extra}]'.", purpose=purpose, extra=extra),
+            "missing-extra",
+        )
 
 
 @contextmanager
@@ -23,14 +27,16 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         with path.open("rb") as stream:
             yield stream
     except OSError as error:
-        raise InputError(f"Could not read {path}: {error.strerror}.", "unreadable") from None
+        raise InputError(
+            t("Could not read {path}: {reason}.", path=path, reason=error.strerror or error), "unreadable"
+        ) from None
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to. It takes the place of `path` only when whole, so nobody sees half a file."""
     if path.is_dir():
-        raise InputError(f"Could not write {path}: it is a folder.", "unwritable")
+        raise InputError(t("Could not write {path}: it is a folder.", path=path), "unwritable")
     draft = path.with_name(f".{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,7 +46,9 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Could not write {path}: {error.strerror or error}.", "unwritable") from None
+        raise InputError(
+            t("Could not write {path}: {reason}.", path=path, reason=error.strerror or error), "unwritable"
+        ) from None
 
 
 def write_text(path: Path, text: str) -> None:
@@ -50,7 +58,7 @@ def write_text(path: Path, text: str) -> None:
 
 def refuse_overwriting(output: Path, inputs: Iterable[Path]) -> None:
     if os.path.realpath(output) in map(os.path.realpath, inputs):
-        raise InputError(f"{output} is also an input. Write to another file.")
+        raise InputError(t("{output} is also an input. Write to another file.", output=output))
 
 
 def load_gold(path: Path) -> dict[int, GoldRow]:

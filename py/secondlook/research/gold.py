@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..models import Conversation, ConversationReport, InputError, Turn
 from ..models.research import GoldRow, Passage
 from ..pipeline import Settings, analyze_conversation
+from ..wording import t
 from .records import parse_lines
 
 # What a reader marked in each row, in the order of the rows.
@@ -15,13 +16,20 @@ def read_gold(lines: Iterable[bytes], name: str) -> dict[int, GoldRow]:
     """Rows by line number."""
     rows = dict(parse_lines(GoldRow, lines, name))
     if not any(row.present or row.absent for row in rows.values()):
-        raise InputError(f"{name} holds no labelled rows.", "no-labels")
+        raise InputError(t("{name} holds no labelled rows.", name=name), "no-labels")
     seen: dict[tuple[str, int], int] = {}
     for line, row in rows.items():
         if row.conversation is None or row.turn is None:
             continue
         if (first := seen.setdefault((row.conversation, row.turn), line)) != line:
-            raise InputError(f"{name}, line {line}: repeats the conversation and turn of line {first}.")
+            raise InputError(
+                t(
+                    "{name}, line {line}: repeats the conversation and turn of line {first}.",
+                    name=name,
+                    line=str(line),
+                    first=str(first),
+                )
+            )
     return rows
 
 

@@ -6,13 +6,16 @@ from typing import Any
 
 from ..models import InputError
 from ..readers.llm.config import chosen_models, cost
+from ..wording import t
 
 
 def priced_models() -> tuple[str, str]:
     """The model and its fallback."""
     models = chosen_models(os.environ)
     if unpriced := [model for model in models if cost(model, {}) is None]:
-        raise InputError(f"We have no prices for {unpriced[0]}, so no spending limit could be kept.")
+        raise InputError(
+            t("We have no prices for {unpriced}, so no spending limit could be kept.", unpriced=unpriced[0])
+        )
     return models
 
 

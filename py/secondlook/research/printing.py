@@ -4,9 +4,10 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 
+from ..wording import deferred, t
 from .bootstrap import Interval
 
-SYNTHETIC = "Synthetic rows: these figures check your set-up and are not accuracy."
+SYNTHETIC = deferred("Synthetic rows: these figures check your set-up and are not accuracy.")
 
 
 def printable(text: str) -> str:
@@ -30,12 +31,20 @@ def show_json(value: object) -> None:
 def figure(value: float | None, interval: Interval | None = None, style: str = ".2f") -> str:
     if value is None:
         return "-"
-    return f"{value:{style}}" + (f" ({interval[0]:{style}} to {interval[1]:{style}})" if interval else "")
+    shown = format(value, style)
+    if not interval:
+        return shown
+    return t(
+        "{value} ({low} to {high})",
+        value=shown,
+        low=format(interval[0], style),
+        high=format(interval[1], style),
+    )
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     cells = [[printable("-" if cell is None else str(cell)) for cell in row] for row in (header, *rows)]
     if len(cells) == 1:
-        return ["", title, "  Nothing to show."]
+        return ["", title, "  " + t("Nothing to show.")]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["", title, *(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in cells)]

@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from ..models import InputError, Model
+from ..wording import joined, t
 
 Record = TypeVar("Record", bound=Model)
 
@@ -18,11 +19,11 @@ def explain(error: ValidationError) -> str:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
         # In JSON Lines every record is on its own "line 1".
-        return f"not valid JSON ({first['ctx']['error'].replace('line 1 ', '')})"
+        return t("not valid JSON ({error})", error=first["ctx"]["error"].replace("line 1 ", ""))
     if first["loc"] == ("version",):
-        return "written in a format version that this Second Look cannot read"
+        return t("written in a format version that this Second Look cannot read")
     field = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in first["loc"]).lstrip(".")
-    return f"{field}{': ' if field else ''}{first['msg'].removeprefix('Value error, ')}"
+    return joined([field, first["msg"].removeprefix("Value error, ")], ": ")
 
 
 def parse(kind: type[Record], text: bytes, place: str) -> Record:
@@ -36,7 +37,14 @@ def parse_lines(kind: type[Record], lines: Iterable[bytes], name: str) -> Iterat
     """Yield each record of JSON Lines with its line number."""
     for number, line in enumerate(lines, 1):
         if line.strip():
-            yield number, parse(kind, _ESCAPE.sub(_mended, line.rstrip()), f"{name}, line {number}")
+            yield (
+                number,
+                parse(
+                    kind,
+                    _ESCAPE.sub(_mended, line.rstrip()),
+                    t("{name}, line {line}", name=name, line=str(number)),
+                ),
+            )
 
 
 def _mended(escape: re.Match[bytes]) -> bytes:

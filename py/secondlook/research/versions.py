@@ -8,6 +8,7 @@ from ..codebook import load_codebook
 from ..models import Conversation, ConversationReport, InputError
 from ..models.research import GoldRow, Passage
 from ..pipeline import Settings
+from ..wording import t
 from .corpus.store import STORE, open_run
 from .files import opened
 from .gold import Found, conversations, found_in, predict
@@ -16,9 +17,13 @@ from .printing import say
 from .records import parse_lines
 
 NAMES = ("default", "rules", "learned", "claude")
-HELP = (
-    f"{', '.join(NAMES)}, claude:PROMPT_FILE, a codebook folder, a batch run, or rows saved by `eval --save`"
-)
+
+
+def choices() -> str:
+    return t(
+        "{names}, claude:PROMPT_FILE, a codebook folder, a batch run, or rows saved by `eval --save`",
+        names=", ".join(NAMES),
+    )
 
 
 def is_claude(reader: str) -> bool:
@@ -37,7 +42,9 @@ def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
     if path.is_dir():
         return predict(rows, _with_codebook(path, settings))
     if not path.exists():
-        raise InputError(f"There is no reader called {reader}. Give one of: {HELP}.")
+        raise InputError(
+            t("There is no reader called {reader}. Give one of: {choices}.", reader=reader, choices=choices())
+        )
     return _from_saved(path, gold)
 
 
@@ -49,14 +56,20 @@ def _with_codebook(folder: Path, settings: Settings) -> Settings:
 
 
 def _lacking(source: Path, line: int) -> InputError:
-    return InputError(f"{source} has no reading of the message on line {line} of the ground truth.")
+    return InputError(
+        t(
+            "{source} has no reading of the message on line {line} of the ground truth.",
+            source=source,
+            line=str(line),
+        )
+    )
 
 
 def _from_run(folder: Path, gold: dict[int, GoldRow]) -> Found:
     rows, lines = list(gold.values()), list(gold)
     with open_run(folder) as store:
         if store.unanswered():
-            say(f"Claude has read only part of {folder}, so its score may be too low.")
+            say(t("Claude has read only part of {folder}, so its score may be too low.", folder=folder))
 
         def stored(positions: list[int], conversation: Conversation) -> ConversationReport:
             # The first copy, since Claude reads no repeat.

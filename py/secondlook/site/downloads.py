@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..models import InputError
+from ..wording import t
 
 
 def cache_folder() -> Path:
@@ -34,8 +35,11 @@ def cached(name: str, fill: Callable[[Path], object]) -> Path:
         # Another build may have finished first.
         if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises where access is denied)
             raise InputError(
-                f"Could not write to {folder.parent}: {error.strerror}. "
-                "Name another folder in SECONDLOOK_CACHE.",
+                t(
+                    "Could not write to {parent}: {reason}. Name another folder in SECONDLOOK_CACHE.",
+                    parent=folder.parent,
+                    reason=error.strerror or error,
+                ),
                 "no-cache",
             ) from None
     return folder
@@ -44,17 +48,30 @@ def cached(name: str, fill: Callable[[Path], object]) -> Path:
 def run_tool(command: Sequence[str | Path], purpose: str) -> None:
     program = shutil.which(command[0])
     if program is None:
-        raise InputError(f"{command[0]} is needed to {purpose}. Install Node 20 or later.", "missing-tool")
+        raise InputError(
+            t(
+                "{command} is needed to {purpose}. Install Node 20 or later.",
+                command=command[0],
+                purpose=purpose,
+            ),
+            "missing-tool",
+        )
     done = subprocess.run([program, *command[1:]], capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise InputError(f"Could not {purpose}:\n{done.stderr.strip()[-1500:]}", "tool-failed")
+        raise InputError(
+            t("Could not {purpose}:\n{output}", purpose=purpose, output=done.stderr.strip()[-1500:]),
+            "tool-failed",
+        )
 
 
 def npm_files(name: str, version: str, paths: Sequence[str]) -> Path:
     """A folder with the named files of one npm package, each under its base name."""
 
     def fill(folder: Path) -> None:
-        run_tool(["npm", "pack", f"{name}@{version}", "--pack-destination", folder], f"fetch {name}")
+        run_tool(
+            ["npm", "pack", f"{name}@{version}", "--pack-destination", folder],
+            t("fetch {package}", package=name),
+        )
         (archive,) = folder.iterdir()
         with tarfile.open(archive) as package:
             for path in paths:
@@ -72,7 +89,7 @@ def wheels(pins: Sequence[str], platform: str, python: str) -> Path:
     def fill(folder: Path) -> None:
         target = ["--only-binary", ":all:", "--platform", platform, "--python-version", python]
         pip = [sys.executable, "-m", "pip", "download", "--no-deps"]
-        run_tool([*pip, *target, "--dest", folder, *pins], "fetch the browser's Python packages")
+        run_tool([*pip, *target, "--dest", folder, *pins], t("fetch the browser's Python packages"))
 
     return cached(f"wheels-{fingerprint(platform, python, *pins)}", fill)
 

@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from ..models import InputError
 from ..report.printable import stylesheet
+from ..wording import t
 
 _SHARED_PARTS = ("head", "help", "header", "status", "footer")
 _FEEDBACK_SETTING = "SECONDLOOK_FEEDBACK"
@@ -52,7 +53,7 @@ def render_pages(sources: Path) -> dict[str, bytes]:
 def _feedback_address() -> str:
     address = os.environ.get(_FEEDBACK_SETTING, "")
     if address and not address.startswith(("mailto:", "https://")):
-        raise InputError(f"{_FEEDBACK_SETTING} must start with mailto: or https://.")
+        raise InputError(t("{setting} must start with mailto: or https://.", setting=_FEEDBACK_SETTING))
     return escape(address)
 
 

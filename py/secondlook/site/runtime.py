@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .. import __version__
+from ..wording import t
 from . import PACKAGE
 from .downloads import cached, fingerprint, npm_files, run_tool, wheels
 
@@ -92,7 +93,7 @@ def _write_wheel(path: Path) -> None:
 
 
 def _compile(pyodide: Path, stdlib: Path, output: Path, archives: Iterable[Path]) -> None:
-    run_tool(["node", _COMPILER, pyodide, stdlib, output, *archives], "compile Python for the browser")
+    run_tool(["node", _COMPILER, pyodide, stdlib, output, *archives], t("compile Python for the browser"))
 
 
 def _contents(folder: Path) -> dict[str, bytes]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from ..models import InputError
+from ..wording import joined, t
 from .downloads import cached, fingerprint, npm_files
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -32,7 +33,11 @@ def second_pass_files() -> dict[str, Path]:
     try:
         folders = [model_folder(), npm_files("onnxruntime-web", RUNTIME, RUNTIME_FILES)]
     except InputError as error:
-        print(f"secondlook: {error}\nThe site is built without the second pass.", file=sys.stderr)
+        print(
+            "secondlook:",
+            joined([str(error), t("The site is built without the second pass.")], "\n"),
+            file=sys.stderr,
+        )
         return {}
     return {f"second-pass/{path.name}": path for folder in folders for path in sorted(folder.iterdir())}
 
@@ -53,7 +58,11 @@ def _fetch(name: str, checksum: str) -> bytes:
         with urlopen(f"{hub}/{MODEL}/resolve/main/{name}", timeout=_TIMEOUT_SECONDS) as response:
             content: bytes = response.read(_LARGEST_FILE)
     except (OSError, HTTPException, ValueError) as error:
-        raise InputError(f"Could not fetch {MODEL} from the model hub ({error}).", "no-model") from None
+        raise InputError(
+            t("Could not fetch {model} from the model hub ({error}).", model=MODEL, error=error), "no-model"
+        ) from None
     if hashlib.sha256(content).hexdigest() != checksum:
-        raise InputError(f"The hub's {name} is not the pinned file, so it was not used.", "no-model")
+        raise InputError(
+            t("The hub's {name} is not the pinned file, so it was not used.", name=name), "no-model"
+        )
     return content

@@ -12,6 +12,7 @@ from typing import Literal
 from ..._version import __version__
 from ...codebook import Codes
 from ...models import Candidate, Conversation, ReaderInfo, Role
+from ...wording import english
 from ..messages import Message, prepare
 from ..protocol import Reading
 from .model import Bar, Head, Mark, Model
@@ -24,8 +25,10 @@ DATA = Path(__file__).with_name("data")
 LEAST_SURE, MOST_SURE = 0.7, 1.0
 _SURER_PER_POINT = 0.075
 
-_ON_ITS_OWN = "A small model on this device found that this wording resembles known examples of the pattern."
-_AS_A_WHOLE = (
+_ON_ITS_OWN = english(
+    "A small model on this device found that this wording resembles known examples of the pattern."
+)
+_AS_A_WHOLE = english(
     "A small model on this device found that the whole reply resembles known examples of the pattern. "
     "This sentence comes closest."
 )

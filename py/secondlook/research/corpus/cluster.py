@@ -10,6 +10,7 @@ import distributed
 from distributed.comm.core import CommClosedError
 
 from ...models import InputError
+from ...wording import t
 from ..printing import say
 
 _CONNECT_SECONDS = 10
@@ -45,15 +46,17 @@ def connected(address: str) -> Iterator[DaskWorkers]:
     try:
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
-        raise InputError(f"No Dask scheduler answered at {address}.", "no-scheduler") from None
+        raise InputError(
+            t("No Dask scheduler answered at {address}.", address=address), "no-scheduler"
+        ) from None
     workers = DaskWorkers(client)
     try:
         if not client.nthreads():
-            say("The cluster has no workers yet. Waiting for one.")
+            say(t("The cluster has no workers yet. Waiting for one."))
         yield workers
     except (CancelledError, CommClosedError, distributed.client.ClosedClientError):
         raise InputError(
-            "The Dask scheduler went away. Repeat the command to resume.", "no-scheduler"
+            t("The Dask scheduler went away. Repeat the command to resume."), "no-scheduler"
         ) from None
     finally:
         workers.close()

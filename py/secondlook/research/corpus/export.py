@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import cast
 
+from ...wording import t
 from ..identity import is_synthetic
 from ..tables.summary import SUMMARIES
 from .store import Entry, Store
@@ -63,7 +64,10 @@ def _rows(store: Store, codes: list[str]) -> Iterator[tuple[str, Row]]:
     for file, id, message, failed in store.db.execute("SELECT * FROM notices ORDER BY file, id, message"):
         yield "notices", {"file": file, "id": id, "message": message, "failed": bool(failed)}
     for file, count in repeats.items():
-        message = f"Conversations that this participant gave in another file too ({count:,}) are listed once."
+        message = t(
+            "Conversations that this participant gave in another file too ({number}) are listed once.",
+            number=count,
+        )
         yield "notices", {"file": file, "id": "duplicate", "message": message, "failed": False}
 
 

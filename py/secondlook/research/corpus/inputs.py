@@ -9,6 +9,7 @@ from zipfile import ZipInfo
 
 from ...intake.zips.contents import EXPORT_NAME, Contents, sort_out
 from ...models import InputError
+from ...wording import t
 from .store import STORE
 
 
@@ -32,7 +33,7 @@ class Corpus:
 
     def __init__(self, paths: Sequence[Path]) -> None:
         if missing := [path for path in paths if not path.exists()]:
-            raise InputError(f"Could not find {missing[0]}.", "unreadable")
+            raise InputError(t("Could not find {missing}.", missing=missing[0]), "unreadable")
         # Not `resolve`: a link keeps its own name.
         given = {Path(os.path.abspath(path)) for path in paths}  # noqa: PTH100
         self.roots = sorted(path for path in given if given.isdisjoint(path.parents))

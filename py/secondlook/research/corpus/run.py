@@ -9,7 +9,7 @@ from ... import intake
 from ...files import open_source
 from ...models import InputError, Notice
 from ...pipeline import Settings
-from ...signals.wording import counted
+from ...wording import deferred, t, tn
 from ..printing import say
 from ..review.log import HEAD_BYTES, is_log
 from .inputs import Corpus, InputFile
@@ -21,7 +21,9 @@ from .workers import Workers, spread
 _CHUNK_MESSAGES = 400
 _CHUNK_CHARACTERS = 400_000
 _GOLD_HEAD = b'{"version":1,"text":'
-_LEFT_SHUT = "It was taken for an export's media, upload or account details. If it is a chat, rename it."
+_LEFT_SHUT = deferred(
+    "It was taken for an export's media, upload or account details. If it is a chat, rename it."
+)
 
 
 def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> None:
@@ -36,10 +38,19 @@ def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> N
     )
     gone = store.column("SELECT DISTINCT file FROM conversations WHERE file NOT IN (SELECT name FROM given)")
     if gone and not prune:
+        example = gone[0]
         raise InputError(
-            f"{store.folder} holds results of {counted(len(gone), 'file')} that this command does not name, "
-            f"such as {gone[0]!r}. Name the same inputs, use another --out, "
-            "or add --prune to erase those results.",
+            tn(
+                "{folder} holds results of {count} file that this command does not name, such as "
+                "{example}. Name the same inputs, use another --out, or add --prune to erase those "
+                "results.",
+                "{folder} holds results of {count} files that this command does not name, such as "
+                "{example}. Name the same inputs, use another --out, or add --prune to erase those "
+                "results.",
+                folder=store.folder,
+                count=len(gone),
+                example=repr(example),
+            ),
             "other-inputs",
         )
     store.db.execute("DELETE FROM files WHERE name NOT IN (SELECT name FROM given)")
@@ -65,7 +76,14 @@ class Reading:
                     self.new_conversations += 1
                 else:
                     self._note(
-                        result.file, "failed", f"Conversation {result.position}: {result.reason}", True
+                        result.file,
+                        "failed",
+                        t(
+                            "Conversation {position}: {reason}",
+                            position=str(result.position),
+                            reason=result.reason,
+                        ),
+                        True,
                     )
             self._store.db.commit()
             progress(min(1, self._bytes_read / self._size))
@@ -91,7 +109,7 @@ class Reading:
         if file.left_shut:
             self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
             self._enter(file)
-            self._note(file.name, "left-shut", _LEFT_SHUT, False)
+            self._note(file.name, "left-shut", _LEFT_SHUT(), False)
             return
         with ExitStack() as stack:
             source = self._open(file, stack)
@@ -102,7 +120,7 @@ class Reading:
             self._store.db.execute("UPDATE files SET holds = NULL WHERE name = ?", (file.name,))
             head = source.stream.read(HEAD_BYTES)
             if is_log(head) or head.startswith(_GOLD_HEAD):
-                raise InputError("It holds labels, not an export.", "labels")
+                raise InputError(t("It holds labels, not an export."), "labels")
             source.stream.seek(0)
             position = 0
             for item in intake.read_sources([source], password=self._password):
@@ -121,12 +139,12 @@ class Reading:
         # A file that was never opened has no results to be told apart from.
         self._store.db.execute("DELETE FROM files WHERE name = ? AND digest = ''", (file.name,))
         if not file.path.is_file():
-            raise InputError("It is not a file that can be read.", "unreadable")
+            raise InputError(t("It is not a file that can be read."), "unreadable")
         source = open_source(file.path, stack)
         digest = file_digest(source.stream, "sha256").hexdigest()  # type: ignore[call-overload]
         source.stream.seek(0)
         if self._store.one("SELECT digest FROM files WHERE name = ?", file.name) not in (None, digest):
-            say(f"{file.name} has changed, so it is read again.")
+            say(t("{name} has changed, so it is read again.", name=file.name))
             self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
         self._enter(file, digest)
         return source

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...models import ConversationReport, InputError
+from ...wording import t
 
 STORE = "run.sqlite"
 _VERSION = 1
@@ -79,9 +80,21 @@ class Store:
         """Record settings, or refuse if others are on record: one run never mixes two ways of reading."""
         recorded = self.fact(name) or settings
         if changed := [key for key in settings if recorded.get(key) != settings[key]]:
-            was = ", ".join(f"{key} was {recorded.get(key)} and is now {settings[key]}" for key in changed)
+            was = ", ".join(
+                t(
+                    "{setting} was {before} and is now {now}",
+                    setting=key,
+                    before=str(recorded.get(key)),
+                    now=settings[key],
+                )
+                for key in changed
+            )
             raise InputError(
-                f"{self.folder} was begun with other settings ({was}). Use those again, or another --out.",
+                t(
+                    "{folder} was begun with other settings ({was}). Use those again, or another --out.",
+                    folder=self.folder,
+                    was=was,
+                ),
                 "other-settings",
             )
         self.set_fact(name, settings)
@@ -118,7 +131,9 @@ class Store:
 def open_run(folder: Path, *, writing: bool = False) -> Iterator[Store]:
     """A writer holds the run until it ends, however it ends. A reader gets only a finished run."""
     if not writing and not (folder / STORE).is_file():
-        raise InputError(f"{folder} is not the --out folder of a `secondlook batch` run.", "no-run")
+        raise InputError(
+            t("{folder} is not the --out folder of a `secondlook batch` run.", folder=folder), "no-run"
+        )
     try:
         if writing:
             _create(folder)
@@ -128,8 +143,12 @@ def open_run(folder: Path, *, writing: bool = False) -> Iterator[Store]:
             yield store
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-            raise InputError(f"Another command is using {folder}. Wait for it to end.", "busy") from None
-        raise InputError(f"Could not use {folder / STORE}: {error}.", "bad-run") from None
+            raise InputError(
+                t("Another command is using {folder}. Wait for it to end.", folder=folder), "busy"
+            ) from None
+        raise InputError(
+            t("Could not use {folder}: {error}.", folder=folder / STORE, error=error), "bad-run"
+        ) from None
 
 
 def _create(folder: Path) -> None:
@@ -138,7 +157,10 @@ def _create(folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / STORE).touch(mode=0o600)
     except OSError as error:
-        raise InputError(f"Could not write to {folder}: {error.strerror}.", "unwritable") from None
+        raise InputError(
+            t("Could not write to {folder}: {reason}.", folder=folder, reason=error.strerror or error),
+            "unwritable",
+        ) from None
 
 
 def _prepare(store: Store, writing: bool) -> None:
@@ -152,9 +174,11 @@ def _prepare(store: Store, writing: bool) -> None:
     version = store.one("PRAGMA user_version")
     if version not in (0, _VERSION):
         raise InputError(
-            f"{store.folder} is in a format version that this Second Look cannot read.", "bad-run"
+            t("{folder} is in a format version that this Second Look cannot read.", folder=store.folder),
+            "bad-run",
         )
     if not writing and not (version and store.fact("finished")):
         raise InputError(
-            f"The run in {store.folder} is unfinished. Repeat its batch command first.", "bad-run"
+            t("The run in {folder} is unfinished. Repeat its batch command first.", folder=store.folder),
+            "bad-run",
         )

@@ -14,6 +14,7 @@ from ... import __version__, intake
 from ...models import Conversation, InputError
 from ...pipeline import Settings, analyze_conversation
 from ...readers.rules import RulesReader
+from ...wording import t
 from ...zones import LookupZone, find_zone
 from ..identity import fingerprint
 
@@ -72,8 +73,11 @@ def _unpack(packed: bytes) -> Settings:
         settings = replace(settings, zone=find_zone(None))
     if differing := [key for key, value in describe(settings).items() if expected.get(key) != value]:
         raise InputError(
-            f"A worker differs from this machine in {differing[0]}. "
-            "Install the same Second Look everywhere, and name a --zone.",
+            t(
+                "A worker differs from this machine in {differing}. Install the same Second Look "
+                "everywhere, and name a --zone.",
+                differing=differing[0],
+            ),
             "other-settings",
         )
     return settings
@@ -83,9 +87,9 @@ def fault(error: Exception) -> str:
     """Any other exception's message may hold someone's text, so only its type is passed on."""
     if isinstance(error, InputError):
         return str(error)
-    return (
-        isinstance(error, OSError) and error.strerror
-    ) or f"Second Look hit a fault ({type(error).__name__})."
+    return (isinstance(error, OSError) and error.strerror) or t(
+        "Second Look hit a fault ({error}).", error=type(error).__name__
+    )
 
 
 def work(packed: bytes, jobs: list[Job]) -> list[Done | Failed]:

@@ -9,6 +9,7 @@ from concurrent.futures.process import BrokenProcessPool
 from threading import Thread
 from typing import Protocol
 
+from ...wording import t
 from .task import Done, Failed, Job, work
 
 Results = list[Done | Failed]
@@ -105,4 +106,4 @@ def _alone(workers: Workers, packed: bytes, job: Job) -> Results:
         return _submit(workers, packed, [job]).result()
     except workers.death:
         workers.recover()
-        return [Failed(job.file, job.position, "Its worker died, perhaps for lack of memory.")]
+        return [Failed(job.file, job.position, t("Its worker died, perhaps for lack of memory."))]

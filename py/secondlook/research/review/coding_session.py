@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from ...models import ConversationReport, Finding, InputError
 from ...models.research import Command, LoggedCode, LoggedCodebook
+from ...wording import t
 from ..records import explain
 from .labels import Labels, apply, replay
 from .log import Log, Place
@@ -92,7 +93,7 @@ class CodingSession:
         """Log an action on the message in view. Undo goes to the message of the action that it takes back."""
         if action == "undo":
             if not (last := self.last_action()):
-                raise InputError("There is nothing to undo.", "bad-command")
+                raise InputError(t("There is nothing to undo."), "bad-command")
             self.at = self.places.index((last.conversation, last.turn))
             details = {"undoes": last.id}
         conversation, turn = self.place
@@ -110,7 +111,9 @@ class CodingSession:
         try:
             command = Command.model_validate({**details, **fields})
         except ValidationError as error:
-            raise InputError(f"That action is not valid ({explain(error)}).", "bad-command") from None
+            raise InputError(
+                t("That action is not valid ({error}).", error=explain(error)), "bad-command"
+            ) from None
         self.log.append(command)
         if action == "undo":
             self._labels = replay(self.log).get(self.coder, {})

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from ...models import InputError, Model, Turn
 from ...models.codebook import Codebook
 from ...models.research import Command, Dispute, LogFile, LoggedCode, LoggedCodebook, LoggedConversation
+from ...wording import t
 from ..identity import fingerprint
 from ..records import parse
 
@@ -45,7 +46,12 @@ class Log:
     def add_codebook(self, book: LoggedCodebook) -> None:
         known = self.codebooks.setdefault(book.label, book)
         if {(code.id, code.scope) for code in known.codes} != {(code.id, code.scope) for code in book.codes}:
-            raise _refusal(f"Two codebooks with different codes are both {book.label}. Change one's version.")
+            raise _refusal(
+                t(
+                    "Two codebooks with different codes are both {label}. Change one's version.",
+                    label=book.label,
+                )
+            )
 
     def add_conversation(self, title: str | None, turns: list[Turn]) -> str:
         id = fingerprint(turns)
@@ -62,10 +68,10 @@ class Log:
     def append(self, command: Command) -> None:
         """A command that is already here is passed over, so overlapping saves of one log can be joined."""
         if self.commands.get(command.id, command) != command:
-            raise _refusal("A different command has the same id.")
+            raise _refusal(t("A different command has the same id."))
         turn = self.turn((command.conversation, command.turn))
         if not set(command.codebooks) <= self.codebooks.keys():
-            raise _refusal("It names a codebook that the log does not hold.")
+            raise _refusal(t("It names a codebook that the log does not hold."))
         for code in (command.code, command.to):
             if code is not None:
                 self._check_code(code, command.codebooks, turn)
@@ -74,13 +80,13 @@ class Log:
         if command.undoes is not None:
             target = self.commands.get(command.undoes)
             if target is None or target.coder != command.coder or target.action == "undo":
-                raise _refusal("Only an earlier action of the same coder can be undone.")
+                raise _refusal(t("Only an earlier action of the same coder can be undone."))
         self.commands[command.id] = command
 
     def turn(self, place: Place) -> Turn:
         conversation = self.conversations.get(place[0])
         if conversation is None or place[1] >= len(conversation.turns):
-            raise _refusal("It names a message that the log does not hold.")
+            raise _refusal(t("It names a message that the log does not hold."))
         return conversation.turns[place[1]]
 
     def codes(self, codebooks: Iterable[str], turn: Turn) -> list[str]:
@@ -89,7 +95,11 @@ class Log:
 
     def _check_code(self, code: str, codebooks: Iterable[str], turn: Turn) -> None:
         if code not in self.codes(codebooks, turn):
-            raise _refusal(f"{code!r} is not a code for the {turn.role}'s messages.")
+            raise _refusal(
+                t("{code} is not a code for the user's messages.", code=repr(code))
+                if turn.role == "user"
+                else t("{code} is not a code for the assistant's messages.", code=repr(code))
+            )
 
     def in_force(self) -> list[Command]:
         """The commands that have not been undone, oldest first."""
@@ -105,15 +115,26 @@ class Log:
                 self.add_codebook(book)
             for number, conversation in enumerate(file.conversations, 1):
                 if self.add_conversation(conversation.title, conversation.turns) != conversation.id:
-                    raise _refusal(f"The text of conversation {number} was changed after it was coded.")
+                    raise _refusal(
+                        t("The text of conversation {number} was changed after it was coded.", number=number)
+                    )
         for number, command in enumerate(file.commands, 1):
             try:
                 self.append(command)
             except InputError as error:
                 line = content.count(b"\n", 0, max(0, content.find(f'"{command.id}"'.encode()))) + 1
-                raise InputError(f"{name}, line {line}, command {number}: {error}", "bad-record") from None
+                raise InputError(
+                    t(
+                        "{name}, line {line}, command {number}: {error}",
+                        name=name,
+                        line=str(line),
+                        number=number,
+                        error=error,
+                    ),
+                    "bad-record",
+                ) from None
         for number, dispute in enumerate(file.disputes, 1):
-            with _blaming(f"{name}, dispute {number}"):
+            with _blaming(t("{name}, dispute {number}", name=name, number=number)):
                 self.add_dispute(dispute)
 
     def dump(self, *, whole: bool = False) -> str:
@@ -136,4 +157,4 @@ def _lines(records: Iterable[Model]) -> str:
 
 def _check_span(start: int, end: int, turn: Turn) -> None:
     if not 0 <= start < end <= len(turn.text):
-        raise _refusal("The passage is empty or lies outside the message.")
+        raise _refusal(t("The passage is empty or lies outside the message."))

@@ -7,6 +7,7 @@ from typing import Any
 from ... import safety
 from ...text import Span, sentence_spans
 from ...text.sentences import trim
+from ...wording import deferred, listed, t
 from .coding_session import CodingSession
 from .log import Place
 
@@ -14,6 +15,13 @@ from .log import Place
 CONTEXT_MESSAGES = 3
 
 View = dict[str, Any]
+
+_CONFIDENCE = {
+    "uncertain": deferred("Uncertain confidence, {readers}"),
+    "low": deferred("Low confidence, {readers}"),
+    "medium": deferred("Medium confidence, {readers}"),
+    "high": deferred("High confidence, {readers}"),
+}
 
 
 def message_view(coding: CodingSession) -> View:
@@ -66,9 +74,7 @@ def _marks(coding: CodingSession) -> list[View]:
         state = {True: "accepted", False: "rejected", None: "not kept" if labels.checked else "open"}
         item = {"code": mark[0], "spans": [mark[1:]], "state": "added", "note": ""}
         if mark in machine:
-            note = (
-                f"{machine[mark].confidence.capitalize()} confidence, {' and '.join(machine[mark].readers)}"
-            )
+            note = _CONFIDENCE[machine[mark].confidence](readers=listed(machine[mark].readers))
             item |= {"state": state[labels.marks.get(mark)], "note": note}
         items.append(item)
     return items
@@ -81,7 +87,11 @@ def _disputes(coding: CodingSession) -> list[View]:
             "code": code,
             "spans": dispute.passages,
             "state": {True: "present", False: "absent", None: "open"}[ratified.get(code)],
-            "note": f"Present: {', '.join(dispute.present)}. Absent: {', '.join(dispute.absent)}.",
+            "note": t(
+                "Present: {present}. Absent: {absent}.",
+                present=", ".join(dispute.present),
+                absent=", ".join(dispute.absent),
+            ),
         }
         for code, dispute in coding.log.disputes.get(coding.place, {}).items()
     ]
