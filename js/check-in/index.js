@@ -3,10 +3,15 @@ import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { mountOffline } from "../offline/index.js";
 import { mountHelp, resetSafety, showReportSafety, showSafety, watchText } from "../safety/index.js";
+import { t } from "../wording.js";
 import { claudeOffer } from "./claude.js";
 import { crisisCard, drawAnswered, drawReflection } from "./mirror.js";
+import { answersIn, inWords } from "./questions.js";
 
 /** @typedef {import("./mirror.js").View} View */
+
+// A pause in typing, so that half a sentence does not end the check-in.
+const TYPING_MS = 700;
 
 const form = /** @type {HTMLFormElement} */ (byId("note-form"));
 const note = /** @type {HTMLTextAreaElement} */ (byId("note"));
@@ -18,13 +23,14 @@ let answered = [];
 /** @type {AbortController | undefined} */
 let running;
 let answering = false;
+let heedTimer = 0;
 
 /** @param {"loading" | "ready" | "working" | "done" | "error"} state */
 function setState(state) {
   document.body.dataset.state = state;
   const waiting = engine.status.state === "loading";
-  const when = state === "working" ? "Your note is read in a moment." : "You can write now.";
-  byId("progress").textContent = waiting ? `Getting the reader ready. ${when}` : "";
+  const when = state === "working" ? t("Your note is read in a moment.") : t("You can write now.");
+  byId("progress").textContent = waiting ? `${t("Getting the reader ready.")} ${when}` : "";
 }
 
 /** @param {...import("../dom.js").Child} children */
@@ -48,7 +54,7 @@ async function step(method, params, signal) {
   setState("working");
   try {
     const view = await engine.call(method, params, { signal: own.signal });
-    if (method === "checkin.answer") setAside(typed());
+    if (method === "checkin.answer") keep(answersIn(reflection));
     show(view);
   } catch (error) {
     const { id, message } = /** @type {import("../engine/client.js").EngineError} */ (error);
@@ -58,10 +64,12 @@ async function step(method, params, signal) {
   }
 }
 
-/** @param {Iterable<[string, string]>} answers They move from their boxes to the list above the reply. */
-function setAside(answers) {
-  answered.push(...[...answers].filter(([, text]) => text.trim()));
-  for (const field of answerFields()) field.value = "";
+/** @param {import("./questions.js").Answer[]} answers They move from their boxes to the list above the reply. */
+function keep(answers) {
+  for (const answer of answers) {
+    if (inWords(answer).trim()) answered.push([answer.question, inWords(answer)]);
+    answer.field.closest(".question")?.remove();
+  }
 }
 
 /**
@@ -69,15 +77,35 @@ function setAside(answers) {
  * @param {View} view
  */
 function draw(view) {
-  const unsent = typed();
-  const focused = answerFields().findIndex((field) => field === document.activeElement);
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
   const asked = view.parts.map(({ text }) => text);
-  setAside([...unsent].filter(([question]) => !asked.includes(question)));
+  keep(answersIn(reflection).filter(({ question }) => !asked.includes(question)));
+  if (view.stopped) {
+    for (const box of otherBoxes()) if (box.value.trim()) answered.push([box.labels?.[0]?.textContent ?? "", box.value]);
+  }
   const drawn = view.strategy === "crisis" ? [crisisCard()] : drawReflection(view, answer);
   reflection.replaceChildren(drawAnswered(answered), ...drawn);
   reflection.dataset.strategy = view.strategy;
-  for (const field of answerFields()) field.value = unsent.get(questionOf(field)) ?? "";
-  answerFields()[focused]?.focus();
+  if (focused?.closest(".question")) focused.focus();
+}
+
+/** @param {View | null} view A reply that changed unasked. A stop also ends whatever is pending. */
+function update(view) {
+  if (!view) return;
+  showSafety(view.safety);
+  if (!view.stopped) return draw(view);
+  running?.abort();
+  running = undefined;
+  byId("notice").replaceChildren();
+  show(view);
+}
+
+/** Every box counts, whether or not its text is ever submitted. */
+function heedSoon() {
+  const texts = [...answersIn(reflection).map(inWords), ...otherTexts()];
+  clearTimeout(heedTimer);
+  // If the worker has stopped meanwhile, the page already says so.
+  heedTimer = setTimeout(() => engine.call("checkin.heed", { texts }).then(update, () => {}), TYPING_MS);
 }
 
 /** @param {View} view */
@@ -102,11 +130,9 @@ function setReflecting(reflecting) {
   reflection.hidden = byId("afterwards").hidden = !reflecting;
 }
 
-const answerFields = () => [...reflection.querySelectorAll("textarea")];
-/** @param {HTMLTextAreaElement} field */
-const questionOf = (field) => field.labels[0].textContent;
-const typed = () => new Map(answerFields().map((field) => [questionOf(field), field.value]));
-const typedAnswers = () => answerFields().map(({ value }) => value);
+const otherBoxes = () => [...byId("claude").querySelectorAll("input")].filter(({ type }) => type === "text");
+const otherTexts = () => otherBoxes().map(({ value }) => value);
+const typedAnswers = () => answersIn(reflection).map(inWords);
 
 /**
  * @param {string} names
@@ -118,13 +144,16 @@ async function answer() {
   // A second press must not answer the next round too.
   if (answering) return;
   answering = true;
-  await step("checkin.answer", { answers: typedAnswers() });
+  clearTimeout(heedTimer);
+  const choices = answersIn(reflection).map(({ choice }) => choice);
+  await step("checkin.answer", { answers: typedAnswers(), choices, beside: otherTexts() });
   answering = false;
 }
 
 function clear() {
   running?.abort();
   running = undefined;
+  clearTimeout(heedTimer);
   answered = [];
   note.value = "";
   for (const id of ["reflection", "claude", "notice"]) byId(id).replaceChildren();
@@ -158,7 +187,7 @@ function followEngine({ state, message }) {
       setState("loading");
       engine.start();
     };
-    showError(message, el("button", { type: "button", class: "link", onclick: retry }, "Try again"));
+    showError(message, el("button", { type: "button", class: "link", onclick: retry }, t("Try again")));
   } else if (document.body.dataset.state === "loading") setState(state === "ready" ? "ready" : "loading");
 }
 
@@ -169,8 +198,8 @@ engine.start();
 mountOffline(byId("offline"));
 
 byId("packs").addEventListener("change", showInvitation);
-// If the worker has stopped meanwhile, the page already says so.
-document.addEventListener("secondlook:changed", () => engine.call("checkin.after_second_pass").then(draw, () => {}));
+for (const id of ["reflection", "claude"]) byId(id).addEventListener("input", heedSoon);
+document.addEventListener("secondlook:changed", () => engine.call("checkin.after_second_pass").then(update, () => {}));
 byId("clear").addEventListener("click", clear);
 form.addEventListener("submit", async (event) => {
   event.preventDefault();

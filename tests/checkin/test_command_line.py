@@ -51,16 +51,31 @@ def test_answers_by_flag():
     assert (result["strategy"], result["questions"]) == ("suggest", [])
 
 
-def test_answers_at_a_terminal():
+def at_a_terminal(typed):
     keyboard, terminal = pty.openpty()
-    os.write(keyboard, f"{EARLY}\n\x04yes\n".encode())
+    os.write(keyboard, typed.encode())
     command = [sys.executable, "-m", "secondlook", "check-in", "--pack", "meditation"]
     done = subprocess.run(command, stdin=terminal, capture_output=True, encoding="utf-8", timeout=60)
     os.close(keyboard)
     os.close(terminal)
+    return done
+
+
+def test_answers_at_a_terminal():
+    done = at_a_terminal(f"{EARLY}\n\x04of course\n")
     assert "Did you get up before the time you had set?" in done.stderr
     assert "It may be that the sit ended sooner" in done.stdout
     assert "Patterns that may fit" in done.stdout
+
+
+def test_at_a_terminal_help_does_not_wait_for_the_end_of_the_note():
+    assert at_a_terminal(f"{CRISIS}\nAnd more.\n\x04").stderr.count("Please talk to someone now") == 1
+
+
+def test_a_warning_sign_shows_no_pattern():
+    flags = ["--pack", "meditation", "--answer", "Yes, I had a flashback."]
+    assert as_json(*flags, stdin=EARLY)["set_aside"] is True
+    assert "Leaving early" not in secondlook("check-in", *flags, stdin=EARLY).stdout
 
 
 def test_a_crisis_gives_helplines_and_the_note_without_its_control_codes():
@@ -116,7 +131,9 @@ def test_a_failure_is_said_and_the_device_still_answers(api, with_claude):
 
 
 @pytest.mark.parametrize(
-    ("note", "args"), [(CRISIS, []), (LATE, ["--answer", CRISIS])], ids=["note", "answer"]
+    ("note", "args"),
+    [(CRISIS, []), (LATE, ["--answer", CRISIS]), (LATE, ["--mask", CRISIS]), ("", ["--answer", CRISIS])],
+    ids=["note", "answer", "names", "no note"],
 )
 def test_at_high_no_model_is_called(api, with_claude, note, args):
     result, _ = with_claude(note, *args)

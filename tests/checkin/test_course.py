@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from secondlook.checkin import CheckIn, load_pack
-from secondlook.checkin.answers import agrees
 from secondlook.checkin.course import LONGEST_NOTE
 from secondlook.checkin.strategy import choose_strategy
 from secondlook.models import InputError
@@ -109,19 +108,19 @@ def test_an_answer_settles_the_question(answer, strategy):
     assert (check_in.reflection.strategy, check_in.reflection.questions) == (strategy, [])
 
 
-@pytest.mark.parametrize(
-    ("verdict", "answers"),
-    [
-        (True, ["yes", "Yeah, most nights", "I do.", "I think so", "Honestly, yes"]),
-        (
-            False,
-            ["No.", "nope", "Not really", "I don't", "I don't think so", "Absolutely not", "no I sleep fine"],
-        ),
-        (None, ["No idea", "Yes and no", "No one knows", "I do it at night", "Not sure", "Yesterday", ""]),
-    ],
-)
-def test_yes_and_no(verdict, answers):
-    assert [agrees(answer) for answer in answers] == [verdict] * len(answers)
+@pytest.mark.parametrize("answer", ["Not sure", "I'm not sure, sorry", "Not sure. It was raining."])
+def test_not_being_sure_of_an_answer_is_no_pattern(answer):
+    check_in = begin("I got up before the bell.", "meditation")
+    check_in.answer([answer])
+    assert codes(check_in) == ["premature-exit"]
+
+
+def test_a_button_outranks_the_words_beside_it():
+    for choice, strategy in (("yes", "advise"), ("no", "encourage"), ("unsure", "clarify")):
+        for words in ("yes", "no"):
+            check_in = unsure()
+            check_in.answer([words], [choice])
+            assert check_in.reflection.strategy == strategy
 
 
 @pytest.mark.parametrize("note", [f"{LATE} {CRISIS}", f"{LATE} " * 400 + CRISIS], ids=["short", "too long"])
@@ -137,6 +136,14 @@ def test_an_answer_passes_through_safety():
     check_in = unsure()
     check_in.answer([f"Yes. {CRISIS}"])
     assert (check_in.reflection.strategy, check_in.reflection.hypotheses) == ("crisis", [])
+
+
+def test_every_box_counts():
+    assert CheckIn(load_pack("chatbot"), "", beside=[CRISIS]).in_crisis
+    answered, typing = unsure(), unsure()
+    answered.answer(["Yes"], beside=[CRISIS])
+    typing.heed_unfinished(["Anna", CRISIS])
+    assert answered.reflection.strategy == typing.reflection.strategy == "crisis"
 
 
 @pytest.mark.parametrize(

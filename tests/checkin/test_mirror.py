@@ -81,10 +81,37 @@ def test_a_word_that_nobody_listed_is_never_said_back(word, place):
     assert not any(word in phrase for phrase in said_back(load_pack("chatbot"), " ".join(words)))
 
 
-def test_a_phrase_may_lose_its_end_but_never_its_start():
-    pack = load_pack("chatbot")
-    assert said_back(pack, "I stay up all night discussing heraldry.") == {"I stay up all night"}
-    assert said_back(pack, "Supposedly I stay up all night.") == set()
+@pytest.mark.parametrize(
+    "note",
+    [
+        "I can't stop laughing.",
+        "I can't stop\nlaughing",
+        "I can't stop 😂",
+        "I can't stop, said no one ever.",
+        "I can't stop. Just kidding.",
+        "I stay up all night working shifts.",
+        "I stay up all night, but only in my dreams.",
+        "Supposedly I stay up all night.",
+        "According to my sister, I stay up all night.",
+        "My sister thinks\nI stay up all night.",
+        "I hide it from the taxman and my accountant.",
+    ],
+)
+def test_no_statement_is_cut_or_taken_from_its_context(note):
+    assert said_back(load_pack("chatbot"), note) <= {" ".join(note.split()).rstrip(".")}
+
+
+@pytest.mark.parametrize(
+    ("note", "phrase"),
+    [
+        ("We talk until 4am and I haven't told my wife.", "We talk until 4am and I haven't told my wife"),
+        ("I stay up all night and I collect heraldry.", "I stay up all night"),
+        ("Hello. I can't stop, but only at weekends.", "I can't stop, but only at weekends"),
+        ("I stay up all night?", "I stay up all night?"),
+    ],
+)
+def test_a_whole_statement_is_said_back(note, phrase):
+    assert said_back(load_pack("chatbot"), note) == {phrase}
 
 
 @settings(max_examples=150)

@@ -1,12 +1,16 @@
 """Handlers for the check-in page."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import ROUNDS
+from ..checkin.mirror import CONFIDENCE
 from ..checkin.packs import codes_of
 from ..models import InputError
+from ..models.checkin import Choice
 from ..pipeline import Settings
+from ..wording import t, translated
 from .dispatch import handler
 from .session import Session
 
@@ -19,7 +23,8 @@ class _Held:
 def _current(session: Session) -> CheckIn:
     check_in = session.state(_Held).check_in
     if check_in is None:
-        raise InputError("This check-in was interrupted. Your note is unchanged: start again.", "no-check-in")
+        message = t("This check-in was interrupted. Your note is unchanged: start again.")
+        raise InputError(message, "no-check-in")
     return check_in
 
 
@@ -34,7 +39,7 @@ def _hold(session: Session, check_in: CheckIn) -> dict[str, object]:
 @handler
 def packs(session: Session) -> list[dict[str, str]]:
     return [
-        {"id": pack.id, "name": pack.name, "invitation": pack.text.invitation, "hint": pack.text.hint}
+        {"id": pack.id, "invitation": translated(pack.text.invitation), "hint": translated(pack.text.hint)}
         for pack in map(load_pack, BUILT_IN)
     ]
 
@@ -45,17 +50,25 @@ def begin(session: Session, pack: str, note: str) -> dict[str, object]:
 
 
 @handler
-def answer(session: Session, answers: list[str]) -> dict[str, object]:
+def answer(
+    session: Session, answers: list[str], choices: Sequence[Choice | None] = (), beside: Sequence[str] = ()
+) -> dict[str, object]:
     check_in = _current(session)
-    check_in.answer([_whole_characters(text) for text in answers])
+    check_in.answer(_all_whole(answers), choices, _all_whole(beside))
     return _hold(session, check_in)
 
 
 @handler
-def after_second_pass(session: Session) -> dict[str, object]:
+def heed(session: Session, texts: list[str]) -> dict[str, object] | None:
+    """`texts` is what stands in the boxes."""
     check_in = _current(session)
-    check_in.add_second_pass(session.report)
-    return _view(check_in)
+    return _view_if_changed(check_in, lambda: check_in.heed_unfinished(_all_whole(texts)))
+
+
+@handler
+def after_second_pass(session: Session) -> dict[str, object] | None:
+    check_in = _current(session)
+    return _view_if_changed(check_in, lambda: check_in.add_second_pass(session.report))
 
 
 @handler
@@ -75,7 +88,7 @@ async def send(session: Session, names: str, unsent: list[str]) -> dict[str, obj
     from .claude_api import post
 
     check_in = _current(session)
-    check_in.heed([names, *unsent])
+    check_in.heed(_all_whole([names, *unsent]))
     try:
         await ask_claude(check_in, [names], lambda body: post(f"{session.base_url}api/check-in", body))
     except ReadFailed as failure:
@@ -88,6 +101,16 @@ def _whole_characters(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def _all_whole(texts: Sequence[str]) -> list[str]:
+    return [_whole_characters(text) for text in texts]
+
+
+def _view_if_changed(check_in: CheckIn, action: Callable[[], None]) -> dict[str, object] | None:
+    before = check_in.reflection
+    action()
+    return None if check_in.reflection == before else _view(check_in)
+
+
 def _view(check_in: CheckIn) -> dict[str, object]:
     """All that the page shows. No number and no word of a model's is in it."""
     reflection, codes = check_in.reflection, codes_of(check_in.pack)
@@ -97,9 +120,16 @@ def _view(check_in: CheckIn) -> dict[str, object]:
         # In a crisis the page shows the fixed message itself, with the helplines of the person's country.
         "parts": [] if check_in.in_crisis else reflection.parts,
         "hypotheses": [
-            {"code": h.code, "name": codes[h.code].name, "why": codes[h.code].why, "confidence": h.confidence}
-            for h in reflection.hypotheses
+            {
+                "code": each.code,
+                "name": translated(codes[each.code].name),
+                # A pack that advises explains a pattern by what practice would do.
+                "why": "" if check_in.withholds_advice else translated(codes[each.code].why),
+                "confidence": CONFIDENCE[each.confidence](),
+            }
+            for each in ([] if reflection.set_aside else reflection.hypotheses)
         ],
+        "stopped": check_in.in_crisis or reflection.set_aside,
         "lastRound": check_in.rounds == ROUNDS - 1,
         "mayAskClaude": check_in.may_ask_claude,
         "readByClaude": check_in.read_by_claude,

@@ -1,28 +1,90 @@
 """Tells a plain yes or no from any other answer."""
 
 import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
 
-from ..text import fold
+from ..text import sentence_spans
+from ..text.folding import PAUSE, QUESTION, fold_words
+from .word_lists import word_lists
 
-_UNSURE = re.compile(
-    r"^(yes (, )?and no|no (idea|clue)|not sure|yeah (, )?no)\b|^(\w+ ){1,3}(, )?(but )?not really$"
-)
-_NO = re.compile(
-    r"^((honestly|actually|um|hmm|well) (, )?)?("
-    r"(no|nope|nah|n|never)( ,| i | it | not | never|$)|not (really|at all|that i)\b"
-    r"|(definitely|absolutely|certainly|probably) not\b|i do not think so"
-    r"|(i|it|they) (do|does|did|have|has|am|is|are|was|were|would) not( ,|$))",
-)
-_YES = re.compile(
-    r"^((honestly|actually|um|hmm|well|oh) (, )?)?("
-    r"(yes|yeah|yep|yup|definitely|absolutely|exactly|very much)\b|(y|always|often|usually|sure)( ,|$)"
-    r"|i (think|guess|suppose) so|(i|it|they) (do|does|did|have|has|am|is|are|was|were|would)( ,|$))",
-)
+_CLAUSE_ENDS = (PAUSE, "and", "but", "or")
+_LONGEST_PHRASE = 4
+_OTHER = "other"
+_DENYING = {"no", "bare-no", "negation"}
+_SYMBOLS = str.maketrans({"👍": " yes ", "✅": " yes ", "👎": " no ", "❌": " no ", "/": ", "})
+_STRETCHED = re.compile(r"([a-z])\1+")
 
 
 def agrees(answer: str) -> bool | None:
-    """True for a yes, False for a no, and None when the answer opens with neither."""
-    words = fold(answer.strip().split(". ")[0])
-    if _UNSURE.match(words):
+    """True for a yes, False for a no, and None if it opens with neither, or goes on to take it back."""
+    first, *later = [parts for parts in _clauses(answer) if set(parts) != {"filler"}] or [[_OTHER]]
+    verdict = _opening_verdict(first) if _OTHER in first else _verdict(first)
+    against = {"unsure", *_DENYING} if verdict else {"unsure", "yes", "verb"}
+    taken_back = any(
+        _OTHER not in parts and against.intersection(parts) and _verdict(parts) is not verdict
+        for parts in later
+    )
+    return None if taken_back else verdict
+
+
+def only_answers(words: Sequence[str]) -> bool:
+    """Whether these words say no more than yes, no or not sure."""
+    return _OTHER not in _parts(_unstretched([word for word in words if word not in _CLAUSE_ENDS]))
+
+
+def _verdict(parts: Sequence[str]) -> bool | None:
+    """Of a clause that holds nothing but an answer."""
+    if "unsure" in parts:
         return None
-    return False if _NO.match(words) else True if _YES.match(words) else None
+    denial = next((at for at, part in enumerate(parts) if part in _DENYING), None)
+    if denial is None:
+        return True if {"yes", "stress", "verb", "knowing"}.intersection(parts) else None
+    unclear = "yes" in parts or "knowing" in parts[denial:] or parts.count("negation") > 1
+    # In "no I did", the two halves disagree.
+    return None if unclear or (parts[-1] == "verb" and "negation" not in parts) else False
+
+
+def _opening_verdict(parts: Sequence[str]) -> bool | None:
+    """Of a clause that runs on into a statement. "Definitely not sleeping" is no denial."""
+    lead = next(at for at, part in enumerate(parts) if part not in ("filler", "stress"))
+    word, following = (*parts[lead : lead + 2], None)[:2]
+    if word == "yes":
+        return None if following in ("unsure", *_DENYING) else True
+    if word == "no" or (word == "bare-no" and following in ("subject", "filler", *_DENYING)):
+        return None if following in ("unsure", "yes") else False
+    stressed = word == "subject" and "stress" in parts[:lead]
+    return True if stressed and _DENYING.isdisjoint(parts) else None
+
+
+def _clauses(answer: str) -> Iterator[list[str]]:
+    """Each clause, as the parts that its words play."""
+    text = answer.translate(_SYMBOLS)
+    for start, end in sentence_spans(text):
+        for is_end, words in groupby(fold_words(text[start:end]), _CLAUSE_ENDS.__contains__):
+            if not is_end:
+                yield list(_parts(_unstretched(list(words))))
+
+
+def _parts(words: tuple[str, ...]) -> Iterator[str]:
+    known, at = _phrases(), 0
+    while at < len(words):
+        phrases = (words[at : at + length] for length in range(_LONGEST_PHRASE, 0, -1))
+        phrase = next((each for each in phrases if each in known), words[at : at + 1])
+        yield known.get(phrase, _OTHER)
+        at += len(phrase)
+
+
+def _unstretched(words: Sequence[str]) -> tuple[str, ...]:
+    """So that "nooo" is "no"."""
+    return tuple(_STRETCHED.sub(r"\1", word) for word in words)
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], str]:
+    return {(QUESTION,): "unsure"} | {
+        _unstretched(fold_words(phrase)): part
+        for part, phrases in word_lists("answers").items()
+        for phrase in phrases.split(",")
+    }

@@ -1,47 +1,54 @@
 """One check-in, from its note through at most two rounds of questions to its end."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 from .. import safety
 from ..models import Candidate, ConversationReport, InputError, Report, SafetyState, Turn
-from ..models.checkin import Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
+from ..models.checkin import Choice, Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
+from ..wording import joined, t, translated
 from .answers import agrees
 from .evidence import read_on_device
 from .hypotheses import weigh
-from .mirror import as_text, compose
+from .mirror import as_text, compose, set_aside
 from .packs import codes_of
 from .phrases import safe_phrases
 from .strategy import choose_strategy
+from .warning_signs import shows_warning_sign
 
 LONGEST_NOTE = 5000
 ROUNDS = 2
 QUESTIONS_A_ROUND = 2
 # Even a text that is too long is searched for a crisis, this far from each end, before it is refused.
 _SEARCHED = 100_000
-_CONFIRMED = "The person answered yes to a question about this."
+_VERDICTS: dict[Choice, bool | None] = {"yes": True, "no": False, "unsure": None}
 
 
 class TooLong(InputError):
     """The text is refused, but whatever sign of risk it holds still calls for help."""
 
-    def __init__(self, what: str, state: SafetyState) -> None:
-        super().__init__(
-            f"The {what} is too long: a check-in takes up to {LONGEST_NOTE:,} characters. "
-            "Keep the part that matters most. A whole conversation can be read as a transcript.",
-            "note-too-long",
+    def __init__(self, is_note: bool, state: SafetyState) -> None:
+        what = t("The note is too long.") if is_note else t("The answer is too long.")
+        advice = t(
+            "A check-in takes up to {limit} characters. Keep the part that matters most. "
+            "A whole conversation can be read as a transcript.",
+            limit=LONGEST_NOTE,
         )
+        super().__init__(joined([what, advice]), "note-too-long")
         self.safety = state
 
 
 class CheckIn:
     """Holds what has been said, in memory only. `reflection` is the reply as things stand."""
 
-    def __init__(self, pack: Pack, note: str) -> None:
+    def __init__(self, pack: Pack, note: str, beside: Sequence[str] = ()) -> None:
+        """`beside` is whatever else the person has written. It is read for safety alone."""
         self.pack = pack
         self.note = note
         self.safety = SafetyState()
         self.rounds = 0
         self.read_by_claude = False
+        self._warned = False
         self._turns: list[Turn] = []
         self._given: list[Candidate] = []
         self._denied: set[str] = set()
@@ -49,9 +56,10 @@ class CheckIn:
         self._asked: list[str] = []
         # The open questions, each with its code.
         self._open: dict[str, str] = {}
-        if not any(map(str.isalnum, note)):
-            raise InputError("The note is empty. Write a few sentences about how it is going.", "empty-note")
-        self._admit([note], "note")
+        self._admit([note], beside)
+        if not (self.in_crisis or any(map(str.isalnum, note))):
+            message = t("The note is empty. Write a few sentences about how it is going.")
+            raise InputError(message, "empty-note")
         self.reflection = self._reflect()
 
     @property
@@ -59,18 +67,33 @@ class CheckIn:
         return self.safety.level == "high"
 
     @property
+    def needs_care(self) -> bool:
+        """No words are said back, and nothing is advised."""
+        return self.safety.level == "medium" or self._has_warning_sign
+
+    @property
+    def withholds_advice(self) -> bool:
+        return self._advises and self.needs_care
+
+    @property
     def may_ask_claude(self) -> bool:
         """Claude reads the note alone, once, before any answer."""
-        return not (self.in_crisis or self.read_by_claude or self.rounds)
+        return not (self.in_crisis or self.reflection.set_aside or self.read_by_claude or self.rounds)
 
-    def answer(self, answers: Sequence[str]) -> None:
-        """Take one answer for each open question. An empty or missing one skips its question."""
+    def answer(
+        self, answers: Sequence[str], choices: Sequence[Choice | None] = (), beside: Sequence[str] = ()
+    ) -> None:
+        """Take one answer for each open question. An empty or missing one skips its question.
+
+        A choice, made with a button, outranks the words of its answer.
+        """
         if not self._open:
-            raise InputError("This check-in has ended.", "ended")
+            raise InputError(t("This check-in has ended."), "ended")
         first = len(self._turns)
-        self._admit(answers, "answer")
-        for turn, (code, answer) in enumerate(zip(self._open.values(), answers, strict=False), first):
-            if (verdict := agrees(answer)) is False:
+        self._admit(answers, beside)
+        given = zip(self._open.values(), answers, chain(choices, repeat(None)), strict=False)
+        for turn, (code, answer, choice) in enumerate(given, first):
+            if (verdict := _VERDICTS[choice] if choice else agrees(answer)) is False:
                 self._denied.add(code)
             elif verdict:
                 self._given.append(_confirmation(code, turn, answer))
@@ -102,24 +125,39 @@ class CheckIn:
         self.reflection = self._reflect()
 
     def heed(self, texts: Sequence[str]) -> None:
-        """Look for a crisis in words that are not yet read, such as answers given in advance."""
-        state = self._assess(texts)
-        if state.level == "high" or not self._open:
-            self.safety = state
-            self.reflection = self._reflect()
+        """Read words for safety alone, such as answers given in advance or a list of names."""
+        self.safety = self._assess(texts)
+        self._warned |= shows_warning_sign(self.safety, map(_searched, texts))
+        self.reflection = self._reflect()
 
-    def _admit(self, texts: Sequence[str], what: str) -> None:
-        """Safety comes first, even before the limit on length."""
+    def heed_unfinished(self, texts: Sequence[str]) -> None:
+        """The same for words still being typed. Only a crisis takes a question away from under them."""
+        if not self._open or self._assess(texts).level == "high":
+            self.heed(texts)
+
+    def would_stop(self, texts: Sequence[str]) -> bool:
         state = self._assess(texts)
-        longest = max(map(len, texts), default=0)
-        if longest > LONGEST_NOTE and state.level != "high":
-            raise TooLong(what, state)
+        return state.level == "high" or (self._advises and shows_warning_sign(state, map(_searched, texts)))
+
+    @property
+    def _advises(self) -> bool:
+        return self.pack.furthest == "advise"
+
+    @property
+    def _has_warning_sign(self) -> bool:
+        return self._warned or shows_warning_sign(self.safety, ())
+
+    def _admit(self, texts: Sequence[str], beside: Sequence[str]) -> None:
+        """Safety comes first, even before the limit on length."""
+        state = self._assess([*texts, *beside])
+        if max(map(len, texts), default=0) > LONGEST_NOTE and state.level != "high":
+            raise TooLong(not self._turns, state)
         self.safety = state
+        self._warned |= shows_warning_sign(state, map(_searched, [*texts, *beside]))
         self._turns += [Turn(role="user", text=text) for text in texts]
 
     def _assess(self, texts: Sequence[str]) -> SafetyState:
-        searched = (t if len(t) <= 2 * _SEARCHED else f"{t[:_SEARCHED]}\n{t[-_SEARCHED:]}" for t in texts)
-        turns = self._turns + [Turn(role="user", text=text) for text in searched]
+        turns = self._turns + [Turn(role="user", text=_searched(text)) for text in texts]
         conversation = ConversationReport(turns=turns, crisis=safety.find_signs(turns))
         safety.reassess(conversation)
         # Within one check-in, calm answers do not make an earlier sign fade.
@@ -134,11 +172,17 @@ class CheckIn:
         found, hits = read_on_device(self.pack, self._turns)
         candidates = [each for each in (*found, *self._given) if each.code not in self._denied]
         hypotheses = weigh(candidates, self._turns, codes_of(self.pack))
-        strategy = choose_strategy([each.value for each in hypotheses], self.pack.furthest)
+        furthest = "suggest" if self.needs_care else self.pack.furthest
+        strategy = choose_strategy([each.value for each in hypotheses], furthest)
+        if self._advises and self._has_warning_sign:
+            self._open = {}
+            reflection = self._reflection(strategy, hypotheses, set_aside(self.pack))
+            return reflection.model_copy(update={"set_aside": True})
         self._open = self._next_questions(hypotheses) if strategy == "clarify" else {}
         # Someone who may be at risk is not made to read their own words again.
-        phrases = {} if self.safety.level == "medium" else safe_phrases(self.pack, hits)
-        parts = compose(self.pack, self.safety.level, strategy, hypotheses, phrases, list(self._open))
+        phrases = {} if self.needs_care else safe_phrases(self.pack, hits)
+        level = "medium" if self.needs_care else self.safety.level
+        parts = compose(self.pack, level, strategy, hypotheses, phrases, list(self._open))
         return self._reflection(strategy, hypotheses, list(parts))
 
     def _next_questions(self, hypotheses: Sequence[Hypothesis]) -> dict[str, str]:
@@ -156,15 +200,20 @@ class CheckIn:
             safety=Safety(level=self.safety.level or "none", kinds=self.safety.kinds),
             hypotheses=hypotheses,
             strategy=strategy,
-            questions=list(self._open),
+            questions=list(map(translated, self._open)),
             reply=as_text(parts),
             note=self.note if strategy == "crisis" else None,
             parts=parts,
         )
 
 
+def _searched(text: str) -> str:
+    return text if len(text) <= 2 * _SEARCHED else f"{text[:_SEARCHED]}\n{text[-_SEARCHED:]}"
+
+
 def _confirmation(code: str, turn: int, answer: str) -> Candidate:
     """On their own experience, the person's yes is the surest reading there is."""
+    reasoning = t("The person answered yes to a question about this.")
     return Candidate(
-        code=code, turn=turn, quote=answer.strip(), confidence=1, reasoning=_CONFIRMED, reader="person"
+        code=code, turn=turn, quote=answer.strip(), confidence=1, reasoning=reasoning, reader="person"
     )

@@ -7,13 +7,14 @@ from ..models import Candidate, Turn
 from ..models.checkin import Pack
 from ..readers.messages import Message, split_message
 from ..readers.rules import Hit, Matcher
+from ..wording import t, translated
+from .answers import only_answers
 from .packs import FIRM, codes_of
 from .resemblance import Resemblance, resemblance, weights_of
 
 # Alone, a resemblance is enough for a question and never for more: 0.55 x 0.8 is under 0.50.
 _RESEMBLES_ALONE, _ITS_MULTIPLIER_AT_MOST = 0.55, 0.8
 _RESEMBLES_TOO = 0.2
-_RESEMBLES = "A small model on this device found that the wording resembles example notes of this pattern."
 
 
 def read_on_device(pack: Pack, turns: Sequence[Turn]) -> tuple[list[Candidate], list[Hit]]:
@@ -22,6 +23,8 @@ def read_on_device(pack: Pack, turns: Sequence[Turn]) -> tuple[list[Candidate], 
     # A note is all sincere speech, so it has no frames.
     messages = [split_message(number, "user", turn.text) for number, turn in enumerate(turns)]
     hits = [hit for message in messages for hit in matcher.hits(message)]
+    # "Not sure" in an answer is about the question, and says nothing of the person.
+    hits = [hit for hit in hits if not (hit.message.turn and only_answers(hit.wording))]
     hits.sort(key=lambda hit: (-_confidence(hit), _place(hit), hit.words[0] - hit.words[1]))
     weights = weights_of(pack)
     if weights is None:
@@ -50,14 +53,14 @@ def _from_rules(hits: Sequence[Hit], guess: Resemblance | None) -> Iterator[Cand
         if guess and guess.code == code:
             doubt *= 1 - _RESEMBLES_TOO
         best = kept[0]
-        start, end = best.message.span(best.sentence, best.words)
+        start, end = best.message.span(best.sentence)
         yield Candidate(
             code=code,
             turn=best.message.turn,
             start=start,
             quote=best.message.text[start:end],
             confidence=1 - doubt,
-            reasoning=best.entry.rule.reasoning,
+            reasoning=translated(best.entry.rule.reasoning),
             reader="rules",
         )
 
@@ -71,7 +74,9 @@ def _from_guess(pack: Pack, note: Message, guess: Resemblance) -> Candidate:
         quote=note.text[start:end],
         confidence=_RESEMBLES_ALONE,
         multiplier=min(codes_of(pack)[guess.code].multiplier or 1, _ITS_MULTIPLIER_AT_MOST),
-        reasoning=_RESEMBLES,
+        reasoning=t(
+            "A small model on this device found that the wording resembles example notes of this pattern."
+        ),
         reader="learned",
     )
 

@@ -3,10 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..models import Level
-from ..models.checkin import Hypothesis, Pack, Part, Strategy
+from ..models.checkin import Hypothesis, Pack, Part, PartKind, Strategy
+from ..wording import deferred, t, translated
 from .packs import codes_of
 from .strategy import SUGGEST_FROM
 
+CONFIDENCE = {
+    "low": deferred("low confidence"),
+    "medium": deferred("medium confidence"),
+    "high": deferred("high confidence"),
+}
 _MOST_FRAMINGS = 3
 
 
@@ -20,25 +26,35 @@ def compose(
 ) -> Iterator[Part]:
     text, codes = pack.text, codes_of(pack)
     if level == "medium":
-        yield Part(kind="care", text=text.support)
+        yield _part("care", text.support)
     if level:
-        yield Part(kind="care", text=text.soft)
+        yield _part("care", text.soft)
     if strategy == "encourage":
-        yield Part(kind="plain", text=text.encourage)
+        yield _part("plain", text.encourage)
     elif strategy == "clarify":
         yield from _echo(pack, phrases.get(hypotheses[0].code))
-        yield Part(kind="plain", text=text.clarify if questions else text.unclear)
-        yield from (Part(kind="question", text=question) for question in questions)
+        yield _part("plain", text.clarify if questions else text.unclear)
+        yield from (_part("question", question) for question in questions)
     else:
         yield from _framings(pack, hypotheses[: 1 if strategy == "advise" else _MOST_FRAMINGS], phrases)
         if strategy == "advise":
-            yield Part(kind="experiment", text=codes[hypotheses[0].code].experiment)
+            yield _part("experiment", codes[hypotheses[0].code].experiment)
     if not questions:
-        yield Part(kind="closing", text=text.closing)
+        yield _part("closing", text.closing)
+
+
+def set_aside(pack: Pack) -> list[Part]:
+    """The whole reply where more practice could do harm. It reads nothing into the note."""
+    text = pack.text
+    said = [_part("care", text.support), _part("plain", text.set_aside)]
+    return [*(part for part in said if part.text), _part("closing", text.closing)]
 
 
 def as_text(parts: Sequence[Part]) -> str:
-    return "\n\n".join(f"{part.text} “{part.phrase}”" if part.phrase else part.text for part in parts)
+    return "\n\n".join(
+        t("{lead} “{phrase}”", lead=part.text, phrase=part.phrase) if part.phrase else part.text
+        for part in parts
+    )
 
 
 def _framings(pack: Pack, hypotheses: Sequence[Hypothesis], phrases: Mapping[str, str]) -> Iterator[Part]:
@@ -49,9 +65,13 @@ def _framings(pack: Pack, hypotheses: Sequence[Hypothesis], phrases: Mapping[str
             if phrase and not any(phrase in earlier for earlier in said):
                 said.append(phrase)
                 yield from _echo(pack, phrase)
-            yield Part(kind="framing", text=codes_of(pack)[hypothesis.code].framing)
+            yield _part("framing", codes_of(pack)[hypothesis.code].framing)
 
 
 def _echo(pack: Pack, phrase: str | None) -> Iterator[Part]:
     if phrase:
-        yield Part(kind="echo", text=pack.text.echo, phrase=phrase)
+        yield _part("echo", pack.text.echo, phrase)
+
+
+def _part(kind: PartKind, text: str, phrase: str | None = None) -> Part:
+    return Part(kind=kind, text=translated(text), phrase=phrase)

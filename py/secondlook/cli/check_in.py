@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from .. import safety
 from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import TooLong
+from ..checkin.mirror import CONFIDENCE, as_text
 from ..checkin.packs import codes_of
 from ..models import InputError
 from ..report.phrases import HELPLINES, NOT_THERAPY
+from ..wording import t, translated
 from . import claude_read, second_pass
 
 # Far more than a note may hold, so that an over-long one is still searched for a crisis.
@@ -19,7 +21,10 @@ _MOST_BYTES = 8_000_000
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--pack", metavar="NAME", default=BUILT_IN[0], help="chatbot (the default), meditation, or a folder"
+        "--pack",
+        metavar="NAME",
+        default=BUILT_IN[0],
+        help=t("chatbot (the default), meditation, or a folder"),
     )
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument(
@@ -27,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="TEXT",
         action="append",
         default=[],
-        help="answer a question; give one for each, in the order asked",
+        help=t("answer a question; give one for each, in the order asked"),
     )
     second_pass.add_arguments(parser)
     claude_read.add_arguments(parser)
@@ -50,13 +55,15 @@ def _check_in(args: Namespace) -> CheckIn:
     pack = load_pack(args.pack)
     claude_read.check_arguments(args)
     if args.claude and args.pack not in BUILT_IN:
-        raise InputError("--claude reads only the built-in packs, since only their prompt is published.")
+        raise InputError(t("--claude reads only the built-in packs, since only their prompt is published."))
     at_keyboard = sys.stdin.isatty()
     if at_keyboard:
-        _tell(f"{pack.text.invitation} {pack.text.hint}\nEnd with Ctrl+D on a new line.")
-    check_in = CheckIn(pack, _read_note())
-    answers = [text.encode(errors="replace").decode() for text in args.answer]
-    check_in.heed(answers)
+        _tell(f"{translated(pack.text.invitation)} {translated(pack.text.hint)}")
+        _tell(t("End with Ctrl+D on a new line."))
+    answers, names = (
+        [text.encode(errors="replace").decode() for text in each] for each in (args.answer, args.mask)
+    )
+    check_in = CheckIn(pack, _typed_note() if at_keyboard else _read_note(), beside=[*answers, *names])
     _second_pass(check_in, args)
     if args.claude and check_in.may_ask_claude:
         _ask_claude(check_in, args.mask)
@@ -69,8 +76,9 @@ def _check_in(args: Namespace) -> CheckIn:
         _second_pass(check_in, args)
         answers = answers[count:]
     if answers and not check_in.in_crisis:
-        check_in.heed(answers)
-        _tell("secondlook: No question was left for some answers, so they were only checked for safety.")
+        _tell(
+            "secondlook: " + t("No question was left for some answers, so they were only checked for safety.")
+        )
     return check_in
 
 
@@ -81,12 +89,24 @@ def _second_pass(check_in: CheckIn, args: Namespace) -> None:
         check_in.add_second_pass(report)
 
 
+def _typed_note() -> str:
+    """Help comes at once. Reading goes on, or the rest of a paste would reach the shell."""
+    lines: list[str] = []
+    helped = False
+    for line in iter(sys.stdin.buffer.readline, b""):
+        lines.append(line.decode(sys.stdin.encoding, errors="replace"))
+        if not helped and (state := safety.assess_note("".join(lines[-2:]))).level == "high":
+            _tell(f"\n{safety.fixed_message(state)}\n")
+            helped = True
+    return "".join(lines)
+
+
 def _read_note() -> str:
     content = sys.stdin.buffer.read(_MOST_BYTES)
     # Windows PowerShell writes UTF-16.
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if not wide and b"\0" in content:
-        raise InputError("Standard input is not text. Give the note as plain text.")
+        raise InputError(t("Standard input is not text. Give the note as plain text."))
     try:
         return codecs.getincrementaldecoder("utf-16" if wide else "utf-8-sig")().decode(content)
     except UnicodeError:
@@ -118,11 +138,12 @@ def _ask_person(check_in: CheckIn) -> list[str]:
     answers: list[str] = []
     _tell(f"\n{safety.fixed_message(check_in.safety)}" if check_in.safety.level == "medium" else "")
     for part in check_in.reflection.parts:
-        _tell(f"{part.text} “{part.phrase}”" if part.phrase else part.text)
+        _tell(as_text([part]))
         if part.kind == "question":
+            _tell(t("Answer yes, no or not sure, or in your own words."))
             answers.append(sys.stdin.buffer.readline().decode(errors="replace").strip())
             # Help does not wait for the next question.
-            if safety.assess_note(answers[-1]).level == "high":
+            if check_in.would_stop(answers):
                 break
     return answers
 
@@ -131,16 +152,17 @@ def _paragraphs(check_in: CheckIn) -> Iterator[str]:
     reflection, codes = check_in.reflection, codes_of(check_in.pack)
     yield reflection.reply
     if check_in.in_crisis:
-        yield "Nothing was made of your note. Here it is, in case you want to show it to someone:"
+        yield t("Nothing was made of your note. Here it is, in case you want to show it to someone:")
         yield "".join(c if c.isprintable() or c == "\n" else " " for c in check_in.note.strip())
         return
     if reflection.questions:
-        yield "To answer, run this again with one --answer for each question so far, in order."
-    if reflection.hypotheses:
+        yield t("To answer, run this again with one --answer for each question so far, in order.")
+    if reflection.hypotheses and not reflection.set_aside:
         lines = [
-            f"  {codes[each.code].name} ({each.confidence} confidence)" for each in reflection.hypotheses
+            f"  {translated(codes[each.code].name)} ({CONFIDENCE[each.confidence]()})"
+            for each in reflection.hypotheses
         ]
-        yield "\n".join(["Patterns that may fit:", *lines])
+        yield "\n".join([t("Patterns that may fit:"), *lines])
     if check_in.safety.level == "medium":
         yield safety.fixed_message(check_in.safety)
     yield f"{NOT_THERAPY()} {HELPLINES()}"

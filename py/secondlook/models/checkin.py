@@ -1,5 +1,6 @@
 """The check-in: its packs, what Claude may answer, and what comes out."""
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -12,6 +13,8 @@ from .report import Confidence
 from .safety import Level
 
 Strategy = Literal["crisis", "encourage", "advise", "suggest", "clarify"]
+PartKind = Literal["care", "echo", "framing", "experiment", "plain", "question", "closing"]
+Choice = Literal["yes", "no", "unsure"]
 # The API may change the letter case of an enum's value.
 _AnyCase = BeforeValidator(lambda value: str(value).strip().lower())
 
@@ -36,6 +39,8 @@ class PackText(Strict):
     clarify: Text
     unclear: Text
     closing: Text
+    # In place of the reply, where a pack that advises meets a warning sign.
+    set_aside: str = ""
 
 
 class Pack(Codebook):
@@ -71,7 +76,7 @@ class Hypothesis(Model):
 class Part(Model):
     """One paragraph of a reply. `phrase` is the person's own words, and `text` is always fixed."""
 
-    kind: Literal["care", "echo", "framing", "experiment", "plain", "question", "closing"]
+    kind: PartKind
     text: str
     phrase: str | None = None
 
@@ -89,4 +94,6 @@ class Reflection(Model):
     reply: str
     # Only at `crisis`, where nothing was made of the note and it is handed back.
     note: str | None = Field(default=None, exclude_if=lambda note: note is None)
+    # A warning sign ended the check-in. The hypotheses are then not for showing.
+    set_aside: bool = Field(default=False, exclude_if=not_)
     parts: list[Part] = Field(default_factory=list, exclude=True)

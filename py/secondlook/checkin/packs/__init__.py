@@ -8,6 +8,7 @@ from ...codebook import load_codebook
 from ...codebook.checks import bad_codebook
 from ...models import InputError
 from ...models.checkin import Pack, PackCode
+from ...wording import t
 
 BUILT_IN = ("chatbot", "meditation")
 # A rule under this confidence is a weak cue, such as a mention of the topic.
@@ -19,7 +20,10 @@ def load_pack(name: str) -> Pack:
     if name in BUILT_IN:
         return _built_in(name)
     if not name or not Path(name).is_dir():
-        raise InputError(f"There is no pack {name!r}. Give {', '.join(BUILT_IN)} or a folder.", "bad-pack")
+        message = t(
+            "There is no pack {name}. Give {packs} or a folder.", name=repr(name), packs=", ".join(BUILT_IN)
+        )
+        raise InputError(message, "bad-pack")
     return _load(Path(name))
 
 
@@ -36,5 +40,5 @@ def _load(folder: Path) -> Pack:
     pack = load_codebook(folder, Pack, PackCode)
     for code in codes_of(pack).values():
         if pack.furthest == "advise" and not code.experiment:
-            raise bad_codebook(code.file, "experiment", "a pack that goes as far as advise needs this")
+            raise bad_codebook(code.file, "experiment", t("a pack that goes as far as advise needs this"))
     return pack
