@@ -86,3 +86,9 @@ def test_where_sentences_end(sentences):
 
 def test_a_huge_word_is_cut_into_pieces_without_overlap():
     assert sum(end - start for start, end in sentence_spans("a" * 3_000_000)) == 3_000_000
+
+
+def test_slang_is_spelled_out_only_in_its_own_language():
+    assert fold_words("Miss ya, im lost") == ["miss", "you", ",", "i", "am", "lost"]
+    assert fold_words("Ya no quiero vivir", "es") == ["ya", "no", "quiero", "vivir"]
+    assert fold_words("Im Büro", "de") == ["im", "buro"]

@@ -3,9 +3,9 @@
 import re
 import tomllib
 from functools import cache
-from pathlib import Path
 
 from ..codebook import shared_words
+from ..lang.grammar import ENGLISH, FOLDER
 from ..text.folding import PAUSE
 from ..text.grammar import Grammar, alternatives
 from ..text.message import Message, Sentence
@@ -41,7 +41,7 @@ _DIVIDER = re.compile(r"\n[-*_—]{3,80} *\r?\n")
 
 @cache
 def _cues(role: str) -> PatternIndex[str]:
-    data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    data = tomllib.loads((FOLDER / ENGLISH / "frames.toml").read_text(encoding="utf-8"))
     grammar = Grammar(shared_words() | data["words"])
     return PatternIndex(
         (WordPattern(tree, trusted=True), cue)

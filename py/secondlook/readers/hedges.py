@@ -2,48 +2,31 @@
 
 from collections.abc import Sequence
 
+from ..lang.grammar import ENGLISH, grammar
 from ..text import Span
 from ..text.folding import PAUSE, QUESTION
 from ..text.grammar import NEGATIONS
 
 Words = Sequence[str]
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
+_CLASSES = grammar(ENGLISH).classes
 _REACH = 8
-_NEW_CLAUSE = _set(", ? but because until yet")
-_SUBJECTS = _set("i you we he she they it this that there")
-_JOINS = _set("and so when then")
-_DENIALS = NEGATIONS | _set("without hardly")
-# "Not only", "no doubt" and "cannot believe" go on to assert something.
-_AFFIRMING = _set(
-    "just only doubt question wonder matter deny forget help stop lie kidding joking believe why how"
-)
-# Words after which a whole statement can stand under a negation, as in "I do not think I am alive".
-_EMBEDDING = _set(
-    "that think thinking believe mean means meaning say saying said claim claiming tell telling suggest "
-    "suggesting imply implying prove proves proof pretend pretending sure certain convinced know feel like "
-    "if whether as true case evidence sign reason way sense assume conclude confirm promise show shows"
-)
-_SUPPOSING = _set("assume if whether unless suppose supposing assuming pretend pretending wish though")
-_SUPPOSING_ALL = _set("imagine suppose hypothetically pretend")
-_SAYING = _set(
-    "say says said saying told tells claim claims claimed claiming insist insists insisted thinks believes "
-    "believed wrote writes argue argues argued texted whispered whispers asked asks convinced"
-)
-_BELIEVING = _set("think believe feel")
-_IMPRESSIONS = _set("feeling believing belief thinking thought fear worry conviction impression")
-_OTHERS = _set(
-    "they people some many who others users followers believers theorists friends parents family doctors "
-    "might may"
-)
-_WORKS = _set("story novel book film movie show series episode game play poem song myth dream")
-_SELF = _set("i we me")
-_ASKING = _set("am are is do does did can could would will should have has was were")
-_ASKING_WHAT = _set("what why how who when where which")
+_NEW_CLAUSE = _CLASSES["new-clause"]
+_SUBJECTS = _CLASSES["subjects"]
+_JOINS = _CLASSES["joins"]
+_DENIALS = NEGATIONS | _CLASSES["denials"]
+_AFFIRMING = _CLASSES["affirming"]
+_EMBEDDING = _CLASSES["embedding"]
+_SUPPOSING = _CLASSES["supposing"]
+_SUPPOSING_ALL = _CLASSES["supposing-all"]
+_SAYING = _CLASSES["saying"]
+_BELIEVING = _CLASSES["believing"]
+_IMPRESSIONS = _CLASSES["impressions"]
+_OTHERS = _CLASSES["others"]
+_WORKS = _CLASSES["works"]
+_SELF = _CLASSES["self"]
+_ASKING = _CLASSES["asking"]
+_ASKING_WHAT = _CLASSES["asking-what"]
 
 
 def _clause_before(words: Words, start: int, reach: int) -> Words:

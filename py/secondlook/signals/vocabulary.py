@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from ..lang.grammar import ENGLISH, everyday_words
 from ..models import ConversationReport, Signal, Turn
 from ..wording import listed, t, tn
 
@@ -104,8 +104,7 @@ def _words(text: str) -> list[bytes]:
 
 @cache
 def _everyday() -> frozenset[bytes]:
-    lines = Path(__file__).with_name("everyday-words.txt").read_bytes().splitlines()
-    return frozenset(b" ".join(line for line in lines if not line.startswith(b"#")).split())
+    return frozenset(map(str.encode, everyday_words(ENGLISH)))
 
 
 def _is_english_prose(own_words: dict[int, list[bytes]]) -> bool:

@@ -1,4 +1,4 @@
-"""Folds text to plain words: no case, accents, emphasis or contractions.
+"""Folds text to plain words: no case, accents, emphasis, or the language's contractions and slang.
 
     **I’m** here — aren't I?   ->   i am here , are not i ?
 
@@ -8,38 +8,16 @@ folding fast, and offsets into the original can be worked out later, for the few
 
 import re
 import unicodedata
-from functools import reduce
+from functools import cache, reduce
 from operator import iadd
 from sys import intern
+
+from ..lang.grammar import ENGLISH, grammar
 
 PAUSE = ","
 QUESTION = "?"
 
-_SPELLED_OUT = {
-    "can't": "can not", "cant": "can not", "cannot": "can not", "won't": "will not", "wont": "will not",
-    "shan't": "shall not", "ain't": "am not", "aint": "am not", "let's": "let us", "lets": "let us",
-    "im": "i am", "ive": "i have", "imma": "i am going to", "youre": "you are", "youve": "you have",
-    "youll": "you will", "youd": "you would", "theyre": "they are", "theyve": "they have",
-    "theyll": "they will", "weve": "we have", "u": "you", "ya": "you", "r": "are", "ur": "your",
-    "urself": "yourself", "gonna": "going to", "wanna": "want to", "gotta": "got to", "kinda": "kind of",
-    "dunno": "do not know", "idk": "i do not know", "ily": "i love you", "luv": "love", "noone": "nobody",
-    "bc": "because", "cuz": "because", "ppl": "people", "rly": "really", "rn": "right now",
-    "tbh": "honestly", "pls": "please", "plz": "please", "ok": "okay", "&": "and",
-}  # fmt: skip
-_SPELLED_OUT |= {
-    f"{verb}nt": f"{verb} not"
-    for verb in ("do", "does", "did", "is", "are", "was", "were", "have", "has", "could", "would", "should")
-}
-# After any other word, 's is taken for a possessive.
-_SPELLED_OUT |= {
-    f"{word}{ending}": f"{word} is"
-    for word in ("it", "that", "there", "here", "he", "she", "what", "who", "everyone", "nobody", "something")
-    for ending in ("'s", "s")
-    if word + ending != "its"
-}
-_ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
-
-_APOSTROPHES = str.maketrans("‘’‛ʼ`´′", "'" * 7)
+_APOSTROPHES = re.compile("[‘’‛ʼ`´′]")
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[?&]|[,;:()—–]|\.\.|--|^-$")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ADDRESS = re.compile(r"\(?https?://.*")
@@ -48,33 +26,27 @@ _REMEMBERED_RUNS = 100_000
 _LONGEST_REMEMBERED = 40
 
 
-def _plain(run: str) -> str:
-    if run.isascii():
-        return run.lower().replace("`", "'")
+def plain(text: str) -> str:
+    """Without case, accents or invisible characters, and with one kind of apostrophe."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
     # Mn is an accent and Cf an invisible character, such as a soft hyphen.
-    letters = unicodedata.normalize("NFKD", run.translate(_APOSTROPHES))
+    letters = unicodedata.normalize("NFKD", _APOSTROPHES.sub("'", text))
     return _NOT_ASCII.sub(
         lambda c: "" if unicodedata.category(c[0]) in ("Mn", "Cf") else c[0], letters
     ).casefold()
 
 
-def _spell_out(token: str) -> str:
-    if token in _SPELLED_OUT:
-        return _SPELLED_OUT[token]
-    if "'" in token:
-        for ending, word in _ENDINGS.items():
-            if token.endswith(ending) and token != ending:
-                return f"{token.removesuffix(ending)} {word}"
-    return token if token[0].isalnum() or token == QUESTION else PAUSE
-
-
 class _Runs(dict[str, tuple[str, ...]]):
+    def __init__(self, language: str) -> None:
+        self._grammar = grammar(language)
+
     def __missing__(self, run: str) -> tuple[str, ...]:
-        plain = _plain(run)
-        if plain.isalpha() and plain not in _SPELLED_OUT:
-            spelled = [plain]
+        letters = plain(run)
+        if letters.isalpha() and letters not in self._grammar.spellings:
+            spelled = [letters]
         else:
-            spelled = " ".join(map(_spell_out, _TOKEN.findall(_ADDRESS.sub("", plain)))).split()
+            spelled = " ".join(map(self._spell_out, _TOKEN.findall(_ADDRESS.sub("", letters)))).split()
         # One object per word, so that the readers' tables find it without comparing letters.
         words = tuple(map(intern, spelled))
         if len(self) >= _REMEMBERED_RUNS:
@@ -83,20 +55,30 @@ class _Runs(dict[str, tuple[str, ...]]):
             self[run] = words
         return words
 
+    def _spell_out(self, token: str) -> str:
+        if token in self._grammar.spellings:
+            return self._grammar.spellings[token]
+        if "'" in token:
+            for ending, word in self._grammar.endings.items():
+                if token.endswith(ending) and token != ending:
+                    return f"{token.removesuffix(ending)} {word}"
+        return token if token[0].isalnum() or token == QUESTION else PAUSE
 
-_fold_run = _Runs().__getitem__
+
+_runs_of = cache(_Runs)
 
 
-def fold_words(text: str) -> list[str]:
+def fold_words(text: str, language: str = ENGLISH) -> list[str]:
     """The folded words of `text`. Any pause is the word "," and a question mark the word "?"."""
     words: list[str] = []
-    return reduce(iadd, map(_fold_run, text.split()), words)
+    return reduce(iadd, map(_runs_of(language).__getitem__, text.split()), words)
 
 
-def fold(text: str) -> str:
-    return " ".join(fold_words(text))
+def fold(text: str, language: str = ENGLISH) -> str:
+    return " ".join(fold_words(text, language))
 
 
-def word_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
+def word_spans(text: str, start: int, end: int, language: str = ENGLISH) -> list[tuple[int, int]]:
     """For each folded word of `text[start:end]`, the span of the run that it came from."""
-    return [run.span() for run in _RUN.finditer(text, start, end) for _ in _fold_run(run[0])]
+    runs = _runs_of(language)
+    return [run.span() for run in _RUN.finditer(text, start, end) for _ in runs[run[0]]]

@@ -10,22 +10,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from threading import RLock
 
+from ..lang.grammar import ENGLISH, grammar
 from .folding import PAUSE, QUESTION, fold_words
 
 Words = frozenset[str]
 Spell = Callable[[Words], str]
 
-NEGATIONS = frozenset({"not", "never", "no", "nor", "neither"})
+NEGATIONS = grammar(ENGLISH).negations
 _ENDS_A_GAP = NEGATIONS | {PAUSE, QUESTION}
 _LONG_GAP = 14
 _NEEDS_PER_CHOICE = 3
-# The commonest words, in order. They steer which words the index prefers: speed, and never results.
-_COMMON = """, the a you to is and of it that i in not are your this for we ? as with like or what be but can
-    on how have if more about just do they an will from am at by when there so my might could would feel one
-    's me our these something through into between their its where way time some all out up even no was
-    feels now because being really here also than them other which us itself make think who has own same help
-    need know see most any only been were people each new part back very want real right get still use let"""
-_WEIGHTS = {word: 3000 // (rank + 4) for rank, word in enumerate(_COMMON.split())}
+# These steer which words the index prefers: speed, and never results.
+_WEIGHTS = {word: 3000 // (rank + 4) for rank, word in enumerate(grammar(ENGLISH).common)}
 
 # A group of plain words is one token. Most groups are, so this shortens start-up.
 _TOKEN = re.compile(r"\([a-z]+(?:\|[a-z]+)*\)|\{[\w-]+\}|~\d|\.\.\.|[^\W_][\w'/]*|'s|\\\?|<!|\S")
@@ -137,7 +133,7 @@ def _choice(options: list[Node]) -> Node:
 
 
 _PAUSES = OneOf(frozenset({PAUSE, QUESTION}))
-_OPENERS = OneOf(frozenset({PAUSE, "and", "but", "so", "because"}))
+_OPENERS = OneOf(grammar(ENGLISH).openers | {PAUSE})
 _SYMBOLS: dict[str, Node] = {
     ",": OneOf(frozenset({PAUSE})),
     "\\?": OneOf(frozenset({QUESTION})),

@@ -1,0 +1,1 @@
+"""Everything that differs by language, in a folder for each."""
