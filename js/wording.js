@@ -2,6 +2,7 @@
 // The site's build writes a language's text into each call, so no message is ever fetched.
 
 // The build rewrites these two lines too.
+/** @type {string} */
 export const LANGUAGE = "en";
 const pluralForm = (/** @type {number} */ n) => n !== 1;
 
@@ -39,7 +40,9 @@ export const t = (text, params = undefined) => pieces(text, params).join("");
  */
 export const tn = (/** @type {any[]} */ ...forms) => {
   const params = forms.pop();
-  return pieces(forms[+pluralForm(params.count % 1 ? 2 : params.count)], params).join("");
+  // A message that is still English may have fewer forms than the language.
+  const form = forms[+pluralForm(params.count % 1 ? 2 : params.count)] ?? forms[1];
+  return pieces(form, params).join("");
 };
 
 /** @type {(number: number, noun: string) => string} English alone. New code uses `tn`. */

@@ -1,4 +1,5 @@
 // Gets a running Python: from the stored snapshot if there is one, otherwise from the start.
+import { LANGUAGE } from "../wording.js";
 import { Downloads } from "./downloads.js";
 import { install, ROOT, RUNTIME, startAndInstall } from "./python.js";
 import { forgetSnapshot, loadSnapshot } from "./snapshot-store.js";
@@ -13,7 +14,7 @@ export async function boot(onProgress) {
   const manifest = await downloads.manifest();
   try {
     const snapshot = await loadSnapshot(manifest);
-    if (snapshot) return host(await resume(manifest, downloads, snapshot), manifest, downloads);
+    if (snapshot) return await host(await resume(manifest, downloads, snapshot), manifest, downloads);
   } catch {
     await forgetSnapshot();
     downloads = new Downloads(RUNTIME, onProgress);
@@ -26,7 +27,7 @@ export async function boot(onProgress) {
  * @param {import("./downloads.js").Manifest} manifest
  * @param {Downloads} downloads
  */
-function host(pyodide, manifest, downloads) {
+async function host(pyodide, manifest, downloads) {
   /** @param {string} module */
   async function provide(module) {
     if (!Object.hasOwn(manifest.onDemand, module)) return false;
@@ -36,5 +37,6 @@ function host(pyodide, manifest, downloads) {
   /** @param {number} seconds */
   const secondsEast = (seconds) => -60 * new Date(seconds * 1000).getTimezoneOffset();
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  return pyodide.pyimport("secondlook.browser.host").Host(ROOT.href, zone, secondsEast, provide);
+  const messages = LANGUAGE === "en" ? "" : new TextDecoder().decode(await downloads.watch(downloads.bytes("messages.json")));
+  return pyodide.pyimport("secondlook.browser.host").Host(ROOT.href, zone, secondsEast, provide, messages);
 }

@@ -1,17 +1,13 @@
 import ast
 
-from secondlook.wording.extraction import in_python
 from secondlook.wording.messages import PLACEHOLDER
-from tests.support import ROOT
-
-# The one module that passes messages on, and writes none.
-MODULES = [path for path in (ROOT / "py").rglob("*.py") if path.parts[-2:] != ("wording", "messages.py")]
+from translation.extraction import in_python, python_files
 
 
 def test_every_call_gives_the_parameters_that_its_message_names():
     wrong = [
         (path.name, found.id)
-        for path in MODULES
+        for path in python_files()
         for found in in_python(path.read_text(encoding="utf-8"))
         if found.given is not None
         and found.given
@@ -30,7 +26,7 @@ def run_at_import(node):
 def test_no_message_is_worded_before_the_language_is_known():
     early = [
         (path.name, node.lineno)
-        for path in MODULES
+        for path in python_files()
         for node in run_at_import(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) in ("t", "tn", "translated")
     ]

@@ -1,8 +1,11 @@
 """The object that the worker holds: one session, and a task for each call in flight."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable, Sequence
 
+from ..wording import speaking
+from ..wording.catalogue import ENGLISH, Catalogue
 from ..zones import LookupZone
 from .dispatch import call
 from .file_stream import BrowserFile
@@ -17,15 +20,19 @@ class Host:
         zone_name: str,
         seconds_east_at: Callable[[float], float],
         provide: Callable[[str], Awaitable[bool]],
+        messages: str = "",
     ) -> None:
         self._session = Session(LookupZone(zone_name, seconds_east_at), base_url, provide)
+        self._catalogue = Catalogue(**json.loads(messages)) if messages else ENGLISH
         self._tasks: dict[int, asyncio.Task[str]] = {}
         for_first_read()
 
     async def call(
         self, id: int, method: str, params: str, files: Sequence[BrowserFile], send: Callable[[str], None]
     ) -> str:
-        self._tasks[id] = asyncio.ensure_future(call(self._session, method, params, files, send))
+        # A task keeps the language that it was made in.
+        with speaking(self._catalogue):
+            self._tasks[id] = asyncio.ensure_future(call(self._session, method, params, files, send))
         try:
             return await self._tasks[id]
         finally:

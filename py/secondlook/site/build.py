@@ -4,22 +4,25 @@ import json
 import re
 from pathlib import Path
 
+from ..wording.catalogue import load_catalogue
 from . import PACKAGE, sources
 from .headers import headers_file
 from .offline import as_release
 from .pages import render_pages
 from .runtime import runtime_files
 from .second_pass import second_pass_files
+from .translating import translated_site
 
 # Indentation, whole-line comments and type comments. A test holds that no token of any script is lost.
 _COMMENT = re.compile(rb"(?m)^ *//.*|^ +|/\*\*\s[\s\S]*?\*/")
 
 
-def site_files(*, second_pass: bool = True) -> dict[str, bytes]:
+def site_files(*, second_pass: bool = True, language: str = "en") -> dict[str, bytes]:
     """Every file of the site, by its path."""
     # Hosts read these and do not serve them, so they are no part of the release.
     for_hosts = {"_headers": headers_file(), "_redirects": b"/ /index.html 200\n"}
-    return as_release(content_files(second_pass=second_pass)) | for_hosts
+    files = translated_site(content_files(second_pass=second_pass), load_catalogue(language))
+    return as_release(files) | for_hosts
 
 
 def content_files(*, second_pass: bool) -> dict[str, bytes]:

@@ -13,20 +13,22 @@ from ..report.printable import stylesheet
 from ..wording import t
 
 _SHARED_PARTS = ("head", "help", "header", "status", "footer")
+# The pages for people who use the site. The others are for developers and researchers, and stay English.
+_TRANSLATED_DOCS = {"families", "getting-your-chats", "privacy"}
 _FEEDBACK_SETTING = "SECONDLOOK_FEEDBACK"
 _FEEDBACK_META = '<meta name="feedback-address" content="{}" />'
 _DOC_PAGE = """<!doctype html>
 <html lang="en">
 <head>
 <!-- head -->
-<title>{title} · Second Look</title>
+<title{english}>{title} · Second Look</title>
 <link rel="stylesheet" href="js/styles/docs.css" />
 <script type="module" src="js/docs.js"></script>
 </head>
 <body>
 <!-- help -->
 <!-- header -->
-<main class="doc">
+<main class="doc"{english}>
 {body}</main>
 <!-- footer -->
 </body>
@@ -83,7 +85,8 @@ def _doc_page(doc: Path, addresses: dict[str, str], pictures: set[str]) -> str:
         for child in token.children or []:
             _point_into_site(child, addresses, pictures)
     body = markdown.renderer.render(tokens, markdown.options, {})
-    return _DOC_PAGE.format(title=escape(next(iter(headings.values()), doc.stem)), body=body)
+    english = "" if doc.stem in _TRANSLATED_DOCS else ' lang="en"'
+    return _DOC_PAGE.format(title=escape(next(iter(headings.values()), doc.stem)), body=body, english=english)
 
 
 def _point_into_site(token: Token, addresses: dict[str, str], pictures: set[str]) -> None:

@@ -29,7 +29,7 @@ ON_DEMAND = {"pypdf"}
 _ENGINE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
 _STDLIB = "python_stdlib.zip"
 _LOCK = "pyodide-lock.json"
-_HOST_ONLY = {"__pycache__", "cli", "site"}
+_HOST_ONLY = {"__pycache__", "cli", "site", "messages.json", "messages.po", "messages.pot"}
 _COMPILER = Path(__file__).with_name("bytecode.mjs")
 
 
