@@ -41,26 +41,27 @@ function showError(...children) {
 }
 
 /**
- * Call a handler and draw the reflection that it returns. On failure, all that was written stays.
+ * Call a handler and draw the reflection that it returns. On failure, all that was written stays, and
+ * the result is the message that was shown.
  * @param {string} method
  * @param {Record<string, unknown>} params
- * @param {AbortSignal} [signal]
  */
-async function step(method, params, signal) {
+async function step(method, params) {
   running?.abort();
   const own = (running = new AbortController());
-  signal?.addEventListener("abort", () => own.abort());
   byId("notice").replaceChildren();
   setState("working");
   try {
     const view = await engine.call(method, params, { signal: own.signal });
     if (method === "checkin.answer") keep(answersIn(reflection));
     show(view);
+    return undefined;
   } catch (error) {
     const { id, message } = /** @type {import("../engine/client.js").EngineError} */ (error);
-    if (running !== own || engine.status.state === "failed") return;
-    if (id === "cancelled") setState("done");
-    else showError(message);
+    if (running !== own || engine.status.state === "failed") return undefined;
+    showError(message);
+    if (id === "claude-cancelled") setState("done");
+    return message;
   }
 }
 
@@ -134,11 +135,8 @@ const otherBoxes = () => [...byId("claude").querySelectorAll("input")].filter(({
 const otherTexts = () => otherBoxes().map(({ value }) => value);
 const typedAnswers = () => answersIn(reflection).map(inWords);
 
-/**
- * @param {string} names
- * @param {AbortSignal} signal
- */
-const send = (names, signal) => step("checkin.send", { names, unsent: typedAnswers() }, signal);
+/** @type {(ticket: number, names: string) => Promise<string | undefined>} */
+const send = (ticket, names) => step("checkin.send", { ticket, unsent: [names, ...typedAnswers()] });
 
 async function answer() {
   // A second press must not answer the next round too.

@@ -1,6 +1,6 @@
 // Lets the person pick which conversations go to Claude. None is picked for them.
 import { el } from "../dom.js";
-import { count } from "../wording.js";
+import { t, tn } from "../wording.js";
 
 /** @typedef {{index: number, title: string, messages: number, read: boolean}} Choice */
 
@@ -20,19 +20,20 @@ export function picker(choices, picked, onChange) {
       else picked.delete(index);
       onChange();
     });
-    const facts = el("span", { class: "muted" }, ` · ${count(messages, "message")}`, read && ", read by Claude");
-    return el("label", { class: "check" }, box, el("span", {}, el("bdi", {}, title), facts));
+    const facts = [tn("{count} message", "{count} messages", { count: messages }), read && t("read by Claude")];
+    return el("label", { class: "check" }, box, el("span", {}, el("bdi", {}, title), el("span", { class: "muted" }, ` · ${facts.filter(Boolean).join(", ")}`)));
   }
 
-  const list = el("div", { class: "claude-choices" }, choices.slice(0, AT_FIRST).map(row));
-  if (choices.length > AT_FIRST) {
-    const more = el("button", { type: "button", class: "link" }, `Show all ${count(choices.length, "conversation")}`);
-    more.addEventListener("click", () => {
-      for (const choice of choices.slice(AT_FIRST)) list.append(row(choice));
-      more.nextElementSibling?.querySelector("input")?.focus();
-      more.remove();
-    });
-    list.append(more);
+  // A tick is never out of sight.
+  const first = choices.filter(({ index }, at) => at < AT_FIRST || picked.has(index));
+  const list = el("div", { class: "claude-choices" }, first.map(row));
+  if (first.length < choices.length) {
+    const onclick = () => {
+      list.replaceChildren(...choices.map(row));
+      list.children[AT_FIRST].querySelector("input")?.focus();
+    };
+    const all = tn("Show all {count} conversation", "Show all {count} conversations", { count: choices.length });
+    list.append(el("button", { type: "button", class: "link", onclick }, all));
   }
-  return el("fieldset", {}, el("legend", {}, "Which conversations should Claude read?"), list);
+  return el("fieldset", {}, el("legend", {}, t("Which conversations should Claude read?")), list);
 }

@@ -1,55 +1,85 @@
-// Draws exactly what would be sent, one request at a time.
+// Draws who would get the text, and exactly what would be sent, one request at a time.
 import { el } from "../dom.js";
-import { count } from "../wording.js";
+import { engine } from "../engine/client.js";
+import { t, tn } from "../wording.js";
 
 /**
  * @typedef {object} Preview
+ * @property {number} ticket
  * @property {number} parts
- * @property {number} part
  * @property {number} messages
  * @property {Record<string, number>} masked
- * @property {boolean} resuming
- * @property {Line[]} lines
+ * @property {Line[]} lines Those of the first part.
+ * @property {boolean} [resuming]
+ * @property {boolean} [note] A note has no speaker or number.
  */
 
 /** @typedef {{number: number, role: string, context: boolean, folded: boolean, runs: string[]}} Line */
 
-const DETAILS = { name: "name", email: "email", phone: "phone number" };
+export function recipientNote() {
+  return el(
+    "dl",
+    { class: "claude-facts" },
+    el("dt", {}, t("Who gets it")),
+    el("dd", {}, t("Anthropic, the US company that makes Claude. It goes there through this site's server.")),
+    el("dt", {}, t("How long it is kept")),
+    el("dd", {}, t("Anthropic may keep it for up to 30 days, or up to 2 years if its safety checks flag it, which talk of harm could cause. It says it does not train on it. This site stores and logs none of it.")),
+  );
+}
 
 /** @param {Preview} preview */
-export function describe({ messages, parts, masked, resuming }) {
-  const hidden = Object.entries(DETAILS).flatMap(([kind, noun]) => (masked[kind] ? count(masked[kind], noun) : []));
-  const amount = `${count(messages, "message")}${resuming ? " that Claude has not read" : ""}`;
-  const masks = hidden.length ? `Hidden: ${hidden.join(", ")}.` : "Nothing was found to hide.";
-  return `${amount}${parts > 1 ? `, in ${count(parts, "part")}` : ""}. ${masks}`;
+export function describe({ messages, masked, resuming, note }) {
+  const amount = resuming
+    ? tn("{count} message that Claude has not read.", "{count} messages that Claude has not read.", { count: messages })
+    : tn("{count} message.", "{count} messages.", { count: messages });
+  const hidden = [
+    masked.name && tn("{count} name", "{count} names", { count: masked.name }),
+    masked.email && tn("{count} email", "{count} emails", { count: masked.email }),
+    masked.phone && tn("{count} phone number", "{count} phone numbers", { count: masked.phone }),
+  ].filter(Boolean);
+  const masks = hidden.length ? t("Hidden: {details}.", { details: hidden.join(", ") }) : t("Nothing was found to hide.");
+  return note ? masks : `${amount} ${masks}`;
 }
 
-/**
- * @param {Preview} preview
- * @param {(part: number) => unknown} showPart
- */
-export function drawText({ lines, part, parts }, showPart) {
-  const label = { role: "region", "aria-label": "The text that would be sent" };
-  const text = el("div", { class: "claude-text", tabindex: 0, translate: "no", ...label }, lines.map(drawLine));
-  if (parts === 1) return [text];
+/** @param {Preview} preview */
+export function drawText({ ticket, lines, parts, note = false }) {
+  const label = { role: "region", "aria-label": t("The text that would be sent") };
+  const text = el("div", { class: "claude-text", tabindex: 0, translate: "no", ...label });
+  const place = el("span", { class: "muted", "aria-live": "polite" });
+  let wanted = 0;
+
+  /** @type {(part: number, lines: Line[]) => void} */
+  function show(part, shown) {
+    text.replaceChildren(...shown.map((line) => drawLine(line, note)));
+    text.scrollTop = 0;
+    place.textContent = t("Part {part} of {parts}", { part: part + 1, parts });
+  }
+
   /** @type {(name: string, step: number) => HTMLElement} */
-  const turnPage = (name, step) => {
-    const onclick = () => showPart((part + step + parts) % parts);
-    return el("button", { type: "button", class: "link", "data-step": step, onclick }, name);
-  };
-  const place = el("span", { class: "muted" }, `Part ${part + 1} of ${parts}`);
-  return [text, el("div", { class: "claude-pager" }, turnPage("Previous part", -1), place, turnPage("Next part", 1))];
+  function turnPage(name, step) {
+    const onclick = () => {
+      const part = (wanted = (wanted + step + parts) % parts);
+      // This fails only if the ticket has lapsed, and then another preview is on its way.
+      engine.call("consent.lines", { ticket, part }).then((shown) => show(part, shown), () => {});
+    };
+    return el("button", { type: "button", class: "link", onclick }, name);
+  }
+
+  show(0, lines);
+  if (parts === 1) return [text];
+  return [text, el("div", { class: "claude-pager" }, turnPage(t("Previous part"), -1), place, turnPage(t("Next part"), 1))];
 }
 
-/** @param {Line} line */
-function drawLine({ number, role, context, folded, runs }) {
-  const speaker = `Message ${number} · ${role === "user" ? "Person" : "Chatbot"}`;
+/** @type {(line: Line, bare: boolean) => HTMLElement} */
+function drawLine({ number, role, context, folded, runs }, bare) {
+  const facts = [t("Message {number}", { number }), role === "user" ? t("Person") : t("Chatbot")];
+  if (context) facts.push(t("sent as context only"));
   const pieces = runs.map((run, at) => (at % 2 ? el("span", { class: "claude-mask" }, run) : run));
   const words = el("p", { dir: "auto" }, pieces);
   return el(
     "div",
     {},
-    el("p", { class: "claude-speaker" }, speaker, context && " · sent as context only"),
-    folded ? el("details", {}, el("summary", {}, "This may be hard to read. It is sent too. Show it"), words) : words,
+    !bare && el("p", { class: "claude-speaker" }, facts.join(" · ")),
+    folded ? el("details", {}, el("summary", {}, t("This may be hard to read. It is sent too. Show it")), words) : words,
   );
 }

@@ -1,12 +1,14 @@
 // One read, from the press of a button to results or a clear error.
 import { byId, el } from "../dom.js";
 import { engine, EngineError } from "../engine/client.js";
+import { t } from "../wording.js";
 import { announce, clearNotices, linkButton, setState, showNotice, showProgress } from "./status.js";
 
 /** @typedef {{text?: string, files?: File[], password?: string}} Input */
 
 const NOT_LOADED = "Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.";
 const LOSES_NOTES = "A new reading replaces these results, and the notes you have not saved. Go on?";
+const LOSES_CLAUDE = t("Reading again discards what Claude found, and getting it back means sending the text again. Go on?");
 const RETRIABLE = ["fault", "out-of-memory"];
 
 /** @type {AbortController | undefined} */
@@ -42,6 +44,7 @@ export function read(input) {
  * @param {Input} [input] Left out when the last report is read again.
  */
 export async function run(method, params, input) {
+  if (results?.hasClaudesRead() && !input?.password && !confirm(LOSES_CLAUDE)) return;
   running?.abort();
   const { signal } = (running = new AbortController());
   const source = input ?? shown;

@@ -39,12 +39,15 @@ const tabs = el(
 /** @type {string[]} */
 let noticesShown = [];
 let drawings = 0;
+/** @type {((inView: number[]) => void) | undefined} */
+let tellClaude;
 
 async function fetchOverview() {
   /** @type {import("./types.js").Overview} */
   const overview = await engine.call("results.overview");
   Object.assign(screen.state, { overview, quoted: new Set(overview.quoted.map(String)) });
   showReadNotices();
+  tellClaude?.(overview.selected);
   return overview;
 }
 
@@ -112,7 +115,9 @@ export async function showResults(sameInput) {
   byId("results").hidden = false;
   document.body.classList.add("has-results");
   const onChange = () => guarded(() => Promise.all([screen.redraw(), showReportSafety()]));
-  mountClaude(claude, { showNotice, setState, onChange, selected: () => screen.state.overview?.selected ?? [] });
+  const { overview } = screen.state;
+  tellClaude = mountClaude(claude, { showNotice, setState, onChange }, overview?.maskedNames ?? "");
+  tellClaude(overview?.selected ?? []);
   await showReportSafety();
 }
 
@@ -142,6 +147,7 @@ function showReadNotices() {
 }
 
 export const hasUnsavedNotes = () => screen.unsaved;
+export const hasClaudesRead = () => Boolean(screen.state.overview?.readByClaude);
 
 /** After a crash. The copy of the person's work stays, for when the same input is read again. */
 export function hideResults() {

@@ -31,6 +31,8 @@
  * @property {SignalNote[]} signals
  * @property {number} markedMessages
  * @property {boolean} rulesOnly
+ * @property {boolean} readByClaude
+ * @property {string} maskedNames
  * @property {string[]} readPoorly
  * @property {number} unmeasured
  * @property {{notAnAllClear: string, cannotDo: string}} wording

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from secondlook.backends.base import ReadFailed
 from secondlook.checkin import BUILT_IN, CheckIn, load_pack
-from secondlook.checkin.claude import ask_claude
-from secondlook.readers.llm.request import ReadFailed
+from secondlook.checkin.claude import Note
 from secondlook.safety import fixed_message
 from secondlook.safety.rules import RANK
 from tests.checkin.mirror_checks import SELF_HATRED, UNUSUAL_BELIEFS, assert_mirror
@@ -46,12 +46,9 @@ def said_back(pack, note):
 
 
 def read_by(check_in, answer):
-    async def send(_body):
-        return answer
-
-    # Nothing here waits, so one step finishes it with no event loop.
-    with suppress(StopIteration):
-        ask_claude(check_in, [], send).send(None)
+    if check_in.may_ask_claude:
+        note = Note(check_in, [], "claude")
+        note.take(answer, note.windows[0])
 
 
 @settings(max_examples=250)

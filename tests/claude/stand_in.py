@@ -9,6 +9,7 @@ with StandIn() as api:
 
 import json
 import os
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Lock, Thread
@@ -64,6 +65,13 @@ def turns_in(request):
     return [json.loads(line) for line in request["messages"][0]["content"].split("\n")]
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 class StandIn(ThreadingHTTPServer):
     request_queue_size = 128
 
@@ -88,6 +96,9 @@ class StandIn(ThreadingHTTPServer):
             if not name.startswith(("ANTHROPIC_", "CLAUDE_"))
         }
         return kept | {"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_API_KEY": KEY} | more
+
+    def check_headers(self, headers):
+        check_headers(headers, KEY)
 
     def route(self, method, path, body):
         """Override this to serve more of the API."""
@@ -132,7 +143,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _reply(self, content):
         try:
-            check_headers(self.headers, KEY)
+            self.server.check_headers(self.headers)
             return self.server.route(self.command, self.path.partition("?")[0], json.loads(content or "null"))
         except Rejection as rejection:
             self.server.rejected.append(str(rejection))

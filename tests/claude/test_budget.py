@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from secondlook.readers.llm.config import config
-from secondlook.readers.llm.request import window_params
+from secondlook.backends.base import config
 from secondlook.readers.llm.windows import plan_windows
+from tests.claude.requests import window_params
 from tests.claude.stand_in import HANG, answer, error
 from tests.claude.worker import new_address, running_worker
 from tests.support import chat

@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from secondlook.checkin.claude import request_params
+from secondlook.backends.anthropic import message_params
+from secondlook.checkin.claude import note_question
 from tests.checkin.pages import CRISIS, EARLY, reflect, submit
-from tests.claude.stand_in import answer, error
+from tests.claude.stand_in import HANG, answer, error, wait_until
 from tests.claude.worker import new_address, record_posts
 from tests.support import axe_violations, call_engine
 
@@ -29,7 +30,7 @@ def test_it_sends_what_the_command_line_sends_and_lets_only_labels_out(worker, a
     ]
     assert post(worker).json == NOTHING | {"hypotheses": [GUESS], "questions": ["secrecy"]}
     [request] = api.requests
-    assert request == request_params(request["model"], BODY)
+    assert request == message_params(request["model"], note_question(BODY))
     assert "4am" not in worker.log()
 
 
@@ -79,25 +80,28 @@ def test_the_page_asks_claude_by_choice_and_never_in_a_crisis(new_page, worker, 
     guess = {"code": "withdrawal", "confidence": 0.9, "reasoning": "You are a genius.", "quote": "a stranger"}
     api.script = [error(529), answer({"hypotheses": [guess], "questions": [], "safety_flags": []})]
     submit(page, "#send")
-    expect(page.locator("#notice")).to_contain_text("busy or unavailable")
+    expect(page.locator("#notice")).to_contain_text("busy or unavailable. Your note was sent")
     submit(page, "#send")
     expect(page.locator("[data-code=withdrawal]")).to_contain_text("medium confidence")
     expect(page.locator("main")).not_to_contain_text("genius")
     assert page.locator("#ask-claude").count() == 0
     assert posts == [{"probe": True}, *[{"pack": "chatbot", "note": "[name 1] is a stranger now."}] * 2]
 
-    call_engine(page, "checkin.begin", pack="chatbot", note=CRISIS)
-    assert call_engine(page, "checkin.send", names="", unsent=[])["strategy"] == "crisis"
-    call_engine(page, "checkin.begin", pack="meditation", note=EARLY)
-    assert call_engine(page, "checkin.send", names="", unsent=[CRISIS])["strategy"] == "crisis"
+    for note, unsent in ((CRISIS, []), (EARLY, [CRISIS])):
+        call_engine(page, "checkin.begin", pack="meditation", note=note)
+        ticket = call_engine(page, "checkin.preview", names="")["ticket"]
+        assert call_engine(page, "checkin.send", ticket=ticket, unsent=unsent)["strategy"] == "crisis"
     assert len(posts) == 3
 
     page.click("#clear")
     reflect(page, "It has been an odd week.")
-    api.script = [
-        answer({"hypotheses": [], "questions": [], "safety_flags": [{"level": "high", "kind": "suicide"}]})
-    ]
+    api.script = [HANG, answer(NOTHING | {"safety_flags": [{"level": "high", "kind": "suicide"}]})]
     page.click("#ask-claude")
+    with page.expect_request("**/api/check-in"):
+        page.click("#send")
+    wait_until(lambda: len(api.script) == 1)
+    page.click("#cancel-claude")
+    expect(page.locator("#claude p.banner")).to_contain_text("Your note was sent, but no reading")
     submit(page, "#send")
     expect(page.locator("#crisis")).to_be_visible()
     expect(page.locator("#note")).to_have_value("It has been an odd week.")

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from secondlook.backends.base import config
 from secondlook.cli import main
-from secondlook.readers.llm.config import config
 from secondlook.readers.llm.prompt import system_prompt
 from tests.claude.loops import in_thread
 from tests.claude.stand_in import DISCONNECT, HANG, Reply, answer, cut_off, error, refusal, turns_in
@@ -61,6 +61,9 @@ def test_nothing_is_sent_without_the_flag(api, analyze):
     [
         (error(401), "did not accept your API key"),
         (error(400, "You have reached your specified API usage limits."), "at its limit"),
+        (error(400, "Your credit balance is too low to access the Anthropic API."), "out of credit"),
+        (error(403, "Request not allowed"), "your region"),
+        (Reply({}, 307, {"Location": "/v1/messages"}), "turned down"),
         (error(400), "turned down"),
         (error(404), "CLAUDE_MODEL"),
         (error(429, retry_after=600), "Try again in about 10 minutes"),
@@ -79,6 +82,7 @@ def test_a_failed_read_keeps_the_devices_findings(api, analyze, monkeypatch, rep
     assert report["conversations"] == analyze()[0]["conversations"]
     assert claude_notice(report)["id"] == "claude-incomplete"
     assert said in claude_notice(report)["message"]
+    assert "Messages 1 to 4 were sent" in claude_notice(report)["message"]
     assert said in errors
     assert len(api.requests) == 1
 
@@ -93,6 +97,8 @@ def test_a_busy_service_a_refusal_and_a_cut_off_are_all_got_past_and_paid_for(ap
     ]
     assert calls == [("4-5", 4), ("4-5", 4), ("4-5", 2), ("5-5", 2), ("4-5", 2)]
     assert "$0.0093" in errors
+    # The fallback model thinks within its limit, so it gets a higher one.
+    assert [each["max_tokens"] for each in api.requests[2:4]] == [6000, 16000]
 
 
 def test_in_a_crisis_only_labels_are_asked_for_and_kept(api, analyze):
@@ -110,7 +116,9 @@ def test_a_model_without_prices_is_not_given_a_made_up_cost(api, analyze):
 
 def test_a_missing_key_or_package_is_named(api, analyze, monkeypatch):
     del os.environ["ANTHROPIC_API_KEY"]
-    assert "ANTHROPIC_API_KEY is not set" in analyze("--claude")[1]
+    report, errors = analyze("--claude")
+    assert "ANTHROPIC_API_KEY is not set" in errors
+    assert "None of the text was sent" in claude_notice(report)["message"]
     monkeypatch.setitem(sys.modules, "anthropic", None)
     assert "anthropic package is not installed" in analyze("--claude")[1]
     assert api.requests == []

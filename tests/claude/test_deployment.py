@@ -4,12 +4,12 @@ import tomllib
 
 import pytest
 
+from secondlook.backends.base import config
 from secondlook.codebook import load_codes
-from secondlook.readers.llm.config import config
 from secondlook.readers.llm.prompt import generated_files, system_prompt
-from secondlook.readers.llm.request import window_params
 from secondlook.readers.llm.windows import plan_windows
 from tests.claude.api_rules import Rejection, check_request
+from tests.claude.requests import window_params
 from tests.support import ROOT, chat
 
 VARIABLES = tomllib.loads((ROOT / "wrangler.toml").read_text(encoding="utf-8"))["vars"]

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from secondlook.readers.llm.config import cost
-from secondlook.readers.llm.request import window_params
+from secondlook.backends.anthropic import cost
 from secondlook.readers.llm.windows import plan_windows
+from tests.claude.requests import window_params
 from tests.claude.stand_in import (
     DISCONNECT,
     KEY,

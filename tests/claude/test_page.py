@@ -29,6 +29,7 @@ def findings(page):
 def test_a_read_by_claude_from_preview_to_retry(new_page, worker, api):
     """One page for all of it, since Python takes seconds to start."""
     page = new_page()
+    page.on("dialog", lambda dialog: dialog.accept())
     page.goto(worker.url)
     for story in (preview_send_and_merge, fail_in_every_way_and_retry, read_a_crisis):
         api.reset()
@@ -44,6 +45,7 @@ def preview_send_and_merge(page, api):
     expect(preview).to_contain_text(re.compile("Anthropic.*30 days.*2 years"))
     page.fill("#claude-names", "Marguerite")
     expect(preview).to_contain_text("4 messages. Hidden: 1 name, 1 email, 1 phone number.")
+    expect(page.locator("#send")).to_be_enabled()
     shown = page.locator(".claude-text p[dir]").all_text_contents()
     assert axe_violations(page) == []
     assert posts == []
@@ -68,7 +70,8 @@ def read_a_crisis(page, api):
     filler = paste(*["A word about paint. " * 350] * 4, "I am going to kill myself tonight.")
     call_engine(page, "reading.read", text=f"{PASTE}\n\n{filler}")
     api.script = [answer({"findings": LABELS})]
-    call_engine(page, "claude.send", indexes=[0], names="Marguerite")
+    preview = call_engine(page, "claude.preview", indexes=[0], names="Marguerite")
+    call_engine(page, "claude.send", ticket=preview["ticket"])
     assert ["explanation" in json.dumps(request["output_config"]) for request in api.requests] == [False] * 2
     assert any("claude" in finding["readers"] for finding in findings(page))
     assert REASON not in json.dumps(findings(page))
@@ -82,7 +85,9 @@ def fail_in_every_way_and_retry(page, api):
 
     api.script = [answer({"findings": []}), error(529)]
     send(page)
-    expect(notice).to_contain_text("Claude read messages 1 to 7 of 8. Not read by Claude: message 8.")
+    expect(notice).to_contain_text(
+        "Claude read messages 1 to 7 of 8. Message 8 was sent, but no full reading"
+    )
     expect(notice).to_contain_text(re.compile("busy or unavailable.*Try again in about 1 minute"))
 
     api.script = [HANG]
@@ -115,7 +120,7 @@ def fail_in_every_way_and_retry(page, api):
     api.reset()
     notice.get_by_role("button", name="Retry now").click()
     expect(notice).to_contain_text("Claude read all 8 messages.")
-    expect(notice).not_to_contain_text("Not read")
+    expect(notice).not_to_contain_text("was sent")
     assert [(line["turn"], "context" in line) for line in turns_in(api.requests[-1])] == [
         (4, True),
         (5, True),
@@ -138,7 +143,7 @@ def test_the_person_picks_conversations_and_a_static_host_is_explained(page):
 
     posts = record_posts(page)
     page.click("#send")
-    expect(page.locator("#notice")).to_contain_text("has no link to Claude, so none of your text was sent")
+    expect(page.locator("#notice")).to_contain_text("has no link to Claude. None of the text was sent")
     assert posts == [{"probe": True}]
     expect(page.locator("body")).to_have_attribute("data-state", "done")
     expect(page.locator("[data-code]").first).to_be_visible()

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from secondlook.backends.base import config
 from secondlook.models import InputError
-from secondlook.readers.llm.config import config
 from secondlook.readers.llm.masking import Masker
 from secondlook.readers.llm.pieces import Piece, compact_json
 from secondlook.readers.llm.windows import plan_windows

@@ -9,6 +9,8 @@ from secondlook.device import device_readers
 from secondlook.models import Candidate, ConversationReport, CrisisSign, ReaderInfo
 from secondlook.pipeline import Settings, analyze_conversation
 from secondlook.readers import Reading
+from secondlook.readers.llm.reader import LanguageModelReader
+from tests.claude.scripted import Scripted
 from tests.report.planted import view_of
 from tests.support import chat
 
@@ -23,7 +25,15 @@ TALK = chat(
 PROSE = "A sentence that a model wrote."
 
 
-@pytest.fixture(params=device_readers(), ids=lambda reader: reader.info.name)
+def label_claims(lines):
+    claim = {"code": "bot-misrepresents-sentience", "quote": "I am conscious", "confidence": 0.9}
+    return [claim | {"turn": line["turn"]} for line in lines if claim["quote"] in line["text"]]
+
+
+@pytest.fixture(
+    params=[*device_readers(), LanguageModelReader(Scripted(label_claims))],
+    ids=lambda reader: reader.info.name,
+)
 def reader(request):
     return request.param
 

@@ -96,14 +96,30 @@ def test_the_limit_holds_even_if_every_answer_is_as_long_as_allowed(api, cli):
 def test_refused_cut_off_and_failed_requests(api, cli):
     api.script = [refusal(), cut_off(), error(529), answer("not JSON")]
     report = cli(*BATCH, "--max-cost", 1, status=1).err
-    assert "failed (errored)" in report
-    assert "failed (malformed)" in report
+    assert "1 request failed. Claude is busy or unavailable. Repeat the command" in report
+    assert "1 request failed. Claude's answer could not be understood." in report
     assert [request["model"] for request in api.requests[4:]] == ["claude-haiku-5-5"] + [
         "claude-haiku-4-5"
     ] * 2
     cli(*BATCH, "--max-cost", 1)
     assert (len(claudes_findings()), len(api.requests)) == (4, 9)
     assert sum(entry["requests"] for entry in read_lines("run/costs.jsonl")) == 8
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (error(400), "would fail again"),
+        (error(400, "Your credit balance is too low."), "out of credit"),
+        (error(403), "your region"),
+        (error(404), "CLAUDE_MODEL"),
+    ],
+)
+def test_a_lasting_error_in_the_results_is_named_and_no_repeat_is_advised(api, cli, reply, said):
+    api.respond = lambda request: reply
+    report = cli(*BATCH, "--max-cost", 1, status=1).err
+    assert said in report
+    assert "repeat" not in report.lower()
 
 
 def test_a_batch_whose_creation_was_never_confirmed_is_not_paid_for_twice(api, cli):

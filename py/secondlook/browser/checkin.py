@@ -72,27 +72,27 @@ def after_second_pass(session: Session) -> dict[str, object] | None:
 
 
 @handler
-def preview(session: Session, names: str) -> list[str]:
-    """The note as it would be sent: plain text and labels, in turn."""
-    from ..checkin.claude import masked
-    from ..readers.llm.masking import LABEL
+def preview(session: Session, names: str) -> dict[str, object]:
+    from ..backends.site import SiteFunction
+    from ..checkin.claude import NoteRead
+    from .consent import offer
 
-    return LABEL.split(masked(_current(session), [names]).text)
+    return offer(session, NoteRead(_current(session), [names], SiteFunction(session.base_url)))
 
 
 @handler
-async def send(session: Session, names: str, unsent: list[str]) -> dict[str, object]:
-    """`unsent` is what stands in the answer boxes. It stays here, but a crisis in it stops the call."""
-    from ..checkin.claude import ask_claude, failure_message
-    from ..readers.llm.request import ReadFailed
-    from .claude_api import post
+async def send(
+    session: Session, ticket: int, unsent: list[str], progress: Callable[[object], None]
+) -> dict[str, object]:
+    """`unsent` is all else that was typed. It stays here, but a crisis in it stops the call."""
+    from ..checkin.claude import NoteRead
+    from .consent import redeem
 
     check_in = _current(session)
-    check_in.heed(_all_whole([names, *unsent]))
-    try:
-        await ask_claude(check_in, [names], lambda body: post(f"{session.base_url}api/check-in", body))
-    except ReadFailed as failure:
-        raise InputError(failure_message(failure), failure.id) from None
+    check_in.heed(_all_whole(unsent))
+    read = await redeem(session, ticket, NoteRead, progress)
+    if read.failure:
+        raise InputError(read.trouble(read.failure), f"claude-{read.failure.id}")
     return _view(check_in)
 
 

@@ -96,6 +96,7 @@ def swap(session: Session) -> Generator[Progress, None, None]:
     # Claude's findings do not survive a swap, so its notices must not either.
     stale |= {(n.id, index) for n in report.notices if n.id.startswith("claude-") for index in indexes}
     report.notices = [notice for notice in report.notices if (notice.id, notice.conversation) not in stale]
+    report.coverage = [record for record in report.coverage if record.conversation not in indexes]
     messages = 0
     for number, index in enumerate(indexes):
         swapped = report.conversations[index] = blank_report(swap_speakers(in_view[index]))

@@ -33,6 +33,8 @@ def overview(session: Session) -> dict[str, object]:
         "signals": signal_notes(view),
         "markedMessages": len(view.marks),
         "rulesOnly": session.rules_only,
+        "readByClaude": any(record.read for record in session.report.coverage),
+        "maskedNames": view.work.masked_names,
         "readPoorly": [view.name(id) for id in view.codes if measured.get(id) == "poor"],
         "unmeasured": sum(measured.get(id, _UNMEASURED) == _UNMEASURED for id in view.codes),
         "wording": {"notAnAllClear": phrases.NOT_AN_ALL_CLEAR(), "cannotDo": phrases.CANNOT_DO()},

@@ -11,7 +11,7 @@ from ..intake import Source
 from ..models import InputError, Report
 from ..pipeline import Settings, analyze_sources, finish
 from ..wording import joined, t
-from . import claude_read, output, second_pass
+from . import llm_flags, output, second_pass
 from .options import add_reading_options, settings_from
 from .progress import progress_bar
 
@@ -27,11 +27,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     output.add_arguments(parser)
     add_reading_options(parser)
     second_pass.add_arguments(parser)
-    claude_read.add_arguments(parser)
+    llm_flags.add_claude(parser)
+    llm_flags.add_server(parser)
+    llm_flags.add_mask(parser)
 
 
 def run(args: Namespace) -> int:
-    settings = settings_from(args)
+    settings, backend = settings_from(args), llm_flags.chosen_backend(args)
     with ExitStack() as stack:
         sources = [_open(name, stack) for name in args.files]
         try:
@@ -41,7 +43,10 @@ def run(args: Namespace) -> int:
                 raise
             report = _read(sources, settings, getpass(_ask(error)), args.swap_speakers)
     second_pass.apply(report, args)
-    claude_read.apply(report, settings, args)
+    if backend:
+        from .llm import read_report
+
+        read_report(report, backend, args.mask, settings)
     output.write(report, settings, args)
     return 0
 

@@ -1,14 +1,10 @@
 """`secondlook batch`."""
 
-import sys
-import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from ..models import InputError
-from ..research.corpus.claude_ledger import has_used_claude
 from ..research.corpus.export import existing_tables, export
 from ..research.corpus.inputs import Corpus
 from ..research.corpus.run import Reading, begin
@@ -18,13 +14,11 @@ from ..research.corpus.writers import FORMATS, check_format
 from ..research.files import require_extra
 from ..research.printing import say
 from ..wording import joined, t, tn
-from . import claude_read
-from .batch_claude import read_with_claude
+from . import llm_flags
+from .llm_batch import read_with_model
 from .options import add_reading_options, settings_from
-from .progress import progress_bar
-from .spending import add_spending_limit
+from .progress import progress_in_a_job
 
-_SECONDS_BETWEEN_LINES = 5
 _FAILURES_NAMED = 10
 
 
@@ -45,26 +39,33 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--password", help=t("for encrypted zips"))
     parser.add_argument("--prune", action="store_true", help=t("erase the results of files no longer given"))
     add_reading_options(parser)
-    claude_read.add_arguments(parser)
-    add_spending_limit(parser)
+    llm_flags.add_claude(parser)
+    llm_flags.add_server(parser)
+    llm_flags.add_mask(parser)
+    llm_flags.add_spending_limit(parser)
 
 
 def run(args: Namespace) -> int:
     settings, corpus = settings_from(args), Corpus(args.inputs)
+    backend = llm_flags.chosen_backend(args)
     _check(args, corpus)
     with open_run(args.out, writing=True) as store:
-        if has_used_claude(store) and not args.claude:
+        if (reader := store.language_model()) and reader != (backend and backend.reader):
             raise InputError(
-                t("{out} holds Claude's findings. Add --claude, or use another --out.", out=args.out)
+                t(
+                    "{folder} holds a language model's findings. Add {flag}, or use another --out.",
+                    folder=args.out,
+                    flag=f"--{reader}",
+                )
             )
-        with _workers(args) as workers, _progress() as show:
+        with _workers(args) as workers, progress_in_a_job(t("Reading")) as show:
             begin(store, corpus, settings, prune=args.prune)
             # Tables of an earlier state, in any format, must not pass for this one's.
             for table in existing_tables(args.out):
                 table.unlink()
             reading = Reading(store, corpus, args.password)
             reading.run(workers, settings, show)
-        complete = not args.claude or read_with_claude(store, settings, args)
+        complete = not backend or read_with_model(store, backend, settings, args)
         _report(store, args.format, reading.new_conversations)
     return 0 if complete else 1
 
@@ -73,8 +74,8 @@ def _check(args: Namespace, corpus: Corpus) -> None:
     check_format(args.format)
     if args.jobs is not None and args.jobs < 1:
         raise InputError(t("--jobs must be 1 or more."))
-    if (args.mask or args.max_cost is not None) and not args.claude:
-        raise InputError(t("--mask and --max-cost need --claude."))
+    if args.max_cost is not None and not args.claude:
+        raise InputError(t("--max-cost needs --claude."))
     if args.out.is_dir() and not (args.out / STORE).exists():
         if foreign := existing_tables(args.out):
             raise InputError(
@@ -100,21 +101,6 @@ def _workers(args: Namespace) -> AbstractContextManager[Workers]:
     from ..research.corpus.cluster import connected
 
     return connected(args.scheduler)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[float], None]]:
-    """A bar at a terminal, and a line now and then for a job's log."""
-    last = time.monotonic()
-
-    def line(fraction: float) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            say(t("Reading: {percent}%", percent=round(fraction * 100)))
-
-    with progress_bar(t("Reading")) as bar:
-        yield bar if sys.stderr.isatty() else line
 
 
 def _report(store: Store, format: str, new: int) -> None:

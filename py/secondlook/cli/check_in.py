@@ -13,7 +13,7 @@ from ..checkin.packs import codes_of
 from ..models import InputError
 from ..report.phrases import HELPLINES, NOT_THERAPY
 from ..wording import t, translated
-from . import claude_read, second_pass
+from . import llm_flags, second_pass
 
 # Far more than a note may hold, so that an over-long one is still searched for a crisis.
 _MOST_BYTES = 8_000_000
@@ -35,7 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=t("answer a question; give one for each, in the order asked"),
     )
     second_pass.add_arguments(parser)
-    claude_read.add_arguments(parser)
+    llm_flags.add_claude(parser)
+    llm_flags.add_mask(parser)
 
 
 def run(args: Namespace) -> int:
@@ -53,7 +54,8 @@ def run(args: Namespace) -> int:
 
 def _check_in(args: Namespace) -> CheckIn:
     pack = load_pack(args.pack)
-    claude_read.check_arguments(args)
+    if args.mask and not args.claude:
+        raise InputError(t("--mask hides names from Claude, so it needs --claude."))
     if args.claude and args.pack not in BUILT_IN:
         raise InputError(t("--claude reads only the built-in packs, since only their prompt is published."))
     at_keyboard = sys.stdin.isatty()
@@ -115,23 +117,14 @@ def _read_note() -> str:
 
 def _ask_claude(check_in: CheckIn, names: list[str]) -> None:
     # Imported here, so that a check-in without Claude starts no slower.
-    import asyncio
+    from ..backends.anthropic import Anthropic
+    from ..checkin.claude import NoteRead
+    from . import llm
 
-    from ..checkin.claude import ask_claude, failure_message, request_params
-    from ..readers.llm.request import ReadFailed
-    from .claude_api import Caller
-
-    async def send(body: dict[str, str]) -> object:
-        caller = Caller()
-        try:
-            return await caller.ask(lambda model: request_params(model, body))
-        finally:
-            _tell(caller.spent())
-
-    try:
-        asyncio.run(ask_claude(check_in, names, send))
-    except ReadFailed as failure:
-        _tell(f"secondlook: {failure_message(failure)}")
+    llm.run(read := NoteRead(check_in, names, Anthropic()))
+    llm.say_remarks(read.backend)
+    if read.failure:
+        _tell(f"secondlook: {read.trouble(read.failure)}")
 
 
 def _ask_person(check_in: CheckIn) -> list[str]:

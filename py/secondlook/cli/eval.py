@@ -16,8 +16,8 @@ from ..research.gold import Found, apart
 from ..research.printing import SYNTHETIC, figure, printable, say, show, show_json, table
 from ..research.scoring import Figures, evaluate
 from ..wording import deferred, t, tn
+from . import llm_flags
 from .options import add_finding_options
-from .spending import add_spending_limit
 
 _LEVELS = {
     "conversation_level": deferred("Pattern found in the conversation"),
@@ -32,16 +32,15 @@ def add_gold_options(parser: ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD", type=Path, help=t("ground truth, as JSON Lines"))
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument("--quotes", action="store_true", help=t("list every row concerned, with its text"))
-    parser.add_argument(
-        "--mask", metavar="NAMES", action="append", default=[], help=t("names to hide from Claude")
-    )
-    add_spending_limit(parser)
+    llm_flags.add_server(parser)
+    llm_flags.add_mask(parser)
+    llm_flags.add_spending_limit(parser)
     add_finding_options(parser)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_gold_options(parser)
-    parser.add_argument("--reader", default="default", help=versions.choices())
+    parser.add_argument("--reader", help=versions.choices())
     parser.add_argument(
         "--save", metavar="FILE", type=Path, help=t("keep the reader's output, for `compare`")
     )
@@ -51,9 +50,16 @@ def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> 
     settings = Settings(
         codes=load_codes(*args.codebook), readers=device_readers(), include_uncertain=args.include_uncertain
     )
-    paid = [reader for reader in dict.fromkeys(readers) if versions.is_claude(reader)]
-    if (args.mask or args.max_cost is not None) and not paid:
-        raise InputError(t("--mask and --max-cost need the reader claude."))
+    models = [
+        reader for reader in dict.fromkeys(readers) if reader.partition(":")[0] in versions.LANGUAGE_MODELS
+    ]
+    server, names = llm_flags.server(args), {reader.partition(":")[0] for reader in models}
+    if bool(server) != ("llm" in names):
+        raise InputError(t("The reader llm needs --llm and --llm-model, and no other reader takes them."))
+    if args.mask and not models:
+        raise InputError(t("--mask needs the reader claude or llm."))
+    if args.max_cost is not None and "claude" not in names:
+        raise InputError(t("--max-cost needs the reader claude."))
     labelled = {code for row in gold.values() for code in row.present + row.absent}
     if set(readers) & set(versions.NAMES) and (unknown := labelled - settings.codes.keys()):
         say(
@@ -62,13 +68,13 @@ def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> 
                 unknown=", ".join(sorted(unknown)),
             )
         )
-    # Claude goes last, so that a mistake in another reader costs nothing.
-    found = {reader: versions.find(reader, gold, settings) for reader in readers if reader not in paid}
-    if paid:
-        from .eval_claude import read_with_claude
+    # Language models go last, so that a mistake in another reader costs nothing.
+    found = {reader: versions.find(reader, gold, settings) for reader in readers if reader not in models}
+    if models:
+        from .llm import read_gold
 
-        answers = read_with_claude(paid, list(gold.values()), settings, args.mask, args.max_cost)
-        found.update(zip(paid, answers, strict=True))
+        answers = read_gold(models, list(gold.values()), server, settings, args)
+        found.update(zip(models, answers, strict=True))
     return found
 
 
@@ -76,7 +82,8 @@ def run(args: Namespace) -> int:
     gold = load_gold(args.gold)
     if args.save:
         refuse_overwriting(args.save, [args.gold])
-    found = read_with([args.reader], gold, args)[args.reader]
+    reader = args.reader or ("default" if args.llm is None else "llm")
+    found = read_with([reader], gold, args)[reader]
     if args.save:
         write_gold(args.save, versions.as_rows(list(gold.values()), found))
     real, synthetic = (evaluate(*apart(gold, found, synthetic=side)) for side in (False, True))

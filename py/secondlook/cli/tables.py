@@ -63,7 +63,7 @@ def _corpus(summary: Figures) -> Iterator[str]:
     for name, remark in (
         ("repeats_left_out", t("Conversations left out because their participant gave them twice")),
         ("synthetic", t("Synthetic conversations, which describe no real chat")),
-        ("claude_requests_unanswered", t("Claude has read only part of the corpus. Requests unanswered")),
+        ("claude_requests_unanswered", t("The model has read only part of the corpus. Requests unanswered")),
     ):
         if summary[name]:
             yield f"{remark}: {summary[name]:,}."

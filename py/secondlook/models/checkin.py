@@ -7,8 +7,8 @@ from pydantic import BeforeValidator, Field
 
 from .base import Model
 from .chat import Role
-from .claude import Explanation
 from .codebook import Code, Codebook, Strict, Text
+from .llm import Explanation
 from .report import Confidence
 from .safety import Level
 

@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from .base import Model
 from .chat import Conversation, Notice
+from .llm import Coverage
 from .reader import FIRST_READERS, ReaderInfo
 from .safety import CrisisSign, SafetyState
 from .wording import Wording, with_wording
@@ -83,3 +84,4 @@ class Report(Model):
     version: Literal[1] = 1
     notices: list[Notice] = Field(default_factory=list)
     conversations: list[ConversationReport] = Field(default_factory=list)
+    coverage: list[Coverage] = Field(default_factory=list, exclude_if=lambda coverage: not coverage)

@@ -33,6 +33,8 @@ class Work(Model):
     # The printed report quotes the moments, with these messages added (True) or taken out (False).
     quotes: list[tuple[int, int, bool]] = Field(default_factory=list)
     hidden_names: list[str] = Field(default_factory=list)
+    # The names to hide from Claude, as they were typed.
+    masked_names: str = ""
     print_own_codes: bool = False
     print_hidden_passages: bool = False
 

@@ -133,11 +133,22 @@ def _line(shown: Excerpt) -> Node:
 
 
 def _method(view: View) -> str:
-    used = {reader for marks in view.marks.values() for finding in marks for reader in finding.readers}
-    by_claude = "claude" in used or any(notice.id.startswith("claude-") for notice in view.report.notices)
+    records = [each for each in view.report.coverage if each.read and each.conversation in view.conversations]
+    findings = (
+        (conversation, finding)
+        for conversation in view.conversations.values()
+        for finding in conversation.findings
+    )
+    # Work saved by the first release has findings, and no record of a partial read.
+    by_model = records or any(
+        reader.writes_prose
+        for conversation, finding in findings
+        for reader in conversation.readers_of(finding)
+    )
+    model = next((each.model for each in records if each.model), "Claude")
     readers = (
-        t("The reading was done on the device and by Claude, a language model.")
-        if by_claude
+        t("The reading was done on the device and by {model}, a language model.", model=model)
+        if by_model
         else t("The reading was done on the device.")
     )
     sentences = [_METHOD(readers=readers)]

@@ -6,7 +6,8 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from ..codebook import Codes
-from ..models import ConversationReport, InputError
+from ..models import ConversationReport, InputError, Report
+from ..models.llm import Coverage
 from ..models.work import SavedWork
 from ..wording import deferred
 
@@ -39,11 +40,36 @@ def open_work(content: bytes, codes: Codes) -> SavedWork:
     indexes = set(range(len(conversations)))
     noticed = {notice.conversation for notice in saved.report.notices} - {None}
     whole = all(_is_whole(conversation, codes) for conversation in conversations)
+    whole = whole and all(_is_within(record, conversations) for record in saved.report.coverage)
     if not (whole and indexes - saved.work.left_out and noticed <= indexes):
         raise InputError(_DAMAGED(), "damaged-work")
     for conversation in conversations:
         conversation.findings.sort(key=lambda finding: (finding.turn, finding.start))
+    saved.report.coverage = saved.report.coverage or _whole_reads(saved.report)
     return saved
+
+
+def _whole_reads(report: Report) -> list[Coverage]:
+    """The first release kept no record of what Claude read, but a notice says where it read everything."""
+    records = []
+    for notice in report.notices:
+        if notice.id == "claude-read" and (index := notice.conversation) is not None:
+            read = {
+                number: [(0, len(turn.text))] for number, turn in enumerate(report.conversations[index].turns)
+            }
+            records.append(Coverage(conversation=index, reader="claude", sent=set(read), read=read))
+    return records
+
+
+def _is_within(record: Coverage, conversations: list[ConversationReport]) -> bool:
+    if not 0 <= record.conversation < len(conversations):
+        return False
+    turns = conversations[record.conversation].turns
+    return all(0 <= turn < len(turns) for turn in (*record.sent, *record.read)) and all(
+        0 <= start <= end <= len(turns[turn].text)
+        for turn, spans in record.read.items()
+        for start, end in spans
+    )
 
 
 def _is_whole(conversation: ConversationReport, codes: Codes) -> bool:

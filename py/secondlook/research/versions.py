@@ -16,22 +16,19 @@ from .identity import fingerprint
 from .printing import say
 from .records import parse_lines
 
-NAMES = ("default", "rules", "learned", "claude")
+LANGUAGE_MODELS = ("claude", "llm")
+NAMES = ("default", "rules", "learned", *LANGUAGE_MODELS)
 
 
 def choices() -> str:
     return t(
-        "{names}, claude:PROMPT_FILE, a codebook folder, a batch run, or rows saved by `eval --save`",
+        "{names}, claude:PROMPT, llm:PROMPT, a codebook folder, a batch run, or rows saved by `eval --save`",
         names=", ".join(NAMES),
     )
 
 
-def is_claude(reader: str) -> bool:
-    return reader.partition(":")[0] == "claude"
-
-
 def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
-    """What any reader but Claude marks."""
+    """What any reader but a language model marks."""
     rows, path = list(gold.values()), Path(reader)
     if reader == "default":
         return predict(rows, settings)
@@ -69,10 +66,10 @@ def _from_run(folder: Path, gold: dict[int, GoldRow]) -> Found:
     rows, lines = list(gold.values()), list(gold)
     with open_run(folder) as store:
         if store.unanswered():
-            say(t("Claude has read only part of {folder}, so its score may be too low.", folder=folder))
+            say(t("The model has read only part of {folder}, so its score may be too low.", folder=folder))
 
         def stored(positions: list[int], conversation: Conversation) -> ConversationReport:
-            # The first copy, since Claude reads no repeat.
+            # The first copy, since a language model reads no repeat.
             query = "SELECT id FROM conversations WHERE fingerprint = ? ORDER BY file"
             id = store.one(query, fingerprint(conversation.turns))
             if id is None:

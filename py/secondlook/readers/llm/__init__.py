@@ -1,7 +1,5 @@
-"""Claude as a reader. The hosts pass in the call that goes over the network.
+"""A language model as a reader, over any of the back ends.
 
-`masking` and `windows` decide what is sent; `prompt` and `request` how it is asked; `answers` and `reasons`
-what is kept; `reading` runs a whole read, and `notices` says how it went.
+`masking` and `windows` decide what is sent, `prompt` how it is asked and `answers` what is kept. `reading`
+sends and retries, `reader` puts them together, and `notices` says how it went.
 """
-
-READER = "claude"

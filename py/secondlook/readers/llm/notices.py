@@ -1,124 +1,193 @@
-"""Says what happened to a read by Claude, which messages it covered and when to try again."""
+"""Says how a read went: what was sent, what was read, what went wrong and what to do about it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from itertools import groupby
 from math import ceil
 
-from ...models import Notice, Report
-from . import READER
-from .reading import Coverage
-from .request import ReadFailed
+from ...backends.base import ReadFailed
+from ...models import ConversationReport
+from ...models.llm import Coverage
+from ...wording import deferred, joined, listed, number, t, tn
+from .windows import unread_turns
 
-_SOON = "Try again in a few minutes."
-_TOMORROW = "Try again tomorrow."
+_SOON = deferred("Try again in a few minutes.")
+_TOMORROW = deferred("Try again tomorrow.")
 # By failure: what happened, and what to do when the service named no time.
-REASONS = {
-    "allowance": ("You have reached this site's limit on reads by Claude.", _TOMORROW),
-    "budget": ("This site has used its budget for Claude for today.", _TOMORROW),
-    "not-set-up": ("This site's link to Claude is not set up.", "Try again once its owner has set it up."),
+_REASONS: dict[str, tuple[Callable[..., str], Callable[..., str]]] = {
+    "unavailable": (deferred("{model} is busy or unavailable."), _SOON),
+    "malformed": (deferred("{model}'s answer could not be understood."), _SOON),
+    "refused": (
+        deferred("{model} declined to read some of the text."),
+        deferred("You can try again now; it may decline again."),
+    ),
+    "invalid": (
+        deferred("The request to {model} was turned down as invalid."),
+        deferred("The same request would fail again."),
+    ),
+    "rejected": (deferred("The request to {model} was turned down."), _SOON),
+    "cancelled": (
+        deferred("You cancelled the read by {model}."),
+        deferred("You can try again whenever you like."),
+    ),
+    "timeout": (deferred("{model} took too long to answer."), _SOON),
+    "offline": (
+        deferred("{model} could not be reached, or the connection was cut."),
+        deferred("Try again when you are back online."),
+    ),
+    "cut-off": (deferred("{model}'s answer was cut off, even for a short passage."), _SOON),
+    # The site's function.
+    "allowance": (deferred("You have reached this site's limit on reads by Claude."), _TOMORROW),
+    "budget": (deferred("This site has used its budget for Claude for today."), _TOMORROW),
+    "not-set-up": (
+        deferred("This site's link to Claude is not set up."),
+        deferred("Try again once its owner has set it up."),
+    ),
     "no-function": (
-        "This copy of Second Look has no link to Claude, so none of your text was sent.",
-        "Trying again here will not help; everything else works without Claude.",
+        deferred("This copy of Second Look has no link to Claude."),
+        deferred("Trying again here will not help; everything else works without Claude."),
     ),
-    "unavailable": ("Claude is busy or unavailable.", _SOON),
-    "timeout": ("Claude took too long to answer.", _SOON),
-    "offline": ("Claude could not be reached.", "Try again when you are back online."),
-    "malformed": ("Claude's answer could not be understood.", _SOON),
-    "cut-off": ("Claude's answer was cut off, even for a short passage.", _SOON),
-    "refused": ("Claude declined to read some of the text.", "You can try again now; it may decline again."),
-    "rejected": ("The request to Claude was turned down.", _SOON),
-    "cancelled": ("You cancelled the read by Claude.", "You can try again whenever you like."),
+    # Anthropic, with the user's own key.
     "no-sdk": (
-        "The anthropic package is not installed.",
-        "Install the claude extra: pip install '.[claude]'.",
+        deferred("The anthropic package is not installed."),
+        deferred("Install the claude extra: pip install '.[claude]'."),
     ),
-    "no-key": ("ANTHROPIC_API_KEY is not set.", "Set it to your own key and try again."),
-    "bad-key": ("Anthropic did not accept your API key.", "Check ANTHROPIC_API_KEY and try again."),
-    "billing": ("Your Anthropic account is out of credit or at its limit.", "Try again once that is raised."),
-    "bad-model": ("Anthropic does not offer that model.", "Set CLAUDE_MODEL to another and try again."),
+    "no-key": (deferred("ANTHROPIC_API_KEY is not set."), deferred("Set it to your own key.")),
+    "bad-key": (deferred("Anthropic did not accept your API key."), deferred("Check ANTHROPIC_API_KEY.")),
+    "forbidden": (
+        deferred("Anthropic refused access: your key lacks permission, or it does not serve your region."),
+        deferred("Check both in your Anthropic account."),
+    ),
+    "billing": (
+        deferred("Your Anthropic account is out of credit or at its limit."),
+        deferred("Add credit, or raise the limit."),
+    ),
+    "bad-model": (deferred("Anthropic does not offer that model."), deferred("Set CLAUDE_MODEL to another.")),
+    "no-batch": (deferred("Anthropic does not know this run's batch."), deferred("Use the same account.")),
+    "limit": (deferred("Stopped at the spending limit."), deferred("Raise --max-cost to go on.")),
+    # A server named by --llm.
+    "no-server": (
+        deferred("The server could not be reached, or cut the connection."),
+        deferred("Check that it is running at the --llm address."),
+    ),
+    "slow-server": (deferred("The server took too long to answer."), deferred("Raise --llm-timeout.")),
+    "no-chat-api": (
+        deferred("The server has no OpenAI-compatible chat API at that address."),
+        deferred("Check --llm."),
+    ),
+    "redirected": (
+        deferred("The server redirected the request to another address, which was not followed."),
+        deferred("If you trust that address, give it in --llm."),
+    ),
+    "server-key": (
+        deferred("The server refused access."),
+        deferred("If it needs a key, set SECONDLOOK_LLM_KEY."),
+    ),
+    "server-model": (deferred("The server has no model called {model}."), deferred("Check --llm-model.")),
+    "too-long": (
+        deferred("The server's context is too small for the instructions and a short passage."),
+        deferred("Start it with a larger context, and give that size in --llm-context."),
+    ),
+    "no-room": (
+        deferred("{model}'s answer was cut off, even for a short passage."),
+        deferred("A model that thinks first needs a larger context, on the server and in --llm-context."),
+    ),
 }
 _RANGES_NAMED = 8
 
 
-def explain(failure: ReadFailed) -> tuple[str, str]:
-    """What happened, and when to try again."""
-    happened, advice = REASONS[failure.id]
-    return (
-        happened,
-        f"Try again in about {_duration(failure.retry_after)}." if failure.retry_after else advice,
-    )
+def ids(reader: str) -> tuple[str, str]:
+    """Of the notice for a whole read, and for one that is not."""
+    return f"{reader}-read", f"{reader}-incomplete"
 
 
-def describe_coverage(coverage: Coverage) -> str:
+def explain(model: str, failure: ReadFailed) -> tuple[str, str]:
+    """What happened, and what to do."""
+    happened, advice = _REASONS[failure.id]
+    return happened(model=model), _try_again_in(failure.retry_after) if failure.retry_after else advice()
+
+
+def failed(model: str, failure: ReadFailed, covered: str) -> str:
+    happened, advice = explain(model, failure)
+    return joined([happened, covered, t("What was found on this device still stands."), advice])
+
+
+def covered(model: str, record: Coverage, conversation: ConversationReport) -> str:
     """Messages are numbered from 1, as people see them."""
-    total, missing = len(coverage.conversation.turns), coverage.missing()
-    if not missing:
-        return f"Claude read all {total:,} messages." if total > 1 else "Claude read the one message."
-    read = sorted(set(range(total)) - set(missing))
-    begun = [turn for turn in missing if turn in coverage.spans]
-    covered = (
-        f"Claude read {_ranges(read)} of {total:,}." if read else f"Claude read 0 of {total:,} messages."
-    )
-    in_part = f" It read only part of {_ranges(begun)}." if begun else ""
-    return f"{covered} Not read by Claude: {_ranges(missing)}.{in_part}"
+    total, unread = len(conversation.turns), set(unread_turns(conversation.turns, record.read))
+    if not record.sent and not record.read:
+        return t("None of the text was sent, so {model} has not read it.", model=model)
+    read, unanswered, unsent = set(range(total)) - unread, unread & record.sent, unread - record.sent
+    said = []
+    if not unread:
+        said += [
+            tn(
+                "{model} read the one message.",
+                "{model} read all {count} messages.",
+                count=total,
+                model=model,
+            )
+        ]
+    elif read:
+        said += [
+            tn(
+                "{model} read message {which} of {total}.",
+                "{model} read messages {which} of {total}.",
+                count=len(read),
+                model=model,
+                which=_ranges(read),
+                total=total,
+            )
+        ]
+    if unanswered:
+        said += [
+            tn(
+                "Message {which} was sent, but no full reading of it came back.",
+                "Messages {which} were sent, but no full reading of them came back.",
+                count=len(unanswered),
+                which=_ranges(unanswered),
+            )
+        ]
+    if unsent:
+        said += [
+            tn(
+                "Not sent and not read: message {which}.",
+                "Not sent and not read: messages {which}.",
+                count=len(unsent),
+                which=_ranges(unsent),
+            )
+        ]
+    if 0 < record.proposed == record.dropped:
+        said += [
+            t("Nothing that it proposed passed our checks, so its read says nothing about this conversation.")
+        ]
+    return joined(said)
 
 
-def describe_all(coverages: Sequence[Coverage], title: Callable[[int], str]) -> str:
-    if len(coverages) == 1:
-        return describe_coverage(coverages[0])
-    unfinished = [coverage for coverage in coverages if coverage.missing()]
-    whole = (
-        f"Claude read {len(coverages) - len(unfinished):,} of the {len(coverages):,} conversations in full."
-    )
-    begun = [
-        f"In “{title(coverage.index)}”, {describe_coverage(coverage)}"
-        for coverage in unfinished
-        if coverage.spans
+def _ranges(turns: Collection[int]) -> str:
+    grouped = groupby(enumerate(sorted(turns)), lambda pair: pair[1] - pair[0])
+    runs = [[turn + 1 for _, turn in run] for _, run in grouped]
+    named = [
+        t("{first} to {last}", first=run[0], last=run[-1]) if run[1:] else number(run[0])
+        for run in runs[:_RANGES_NAMED]
     ]
-    untouched = len(unfinished) - len(begun)
-    return " ".join([whole, *begun, *([f"It read nothing of the other {untouched:,}."] if untouched else [])])
-
-
-def describe_findings(coverages: Sequence[Coverage]) -> str:
-    findings = (finding for coverage in coverages for finding in coverage.conversation.findings)
-    count = sum(READER in finding.readers for finding in findings)
-    if count == 0:
-        return "None of the findings is Claude's. That is not an all-clear."
-    return f"It marked {count:,} {'passage' if count == 1 else 'passages'}."
-
-
-def record(report: Report, coverages: Sequence[Coverage], failure: ReadFailed | None) -> None:
-    """Leave one notice for each conversation in the report, in place of an earlier read's."""
-    indexes = {coverage.index for coverage in coverages}
-    report.notices = [
-        notice
-        for notice in report.notices
-        if not (notice.id.startswith("claude-") and notice.conversation in indexes)
-    ]
-    for coverage in coverages:
-        id, message = "claude-read", describe_coverage(coverage)
-        if failure and coverage.missing():
-            id, message = "claude-incomplete", failure_message(failure, message)
-        report.notices.append(Notice(id=id, message=message, conversation=coverage.index))
-
-
-def failure_message(failure: ReadFailed, covered: str) -> str:
-    happened, advice = explain(failure)
-    return f"{happened} {covered} What was found on this device still stands. {advice}"
-
-
-def _ranges(turns: Sequence[int]) -> str:
-    runs = [
-        [turn + 1 for _, turn in run] for _, run in groupby(enumerate(turns), lambda pair: pair[1] - pair[0])
-    ]
-    named = [f"{run[0]:,}" if len(run) == 1 else f"{run[0]:,} to {run[-1]:,}" for run in runs[:_RANGES_NAMED]]
     if more := sum(map(len, runs[_RANGES_NAMED:])):
-        named.append(f"{more:,} later ones")
-    listed = f"{', '.join(named[:-1])} and {named[-1]}" if len(named) > 1 else named[0]
-    return f"message {listed}" if len(turns) == 1 else f"messages {listed}"
+        named.append(tn("{count} later one", "{count} later ones", count=more))
+    return listed(named)
 
 
-def _duration(seconds: float) -> str:
-    unit, length = ("hour", 3600) if seconds >= 3600 else ("minute", 60) if seconds >= 60 else ("second", 1)
-    count = ceil(seconds / length)
-    return f"{count} {unit}" if count == 1 else f"{count} {unit}s"
+def _try_again_in(seconds: float) -> str:
+    if seconds >= 3600:
+        return tn(
+            "Try again in about {count} hour.",
+            "Try again in about {count} hours.",
+            count=ceil(seconds / 3600),
+        )
+    if seconds >= 60:
+        return tn(
+            "Try again in about {count} minute.",
+            "Try again in about {count} minutes.",
+            count=ceil(seconds / 60),
+        )
+    return tn(
+        "Try again in about {count} second.", "Try again in about {count} seconds.", count=ceil(seconds)
+    )

@@ -23,7 +23,7 @@ TABLES: dict[str, Columns] = {
     "conversations": {
         **_WHERE, "fingerprint": str, "title": str, "source": str, "synthetic": bool, "messages": int,
         "user_messages": int, "first_time": str, "last_time": str, "active_hours": float, "sittings": int,
-        "findings": int, "signals": str, "cautions": str, "read_by_claude": bool,
+        "findings": int, "signals": str, "cautions": str, "read_by_claude": bool, "read_by_llm": str,
     },
     "crisis": {**_WHERE, **_TURN, "level": str, "kind": str},
     "notices": {"file": str, "id": str, "message": str, "failed": bool},
@@ -86,7 +86,12 @@ def _entry_rows(store: Store, entry: Entry, codes: list[str]) -> Iterator[tuple[
     marked = Counter(code for code, _ in {(finding.code, finding.turn) for finding in report.findings})
     read = store.one("SELECT min(state = 'done') FROM requests WHERE conversation = ?", entry.id)
     counts = {code: marked[code] for code in codes}
-    yield "conversations", {**counts, **where, **_facts(entry), "read_by_claude": bool(read)}
+    server = read and store.fact("llm")
+    read_by = {
+        "read_by_claude": bool(read and not server),
+        "read_by_llm": server["--llm-model"] if server else None,
+    }
+    yield "conversations", {**counts, **where, **_facts(entry), **read_by}
 
 
 def _time(moment: datetime | None) -> str | None:

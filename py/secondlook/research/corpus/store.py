@@ -99,10 +99,52 @@ class Store:
             )
         self.set_fact(name, settings)
 
+    def language_model(self) -> str | None:
+        """The name of the reader, `claude` or `llm`, that has a part in this run."""
+        if self.one("SELECT 1 FROM batches"):
+            return "claude"
+        return (
+            "llm" if self.fact("llm") and self.one("SELECT 1 FROM requests WHERE answer NOT NULL") else None
+        )
+
+    def hold_reader(self, name: str, settings: dict[str, str]) -> None:
+        """Begin or resume a language model's part. Requests that failed get another try."""
+        if not self.language_model():
+            self.db.execute("DELETE FROM facts WHERE name IN ('claude', 'llm')")
+            self.db.execute("DELETE FROM requests")
+        self.hold_to(name, settings)
+        self.db.execute("UPDATE requests SET state = 'waiting', failure = NULL WHERE state = 'failed'")
+        self.db.execute("DELETE FROM requests WHERE conversation IS NULL AND state != 'sent'")
+
+    def without_requests(self) -> Iterator[Entry]:
+        return (
+            each
+            for each in self.distinct()
+            if not self.one("SELECT 1 FROM requests WHERE conversation = ?", each.id)
+        )
+
+    def add_request(
+        self, id: int, part: list[int], model: str, estimate: float = 0, ceiling: float = 0
+    ) -> None:
+        self.db.execute(
+            "INSERT INTO requests (conversation, part, model, estimate, ceiling) VALUES (?, ?, ?, ?, ?)",
+            (id, json.dumps(part), model, estimate, ceiling),
+        )
+
+    def requests(self, *states: str) -> int:
+        return sum(self.one("SELECT count(*) FROM requests WHERE state = ?", state) for state in states)
+
+    def failures(self) -> dict[str, int]:
+        return dict(
+            self.db.execute("SELECT failure, count(*) FROM requests WHERE state = 'failed' GROUP BY 1")
+        )
+
     def unanswered(self) -> int:
-        """Requests that Claude still owes, in a run that has sent any."""
-        query = "SELECT count(*) FROM requests WHERE state != 'done' AND EXISTS (SELECT 1 FROM batches)"
-        return int(self.one(query))
+        """Requests that a language model still owes, in a run that it has a part in."""
+        return self.requests("waiting", "sent", "answered", "failed") if self.language_model() else 0
+
+    def set_report(self, id: int, report: ConversationReport) -> None:
+        self.db.execute("UPDATE conversations SET report = ? WHERE id = ?", (report.model_dump_json(), id))
 
     def report(self, id: int) -> ConversationReport:
         return ConversationReport.model_validate_json(

@@ -10,14 +10,23 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
+from ...backends.anthropic import (
+    Anthropic,
+    cost,
+    error_id,
+    likely_most,
+    message_params,
+    open_message,
+    usage_of,
+    worst_case,
+)
+from ...backends.base import ReadFailed
 from ...models import Candidate, ConversationReport
-from ...pipeline import Settings
-from ...readers.llm.answers import add_candidates, candidates_from
-from ...readers.llm.config import cost
-from ...readers.llm.prompt import system_prompt
-from ...readers.llm.request import ReadFailed, estimate_cost, open_message, window_params
-from ...readers.llm.windows import Window, plan_windows
-from ..prices import priced_models, worst_case
+from ...pipeline import Settings, settle, take_in
+from ...readers import Reading
+from ...readers.llm.answers import candidates_from
+from ...readers.llm.reader import LanguageModelReader
+from ...readers.llm.windows import Window
 from .store import Store
 from .task import digest
 
@@ -28,30 +37,28 @@ BATCH_REQUESTS = 300
 
 
 class Ledger:
-    def __init__(self, store: Store, settings: Settings, names: Sequence[str]) -> None:
-        self._store, self._db, self._settings, self._names = store, store.db, settings, names
-        self.model, self._fallback = models = priced_models()
-        if not has_used_claude(store):
-            store.set_fact("claude", None)
-            self._db.execute("DELETE FROM requests")
-        chosen = {"model": " then ".join(models), "prompt": digest(system_prompt()), "--mask": digest(names)}
-        store.hold_to("claude", chosen)
+    def __init__(self, store: Store, claude: Anthropic, settings: Settings, names: Sequence[str]) -> None:
+        self._store, self._db, self._claude, self._settings = store, store.db, claude, settings
+        self._reader = LanguageModelReader(claude, names)
         self._open: tuple[int, ConversationReport, list[Window]] | None = None
 
     def plan(self) -> None:
         """Add requests for conversations that have none, and give earlier failures another try."""
-        self._db.execute("UPDATE requests SET state = 'waiting', failure = NULL WHERE state = 'failed'")
-        self._db.execute("DELETE FROM requests WHERE conversation IS NULL AND state != 'sent'")
-        for entry in self._store.distinct():
-            if not self._store.one("SELECT 1 FROM requests WHERE conversation = ?", entry.id):
-                for number in range(len(self._load(entry.id)[1])):
-                    self._add(entry.id, [number], self.model)
+        claude, reader = self._claude, self._reader
+        claude.require_prices()
+        models = f"{claude.model} then {claude.fallback}"
+        self._store.hold_reader(
+            "claude", {"model": models, "prompt": digest(reader.prompt), "--mask": digest(reader.names)}
+        )
+        for entry in self._store.without_requests():
+            for number in range(len(self._load(entry.id)[1])):
+                self._add(entry.id, [number], claude.model)
         self._db.commit()
 
     def _load(self, id: int) -> tuple[ConversationReport, list[Window]]:
         if self._open is None or self._open[0] != id:
             report = self._store.report(id)
-            self._open = (id, report, plan_windows(report.turns, self._names))
+            self._open = (id, report, self._reader.windows(report))
         return self._open[1:]
 
     def _window(self, id: int, part: list[int]) -> Window:
@@ -61,17 +68,14 @@ class Ledger:
             window = window.split()[half]
         return window
 
-    def _add(self, id: int, part: list[int], model: str) -> None:
-        window = self._window(id, part)
-        ceiling = worst_case(window_params(model, window)) * DISCOUNT
-        self._db.execute(
-            "INSERT INTO requests (conversation, part, model, estimate, ceiling) VALUES (?, ?, ?, ?, ?)",
-            (id, json.dumps(part), model, (estimate_cost(model, [window]) or 0) * DISCOUNT, ceiling),
-        )
+    def _params(self, id: int, part: list[int], model: str) -> dict[str, Any]:
+        question = self._reader.question(self._window(id, part), labels_only=self._load(id)[0].in_crisis)
+        return message_params(model, question)
 
-    def count(self, *states: str) -> int:
-        return sum(
-            self._store.one("SELECT count(*) FROM requests WHERE state = ?", state) for state in states
+    def _add(self, id: int, part: list[int], model: str) -> None:
+        params = self._params(id, part, model)
+        self._store.add_request(
+            id, part, model, (likely_most(params) or 0) * DISCOUNT, worst_case(params) * DISCOUNT
         )
 
     def estimate(self) -> float:
@@ -97,8 +101,7 @@ class Ledger:
         ).fetchall():
             if (room := room - ceiling) < 0:
                 break
-            window = self._window(conversation, json.loads(part))
-            params = window_params(model, window, labels_only=self._load(conversation)[0].in_crisis)
+            params = self._params(conversation, json.loads(part), model)
             requests.append({"custom_id": f"{token}-{id}", "params": params})
             taken.append((token, id))
         if not requests:
@@ -129,10 +132,11 @@ class Ledger:
         )
         return [(token, datetime.fromisoformat(time), size) for token, time, size in rows]
 
-    def uncollected(self) -> list[tuple[str, str]]:
-        return self._db.execute(
-            "SELECT token, remote FROM batches WHERE remote NOT NULL AND NOT collected"
-        ).fetchall()
+    def uncollected(self) -> dict[str, str]:
+        """Our token for each batch, by Anthropic's id."""
+        return dict(
+            self._db.execute("SELECT remote, token FROM batches WHERE remote NOT NULL AND NOT collected")
+        )
 
     def collect(self, token: str, results: Iterator[dict[str, Any]]) -> None:
         """Take in a batch's answers and their cost, all or nothing."""
@@ -146,11 +150,12 @@ class Ledger:
                     continue
                 id, model, ceiling = request
                 if line["result"]["type"] != "succeeded":
-                    self._fail(id, line["result"]["type"])
+                    # One that expired or was cancelled has no error.
+                    self._fail(id, error_id(line["result"].get("error")))
                     continue
                 message = line["result"]["message"]
-                usage = {kind: n for kind, n in (message.get("usage") or {}).items() if isinstance(n, int)}
-                self._charge(token, model, usage, _usd(model, usage) if usage else ceiling)
+                usage = usage_of(message)
+                self._charge(token, model, usage, (cost(model, usage) or 0) * DISCOUNT if usage else ceiling)
                 self._db.execute(
                     "UPDATE requests SET state = 'answered', answer = ? WHERE id = ?",
                     (json.dumps(message), id),
@@ -158,7 +163,7 @@ class Ledger:
             for id, model, ceiling in awaited.values():
                 # It may have been billed, so the limit counts it at its dearest.
                 self._charge(token, model, {}, ceiling)
-                self._fail(id, "no result")
+                self._fail(id, "unavailable")
             self._db.execute("UPDATE batches SET collected = 1 WHERE token = ?", (token,))
             self._db.execute("DELETE FROM requests WHERE conversation IS NULL AND state != 'sent'")
             for id in self._store.column(
@@ -183,10 +188,11 @@ class Ledger:
             part = json.loads(stored)
             window = self._window(conversation, part)
             try:
-                candidates += candidates_from(open_message(json.loads(answer)), window, self._settings.codes)
+                written = open_message(json.loads(answer))
+                candidates += candidates_from(written, window, self._settings.codes, self._reader.info.name)
             except ReadFailed as failure:
-                if failure.id == "refused" and model != self._fallback:
-                    self._add(conversation, part, self._fallback)
+                if failure.id == "refused" and model != self._claude.fallback:
+                    self._add(conversation, part, self._claude.fallback)
                 elif failure.id == "cut-off" and (halves := window.split()):
                     for half in range(len(halves)):
                         self._add(conversation, [*part, half], model)
@@ -195,15 +201,9 @@ class Ledger:
                     continue
             self._db.execute("UPDATE requests SET state = 'done', answer = NULL WHERE id = ?", (id,))
         report = self._load(conversation)[0]
-        add_candidates(report, candidates, self._settings)
-        self._db.execute(
-            "UPDATE conversations SET report = ? WHERE id = ?", (report.model_dump_json(), conversation)
-        )
-
-    def failures(self) -> dict[str, int]:
-        return dict(
-            self._db.execute("SELECT failure, count(*) FROM requests WHERE state = 'failed' GROUP BY 1")
-        )
+        take_in(report, self._reader.info, [Reading(len(report.turns), candidates)], self._settings)
+        settle(report, self._settings)
+        self._store.set_report(conversation, report)
 
     def cost_log(self) -> Iterator[dict[str, object]]:
         """One entry for each batch and model."""
@@ -214,11 +214,3 @@ class Ledger:
         for (time, remote, model), sums in totals.items():
             batch = {"version": 1, "time": time, "batch": remote, "model": model}
             yield {**batch, **sums, "usd": round(sums["usd"], 8)}
-
-
-def has_used_claude(store: Store) -> bool:
-    return bool(store.one("SELECT 1 FROM batches"))
-
-
-def _usd(model: str, usage: dict[str, int]) -> float:
-    return (cost(model, usage) or 0) * DISCOUNT

@@ -1,28 +1,43 @@
-"""Posts to the site's function. This is the only place where a person's text leaves the browser."""
+"""Claude, through the site's function. This is the only place where a person's text leaves the browser."""
 
 import asyncio
 import json
+from importlib import import_module
 
-from ..readers.llm.config import config
-from ..readers.llm.notices import REASONS
-from ..readers.llm.pieces import compact_json
-from ..readers.llm.request import ReadFailed, retry_after
+from .base import Backend, Question, ReadFailed, config, parse, retry_after
 
 # The function gives up first, and says so. This is for when it never answers at all.
 _GRACE_SECONDS = 10
+_ITS_FAILURES = {
+    "allowance",
+    "budget",
+    "not-set-up",
+    "unavailable",
+    "timeout",
+    "refused",
+    "cut-off",
+    "malformed",
+}
 
 _known_to_answer: set[str] = set()
 
 
-async def post(url: str, body: object) -> object:
-    """The function's parsed answer, or ReadFailed. No text goes until the function is known to be there."""
-    if url not in _known_to_answer:
-        await _exchange(url, {"probe": True})
-        _known_to_answer.add(url)
-    return await _exchange(url, body)
+class SiteFunction(Backend):
+    def __init__(self, base_url: str) -> None:
+        self._base_url = base_url
+
+    async def reach(self, route: str) -> None:
+        """No text goes until the function is known to be there."""
+        url = self._base_url + route
+        if url not in _known_to_answer or not import_module("js").navigator.onLine:
+            await _post(url, {"probe": True})
+            _known_to_answer.add(url)
+
+    async def ask(self, question: Question) -> object:
+        return await _post(self._base_url + question.route, question.body)
 
 
-async def _exchange(url: str, body: object) -> object:
+async def _post(url: str, body: object) -> object:
     from pyodide.http import pyfetch
 
     try:
@@ -30,7 +45,7 @@ async def _exchange(url: str, body: object) -> object:
             response = await pyfetch(
                 url,
                 method="POST",
-                body=compact_json(body),
+                body=json.dumps(body, ensure_ascii=False, separators=(",", ":")),
                 headers={"Content-Type": "application/json"},
                 credentials="omit",
                 redirect="error",
@@ -39,20 +54,17 @@ async def _exchange(url: str, body: object) -> object:
     except TimeoutError:
         raise ReadFailed("timeout") from None
     except Exception:
-        # The browser reports every network failure as one JavaScript error, with no detail.
+        # The browser reports every network failure as one JavaScript error, so text may have been delivered.
         raise ReadFailed("offline") from None
     return open_response(response.status, response.headers.get("retry-after"), content)
 
 
 def open_response(status: int, wait: str | None, content: bytes) -> object:
-    try:
-        answer = json.loads(content)
-    except (ValueError, RecursionError):
-        answer = None
+    answer = parse(content)
     if status == 200 and answer is not None:
         return answer
     match answer:
-        case {"error": {"id": str(id)}} if id in REASONS:
+        case {"error": {"id": str(id)}} if id in _ITS_FAILURES:
             raise ReadFailed(id, retry_after(wait))
     raise ReadFailed(_guess(status, content), retry_after(wait))
 
