@@ -75,7 +75,7 @@ def _check(args: Namespace, corpus: Corpus) -> None:
     if args.jobs is not None and args.jobs < 1:
         raise InputError(t("--jobs must be 1 or more."))
     if args.max_cost is not None and not args.claude:
-        raise InputError(t("--max-cost needs --claude."))
+        raise InputError(t("Spending limits (--max-cost) need --claude."))
     if args.out.is_dir() and not (args.out / STORE).exists():
         if foreign := existing_tables(args.out):
             raise InputError(
