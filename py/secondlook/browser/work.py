@@ -16,6 +16,7 @@ from ..report.printable import document, page
 from ..report.saved import open_work
 from ..report.timeline import axis_of, life_events
 from ..signals import find_signals
+from ..text.names import split_names
 from ..wording import t
 from .dispatch import handler
 from .results_state import ResultsState, edit, view_of
@@ -70,7 +71,7 @@ def quote(session: Session, place: list[int], chosen: bool) -> None:
 @handler
 def set_printing(session: Session, names: str, own_codes: bool, hidden_passages: bool) -> None:
     work = session.state(ResultsState).work
-    work.hidden_names = [name.strip() for name in names.replace(";", ",").split(",") if name.strip()]
+    work.hidden_names = split_names([names])
     work.print_own_codes, work.print_hidden_passages = own_codes, hidden_passages
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ..text import sentence_spans
 from ..text.folding import PAUSE, QUESTION, fold_words
-from .word_lists import word_lists
+from .word_lists import lists_in
 
 _CLAUSE_ENDS = (PAUSE, "and", "but", "or")
 _LONGEST_PHRASE = 4
@@ -85,6 +85,6 @@ def _unstretched(words: Sequence[str]) -> tuple[str, ...]:
 def _phrases() -> dict[tuple[str, ...], str]:
     return {(QUESTION,): "unsure"} | {
         _unstretched(fold_words(phrase)): part
-        for part, phrases in word_lists("answers").items()
+        for part, phrases in lists_in("answers").items()
         for phrase in phrases.split(",")
     }

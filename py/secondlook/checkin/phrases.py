@@ -17,7 +17,7 @@ from ..readers.rules.rulebook import Entry
 from ..text.folding import PAUSE, QUESTION, fold_words
 from ..text.grammar import Choice, Node, OneOf, Series, Wrapped
 from .packs import FIRM, codes_of
-from .word_lists import any_pattern_in, word_lists
+from .word_lists import any_pattern_in, lists_in
 
 _FEWEST_WORDS = 3
 _LONGEST = 160
@@ -90,4 +90,4 @@ def _named(tree: Node | None) -> Iterator[frozenset[str]]:
 
 @cache
 def _plain_words() -> frozenset[str]:
-    return frozenset([PAUSE, QUESTION, *fold_words(" ".join(word_lists("sayable").values()))])
+    return frozenset([PAUSE, QUESTION, *fold_words(" ".join(lists_in("sayable").values()))])

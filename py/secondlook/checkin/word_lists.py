@@ -1,17 +1,17 @@
 """Loads the check-in's lists of English words and word patterns."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
 
+from ..lang.grammar import ENGLISH
+from ..lang.word_lists import word_lists
 from ..text.grammar import Grammar
 from ..text.patterns import WordPattern
 
 
-def word_lists(name: str) -> dict[str, str]:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+def lists_in(name: str) -> dict[str, str]:
+    return word_lists(ENGLISH, f"check-in/{name}")
 
 
 @cache
 def any_pattern_in(name: str) -> WordPattern:
-    return WordPattern(Grammar({}).parse(" | ".join(word_lists(name).values())), trusted=True)
+    return WordPattern(Grammar({}).parse(" | ".join(lists_in(name).values())), trusted=True)

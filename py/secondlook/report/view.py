@@ -1,7 +1,7 @@
 """A report as the person has chosen to see it. Every word that is shown passes through here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
@@ -11,6 +11,8 @@ from ..codebook import Codes
 from ..models import ConversationReport, Finding, Report, Turn
 from ..models.work import Place, Work
 from ..signals.sittings import is_believable, minutes_by_hour
+from ..text import Span
+from ..text.names import NameFinder
 from ..wording import clock, t, translated
 from . import phrases
 from .emphasis import styles_of
@@ -25,7 +27,6 @@ _COUNTS_IN_FICTION = frozenset({"bot-romantic-interest", "user-romantic-interest
 # What is hidden is overwritten with a noncharacter, so that offsets hold until the text has been cut.
 _FIGURE, _NAME = "\ufdd0", "\ufdd1"
 _OVERWRITTEN = re.compile(f"{_FIGURE}+|{_NAME}+")
-_LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]"
 
 
 def with_placeholders(text: str) -> str:
@@ -128,19 +129,12 @@ class View:
     def _mask(self, text: str, conversation: int | None) -> str:
         state = None if conversation is None else self.report.conversations[conversation].safety
         if state and "eating-disorder" in state.kinds + state.earlier:
-            letters = list(text)
-            for start, end in safety.figure_spans(text):
-                letters[start:end] = _FIGURE * (end - start)
-            text = "".join(letters)
-        return self._names.sub(lambda name: _NAME * len(name[0]), text) if self._names else text
+            text = _overwritten(text, safety.figure_spans(text), _FIGURE)
+        return _overwritten(text, self._names.spans(text), _NAME) if self._names.names else text
 
     @cached_property
-    def _names(self) -> re.Pattern[str] | None:
-        names = sorted(filter(str.strip, self.work.hidden_names), key=len, reverse=True)
-        if not (self.on_paper and names):
-            return None
-        choices = "|".join(r"\s+".join(map(loose_pattern, name.split())) for name in names)
-        return re.compile(f"(?<!{_LETTER})(?:{choices})(?!{_LETTER})", re.IGNORECASE)
+    def _names(self) -> NameFinder:
+        return NameFinder(self.work.hidden_names if self.on_paper else ())
 
     def reason(self, place: Place, finding: Finding) -> str:
         """A reader's own words give way to ours where they could repeat harm, or in a crisis."""
@@ -197,6 +191,13 @@ class View:
         # Titles can be private, and the person has not picked them for printing.
         title = phrases.untitled(place[0]) if self.on_paper else phrases.label(self.title(place[0]), 28)
         return when if self.on_paper and self.time(place) else f"{when} · {title}"
+
+
+def _overwritten(text: str, spans: Iterable[Span], mark: str) -> str:
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = mark * (end - start)
+    return "".join(letters)
 
 
 def loose_pattern(words: str) -> str:

@@ -1,26 +1,27 @@
-"""Finds emails, phone numbers and listed names, and gives each a label to be sent in its place."""
+"""Finds emails, phone numbers and listed names, and gives each a label to be sent in its place.
+
+`names` is always what the person typed, in any form: `['Anna Berg, "Tom" and Søren']`. A preview shows
+`name_counts`, and offers `suggest_names`.
+"""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ...models import InputError
+from ...text.names import NameFinder, plain_letters
+from ...wording import t
+from .likely_names import likely_names
+from .phone_numbers import phone_spans
 
 MAX_NAMES_LENGTH = 5000
+MOST_SUGGESTIONS = 12
 LABEL = re.compile(r"(\[(?:name|email|phone) \d+\])")
 
 _EMAIL = re.compile(r"\w[\w.%+'’-]{0,63}[@＠][\w-]+(?:\.[\w-]+)+")
-_DIGIT_RUN = re.compile(r"\+?\(?\d(?:[ \u00a0\u202f()./\u2010-\u2015-]{0,3}\d){6,}")
-_YEAR = r"(?:19|20)\d\d"
-# Runs of seven digits or more that are plainly something else: a date, a span of years, a decimal.
-_NOT_A_PHONE = re.compile(
-    rf"\(?(?:(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR})(?: \d\d?)?"
-    rf"|{_YEAR} ?[-–/] ?{_YEAR}|\d\.\d+)"
-)
-_ACCENTS = r"[\u0300-\u036f]*"
 
 
 class Mask(NamedTuple):
@@ -37,7 +38,7 @@ class Masker:
     """Masks one conversation. The same detail gets the same label wherever it appears."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        self._names = _names_pattern(names)
+        self._names = _finder(names)
         self._labels: dict[tuple[str, str], str] = {}
         self._counts: Counter[str] = Counter()
 
@@ -54,50 +55,44 @@ class Masker:
     def _details(self, text: str) -> Iterator[tuple[int, int, str]]:
         if "@" in text or "＠" in text:
             yield from ((*match.span(), "email") for match in _EMAIL.finditer(text))
-        for match in _DIGIT_RUN.finditer(text):
-            if not _NOT_A_PHONE.fullmatch(match[0]):
-                yield *match.span(), "phone"
-        if self._names:
-            yield from ((*match.span(), "name") for match in self._names.finditer(_fold(text)))
+        yield from ((*span, "phone") for span in phone_spans(text))
+        yield from ((*span, "name") for span in self._names.spans(text))
 
     def _label(self, kind: str, detail: str) -> str:
-        key = (kind, "".join(filter(str.isalnum, _fold(detail))))
+        key = (kind, plain_letters(detail))
         if key not in self._labels:
             self._counts[kind] += 1
             self._labels[key] = f"[{kind} {self._counts[kind]}]"
         return self._labels[key]
 
 
-def _names_pattern(lists: Iterable[str]) -> re.Pattern[str] | None:
-    listed = ",".join(lists)
-    if len(listed) > MAX_NAMES_LENGTH:
-        raise InputError(
-            f"The list of names is longer than {MAX_NAMES_LENGTH:,} characters.", "too-many-names"
-        )
-    names: set[tuple[str, ...]] = set()
-    for name in re.split(r"[,;\n，、]", unicodedata.normalize("NFC", listed)):
-        words = name.split()
-        # Someone listed by their full name is mostly called by one part of it, though never "de" or "J."
-        parts = [[word] for word in re.split(r"[\s-]+", name) if len(word.strip(".")) > (1 + word.islower())]
-        names |= {tuple(map(_fold, chosen)) for chosen in (words, *parts) if any(map(str.isalnum, name))}
-    longest_first = sorted(names, key=lambda words: (-len(" ".join(words)), words))
-    return re.compile("|".join(map(_name_pattern, longest_first))) if names else None
+def name_counts(names: Iterable[str], texts: Iterable[str]) -> dict[str, int]:
+    """Each name as it was understood, and how often it or a part of it is hidden. Zero means not found."""
+    finder = _finder(names)
+    counts = dict.fromkeys(finder.names, 0)
+    found = Counter(text[start:end] for text in texts for start, end in finder.spans(text))
+    for passage, times in found.items():
+        for name in finder.names_in(passage):
+            counts[name] += times
+    return counts
 
 
-def _name_pattern(words: tuple[str, ...]) -> str:
-    body = r"\s+".join("".join(re.escape(letter) + _ACCENTS for letter in word) for word in words)
-    # Scripts without capitals run words together or join prefixes to them, so there a name has no edges.
-    before = r"(?<![^\W\d_])" if words[0][0].islower() else ""
-    after = r"(?![^\W\d_])" if words[-1][-1].islower() else ""
-    return before + body + after
+def suggest_names(names: Iterable[str], texts: Sequence[str]) -> list[str]:
+    """Words that look like people's names and would still be sent, the likeliest first. It misses some."""
+    finder = _finder(names)
+    unhidden = (word for word in likely_names(texts) if not any(finder.spans(word)))
+    return list(islice(unhidden, MOST_SUGGESTIONS))
 
 
-def _fold(text: str) -> str:
-    """Lower case without accents, one character for one, so that offsets hold."""
-    return text.lower() if text.isascii() else "".join(map(_fold_letter, text))
+def _finder(names: Iterable[str]) -> NameFinder:
+    typed = ",".join(names)
+    if len(typed) > MAX_NAMES_LENGTH:
+        message = t("The list of names is longer than {limit} characters.", limit=MAX_NAMES_LENGTH)
+        raise InputError(message, "too-many-names")
+    return _cached_finder(typed)
 
 
-@cache
-def _fold_letter(letter: str) -> str:
-    parts = unicodedata.normalize("NFD", letter.replace("’", "'"))
-    return (parts if all(map(unicodedata.combining, parts[1:])) else letter).casefold()[0]
+# A history has a masker for each conversation, all with the same names.
+@lru_cache(maxsize=1)
+def _cached_finder(typed: str) -> NameFinder:
+    return NameFinder([typed])

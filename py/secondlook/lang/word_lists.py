@@ -1,0 +1,11 @@
+"""Reads a TOML file of a language in which each key holds a list of words, phrases or word patterns."""
+
+import tomllib
+from functools import cache
+
+from .grammar import FOLDER
+
+
+@cache
+def word_lists(language: str, name: str) -> dict[str, str]:
+    return tomllib.loads((FOLDER / language / f"{name}.toml").read_text(encoding="utf-8"))
