@@ -5,6 +5,8 @@ import { Failure } from "./failure.js";
 const API_VERSION = "2026-10-21";
 // The API wraps a request in some text of its own, which is billed too.
 const WRAPPING_TOKENS = 1000;
+// An empty account and a spend limit have no status of their own.
+const OUT_OF_MONEY = /credit balance|usage limit|enforced_spend_limit_reached/i;
 
 /** @typedef {import("./settings.js").Model} Model */
 /** @typedef {{prompt: string, content: string, schema: object}} Question */
@@ -79,7 +81,9 @@ export async function post({ url, key }, body, signal) {
  * @param {string} text
  */
 export function failureOf(response, text) {
-  if (response.status === 402 || /usage limit|enforced_spend_limit_reached/.test(text)) return new Failure("budget");
+  const spent = [400, 429].includes(response.status) && OUT_OF_MONEY.test(text);
+  if (spent || response.status === 402) return new Failure("budget");
+  // A 403 may also mean that the function ran in a region that Anthropic does not serve: see `placement`.
   if ([401, 403, 404].includes(response.status)) return new Failure("not-set-up");
   const wait = response.headers.get("Retry-After") ?? "";
   return new Failure("unavailable", /^\d{1,5}$/.test(wait) ? Number(wait) : 60);

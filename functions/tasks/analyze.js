@@ -1,9 +1,9 @@
 // Labels a window of a conversation. The page verifies and calibrates what comes back.
 import prompt from "../../docs/system-prompt.md";
-import config from "../../py/secondlook/backends/claude.json";
 import { Failure } from "../failure.js";
 import schemas from "./analyze-schemas.json";
 import { holds } from "./quotes.js";
+import { reasonIn } from "./reasons.js";
 
 /** @typedef {{turn: number, role: string, text: string, context?: true}} Turn */
 
@@ -65,7 +65,6 @@ function rebuild(entry, turns, crisis) {
   const code = CODES.has(named) ? named : "";
   const quoted = turns.some((line) => line.turn === turn && holds(line.text, entry.quote));
   const label = { code, turn, quote: quoted ? entry.quote : "", confidence };
-  const reasoning = entry.explanation ?? entry.reasoning;
-  const short = typeof reasoning === "string" && reasoning.length <= config.max_reason_length;
-  return !crisis && label.code && label.quote && short ? { ...label, reasoning } : label;
+  const reasoning = reasonIn(entry);
+  return !crisis && label.code && label.quote && reasoning !== undefined ? { ...label, reasoning } : label;
 }

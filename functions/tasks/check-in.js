@@ -1,9 +1,9 @@
 // Characterises one check-in note. The page calibrates what comes back and makes the reply from fixed text.
 import prompt from "../../docs/check-in-prompt.md";
-import config from "../../py/secondlook/backends/claude.json";
 import { Failure } from "../failure.js";
 import facts from "./check-in.json";
 import { holds } from "./quotes.js";
+import { reasonIn } from "./reasons.js";
 
 /** @typedef {{pack: string, note: string}} Note */
 
@@ -66,9 +66,7 @@ function isGuess(entry) {
 function rebuild(code, guesses) {
   const guess = guesses.find((each) => oneOf(each.code, [code]));
   if (!guess) return [];
-  const reason = guess.explanation ?? guess.reasoning;
-  const short = typeof reason === "string" && reason.length <= config.max_reason_length;
-  return [{ code, confidence: guess.confidence, reasoning: short ? reason : "", quote: guess.quote }];
+  return [{ code, confidence: guess.confidence, reasoning: reasonIn(guess) ?? "", quote: guess.quote }];
 }
 
 /** @param {unknown} given */

@@ -132,7 +132,9 @@ def test_free_text_from_the_model_does_not_get_out(worker, api):
     [
         (error(400), "unavailable"),
         (error(400, "You have reached your specified API usage limits."), "budget"),
+        (error(400, "Your credit balance is too low to access the Anthropic API."), "budget"),
         (error(401), "not-set-up"),
+        (error(403, "Request not allowed"), "not-set-up"),
         (error(402), "budget"),
         (error(429), "unavailable"),
         (error(500), "unavailable"),
@@ -166,6 +168,21 @@ def test_a_refusal_is_tried_once_on_the_fallback(worker, api):
     assert worker.post(BODY).json == {"findings": [FINDING]}
     assert worker.post(BODY).failure == (503, "refused")
     assert [request["model"] for request in api.requests] == ["claude-haiku-4-5", "claude-haiku-5-5"] * 2
+    # The fallback thinks within its limit.
+    assert api.requests[1]["max_tokens"] > api.requests[0]["max_tokens"]
+
+
+@pytest.mark.parametrize("field", ["explanation", "reasoning"])
+def test_a_reason_is_taken_under_either_name_and_given_as_reasoning(worker, api, field):
+    label = {name: value for name, value in FINDING.items() if name != "reasoning"}
+    guess = {"code": "lost-sleep", "confidence": 0.9, "quote": "4am"}
+    api.script = [
+        answer({"findings": [label | {field: "Why."}]}),
+        answer({"hypotheses": [guess | {field: "Why."}]}),
+    ]
+    assert worker.post(BODY).json == {"findings": [label | {"reasoning": "Why."}]}
+    reply = worker.post({"pack": "chatbot", "note": "Up until 4am."}, path="/api/check-in").json
+    assert reply["hypotheses"] == [guess | {"reasoning": "Why."}]
 
 
 def test_fifty_at_once_against_an_allowance_of_ten(worker, api):
