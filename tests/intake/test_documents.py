@@ -29,6 +29,20 @@ def test_documents(content):
     assert (result.turns, result.ids) == (BEES, [])
 
 
+@pytest.mark.parametrize(
+    ("head", "body", "text"),
+    [
+        (r"\ansicpg1251", r"\'cf\'f0\'e8\'e2\'e5\'f2", "Привет"),
+        (r"\ansicpg932", r"\'82\'a0\uc2\u12356\'82\'a2", "あい"),
+        (r"\ansicpg1252{\fonttbl{\f1\fnil\fcharset238 Arial;}}", r"{\f1\'b3}\'b3", "ł³"),
+        (r"\ansicpg99999", r"caf\'e9", "café"),
+        ("", "a stray} brace", "a stray brace"),
+    ],
+)
+def test_rtf_loses_no_letter(head, body, text):
+    assert read(rf"{{\rtf1\ansi{head} Me: {body}\par ChatGPT: Yes.}}").turns == [f"u {text}", "a Yes."]
+
+
 def word(body, prolog=""):
     return zipped({"word/document.xml": f'{prolog}<w:document xmlns:w="w">{body}</w:document>'})
 

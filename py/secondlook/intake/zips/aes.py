@@ -1,4 +1,8 @@
-"""AES in WinZip's counter mode. Pyodide has no compiled cipher, and this only opens the person's own file.
+"""AES in WinZip's counter mode. It only opens the person's own file.
+
+No library serves. PyPI has no WebAssembly wheel of `cryptography` or `pycryptodome`, and `pyaes` is over 30
+times slower than this. WebCrypto counts big-endian where WinZip counts little-endian, so it would take one
+asynchronous call for each 16 bytes, under a reader that is synchronous.
 
 A round is applied to all blocks at once: byte N of every block forms one string, `bytes.translate` does the
 table look-ups and big integers do the XOR. That is dozens of times faster than a loop over blocks.
