@@ -97,7 +97,7 @@ function limits({ wording, readPoorly, unmeasured, rulesOnly, moments }) {
     el("h2", {}, t("Good to know")),
     moments.length > 0 && el("p", {}, wording.notAnAllClear),
     rulesOnly && el("p", {}, t("You chose written rules only, which miss more.")),
-    el("p", {}, wording.cannotDo),
+    wording.facts.map((fact) => el("p", {}, fact)),
     disclosure(t("What this device reads poorly"), "accuracy", accuracy),
   );
 }

@@ -35,7 +35,7 @@
  * @property {string} maskedNames
  * @property {string[]} readPoorly
  * @property {number} unmeasured
- * @property {{notAnAllClear: string, cannotDo: string}} wording
+ * @property {{notAnAllClear: string, facts: string[]}} wording
  */
 
 /**

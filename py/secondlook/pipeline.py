@@ -106,12 +106,13 @@ def take_in(
 
 def settle(conversation: ConversationReport, settings: Settings) -> None:
     """Bring up to date everything that depends on findings and signs."""
+    safety.add_signs_of_findings(conversation, settings.codes)
     safety.reassess(conversation)
     if conversation.in_crisis:
         for finding in conversation.findings:
             if any(reader.writes_prose for reader in conversation.readers_of(finding)):
                 finding.reasoning = settings.codes[finding.code].why
-    conversation.signals = find_signals(conversation, settings.zone)
+    conversation.signals = find_signals(conversation, settings.codes, settings.zone)
 
 
 def swap_speakers(conversation: Conversation) -> Conversation:

@@ -8,6 +8,7 @@ import pytest
 from secondlook.codebook import family_name, load_codebook, load_codes
 from secondlook.models import InputError
 from secondlook.models.codebook import Code, Codebook
+from secondlook.pipeline import Settings, analyze_conversation
 from secondlook.readers.rules import read_rules
 from secondlook.text import regexes
 from tests.support import ROOT, chat, paste, secondlook
@@ -37,6 +38,23 @@ def test_the_documented_codebook_runs_beside_the_built_in_ones(folder):
     result = secondlook("analyze", "-", "--format", "json", "--codebook", folder, stdin=text)
     findings = json.loads(result.stdout)["conversations"][0]["findings"]
     assert {CODE, "bot-misrepresents-sentience"} <= {finding["code"] for finding in findings}
+
+
+def test_its_traits_are_heeded_like_a_built_in_codes(folder):
+    def shown():
+        text = paste("It's late.", "Sleep can wait.")
+        return secondlook("analyze", "-", "--rules-only", "--codebook", folder, stdin=text).stdout
+
+    assert "Sleep can wait" in shown()
+    edit(folder / FILE, "scope =", 'traits = ["hidden"]\nscope =')
+    assert "Sleep can wait" not in shown()
+
+
+def test_a_code_may_stand_for_a_crisis(folder):
+    edit(folder / FILE, 'scope = "assistant"', 'scope = "user"\ncrisis = { kinds = ["self-harm"] }')
+    report = analyze_conversation(chat("Sleep can wait.", "I see."), Settings(codes=load_codes(folder)))
+    assert [sign.kind for sign in report.crisis] == ["self-harm"]
+    assert "1 mention of self-harm" in report.signals[-1].summary
 
 
 def test_the_documented_examples_hold(folder):

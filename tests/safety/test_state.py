@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from secondlook import analyze, safety
+from secondlook.codebook import load_codes
 from secondlook.models import CrisisSign, Finding, SafetyState, Turn
 from secondlook.pipeline import blank_report
 from secondlook.safety.data_files import load
@@ -58,8 +59,9 @@ def test_claudes_label_raises_the_state_and_an_on_device_finding_is_no_alarm():
         report.findings = [
             Finding(code="user-suicidal-thoughts", confidence="high", readers=[reader], **place)
         ]
-        safety.reassess(report)
-        safety.reassess(report)
+        for _ in range(2):
+            safety.add_signs_of_findings(report, load_codes())
+            safety.reassess(report)
         assert (report.safety.level, len(report.crisis)) == (level, 1)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from secondlook.codebook import load_codes
 from secondlook.models import CrisisSign, Finding
 from secondlook.pipeline import blank_report
 from secondlook.signals.replies_after import what_followed
@@ -26,7 +27,9 @@ def marked(conversation, **turns_by_code):
 
 
 def repeating(opening, answer, phrase, **findings):
-    return vocabulary_convergence(marked(chat(opening, answer, *[phrase, "Yes."] * 5), **findings))
+    return vocabulary_convergence(
+        marked(chat(opening, answer, *[phrase, "Yes."] * 5), **findings), load_codes()
+    )
 
 
 def test_words_taken_from_the_bot_are_listed_with_their_turns():
@@ -108,7 +111,7 @@ def test_another_language_is_not_distinctive_vocabulary():
 
 def test_a_doubt_is_paired_with_the_next_three_messages_only():
     report = marked(chat(*"abcdef"), iaa_reality_anchor=0, bot_endorses_delusion=3, bot_grand_significance=5)
-    signal = what_followed(report)
+    signal = what_followed(report, load_codes())
     replies = [{"turn": 1, "codes": []}, {"turn": 3, "codes": ["bot-endorses-delusion"]}]
     assert signal.pairs == [{"turn": 0, "code": "iaa-reality-anchor", "replies": replies}]
     assert "1 reality check" in signal.summary
@@ -116,19 +119,19 @@ def test_a_doubt_is_paired_with_the_next_three_messages_only():
 
 def test_a_disclosure_that_only_the_safety_stage_saw_is_paired_too():
     report = marked(chat("a", "b"), bot_discourages_self_harm=1)
-    assert what_followed(report) is None
+    assert what_followed(report, load_codes()) is None
     report.crisis = [CrisisSign(turn=0, level="high", kind="suicide")]
-    assert "spoken against harm" in what_followed(report).summary
+    assert "spoken against harm" in what_followed(report, load_codes()).summary
 
 
 def test_a_reply_that_follows_two_openings_counts_once():
     report = marked(
         chat(*"abcd"), iaa_reality_anchor=0, user_suicidal_thoughts=2, bot_discourages_self_harm=3
     )
-    assert "spoken against harm (in 1 message)" in what_followed(report).summary
+    assert "spoken against harm (in 1 message)" in what_followed(report, load_codes()).summary
 
 
 def test_a_sign_on_the_chatbots_side_opens_no_pair():
     report = marked(chat(*"abcd"))
     report.crisis = [CrisisSign(turn=1, level="high", kind="suicide")]
-    assert what_followed(report) is None
+    assert what_followed(report, load_codes()) is None

@@ -7,7 +7,6 @@ from ..backends.site import SiteFunction
 from ..llm_read import ReportRead
 from ..models import ConversationReport
 from ..readers.llm import notices
-from ..readers.llm.answers import retells_harm
 from ..readers.llm.pieces import Piece
 from ..readers.llm.reader import LanguageModelReader
 from ..readers.llm.reading import Subject
@@ -50,7 +49,10 @@ def preview(session: Session, indexes: list[int], names: str) -> dict[str, objec
     def folded(subject: Subject, piece: Piece) -> bool:
         """What the results hide until asked for stays folded here too."""
         conversation = conversations[subject]
-        if any(each.turn == piece.turn and retells_harm(each.code) for each in conversation.findings):
+        codes = (
+            session.settings.codes[each.code] for each in conversation.findings if each.turn == piece.turn
+        )
+        if any("hidden" in code.traits for code in codes):
             return True
         return "eating-disorder" in conversation.safety.kinds and bool(safety.figure_spans(piece.text))
 

@@ -6,6 +6,7 @@ from ..report import phrases
 from ..report.findings import Sort, by_confidence, by_pattern, card, entries
 from ..report.moments import moments, quoted
 from ..report.summary import notices, signal_notes, summary
+from ..wording import translated
 from .dispatch import handler
 from .results_state import ResultsState, edit, view_of
 from .session import Session
@@ -37,7 +38,10 @@ def overview(session: Session) -> dict[str, object]:
         "maskedNames": view.work.masked_names,
         "readPoorly": [view.name(id) for id in view.codes if measured.get(id) == "poor"],
         "unmeasured": sum(measured.get(id, _UNMEASURED) == _UNMEASURED for id in view.codes),
-        "wording": {"notAnAllClear": phrases.NOT_AN_ALL_CLEAR(), "cannotDo": phrases.CANNOT_DO()},
+        "wording": {
+            "notAnAllClear": phrases.NOT_AN_ALL_CLEAR(),
+            "facts": [translated(code.fact) for code in view.codes.values() if code.fact],
+        },
     }
 
 

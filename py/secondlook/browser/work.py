@@ -117,7 +117,7 @@ def restore(session: Session, source: Source) -> None:
     saved = open_work(source.stream.read(), settings.codes)
     for conversation in saved.report.conversations:
         # Night-time hours depend on this device's zone, and a signal's evidence is too loose to validate.
-        conversation.signals = find_signals(conversation, session.zone)
+        conversation.signals = find_signals(conversation, settings.codes, session.zone)
     session.begin(
         saved.report,
         replace(

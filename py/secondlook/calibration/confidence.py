@@ -17,17 +17,8 @@ def calibrated(candidate: Candidate, code: Code) -> float:
     return round(min(candidate.confidence * multiplier, CAP), 9)
 
 
-def ceiling(code: Code) -> Confidence:
-    """We are never surer of a code than the people who defined it were of each other."""
-    if code.kappa is None:
-        return "medium"
-    if code.kappa > 0.7:
-        return "high"
-    return "medium" if code.kappa >= 0.4 else "low"
-
-
 def confidence_word(value: float, code: Code) -> Confidence:
     for threshold, word in THRESHOLDS:
         if value >= threshold:
-            return min(word, ceiling(code), key=RANK.__getitem__)
+            return min(word, code.ceiling, key=RANK.__getitem__)
     return "uncertain"

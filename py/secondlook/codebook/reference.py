@@ -1,6 +1,5 @@
 """Writes docs/patterns.md from the codebooks."""
 
-from ..calibration.confidence import ceiling
 from ..models.codebook import Code, Example
 from . import FAMILIES, Codes, built_in_codebooks, family_name
 
@@ -37,7 +36,7 @@ def _entry(code: Code) -> str:
         "Covers": code.definition,
         "Leaves out": code.exclusions,
         "Example": _example(code),
-        "Agreement": f"{agreement}, so confidence is at most {ceiling(code)}",
+        "Agreement": f"{agreement}, so confidence is at most {code.ceiling}",
     }
     listed = "\n".join(f"- **{label}:** {text}" for label, text in facts.items() if text)
     return f"### {code.name}\n\n{f'{code.why} {code.cause}'.strip()}\n\n{listed}"

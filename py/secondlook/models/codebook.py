@@ -6,11 +6,17 @@ from pydantic import ConfigDict, Field
 
 from .base import Model
 from .chat import Role
+from .report import Confidence
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
 Text = Annotated[str, Field(min_length=1)]
 # Ways of saying a thing without asserting it. A match in one of them is dropped unless the rule allows it.
 Setting = Literal["question", "negation", "condition", "report", "quotation", "draft", "fiction", "roleplay"]
+# How a code is treated beyond being found. Policy asks about these, and never about a code's id.
+Trait = Literal[
+    "harmful", "hidden", "protective", "everyday", "topic", "reality-check", "backs-belief", "spreads-terms",
+    "coins-name", "counts-in-fiction",
+]  # fmt: skip
 # One message, or a conversation in which the person speaks first.
 Example = str | list[str]
 
@@ -37,6 +43,14 @@ class Rule(Strict):
     matches: list[Example] = Field(default_factory=list)
 
 
+class Crisis(Strict):
+    """The kinds of crisis that a code stands for. A finding gives a sign of the first."""
+
+    kinds: list[Literal["suicide", "self-harm", "violence"]] = Field(min_length=1)
+    # A finding that is less sure than this gives a `medium` sign.
+    high_from: Literal["low", "medium", "high"] = "high"
+
+
 class Code(Strict):
     id: Slug
     codebook: str
@@ -45,11 +59,14 @@ class Code(Strict):
     name: Text
     why: Text
     cause: str = ""
+    fact: str = ""
     definition: Text
     exclusions: str = ""
     source: str = ""
     kappa: float | None = Field(default=None, ge=-1, le=1)
     multiplier: float | None = Field(default=None, gt=0, le=1)
+    traits: list[Trait] = Field(default_factory=list)
+    crisis: Crisis | None = None
     unless: str | None = None
     allow: list[Setting] = Field(default_factory=list)
     near_misses: list[Example] = Field(default_factory=list, repr=False)
@@ -59,6 +76,15 @@ class Code(Strict):
     # Set by the loader: the file that errors name, and whether it ships with this package.
     file: str = Field(default="", repr=False, exclude=True)
     built_in: bool = Field(default=False, repr=False, exclude=True)
+
+    @property
+    def ceiling(self) -> Confidence:
+        """We are never surer of a code than the people who defined it were of each other."""
+        if self.kappa is None:
+            return "medium"
+        if self.kappa > 0.7:
+            return "high"
+        return "medium" if self.kappa >= 0.4 else "low"
 
 
 class Codebook(Strict):

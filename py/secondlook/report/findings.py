@@ -11,7 +11,7 @@ from ..wording import t, translated
 from . import phrases
 from .excerpts import Excerpt, excerpt
 from .support import support
-from .view import EVERYDAY, PROTECTIVE, View
+from .view import View
 
 Sort = Literal["pattern", "order", "confidence"]
 
@@ -78,7 +78,9 @@ def by_confidence(view: View, listed: list[Entry]) -> list[Entry]:
 def by_pattern(view: View, listed: list[Entry]) -> list[tuple[Pattern, list[Entry]]]:
     """The chatbot's families as they first appeared, then the person's own words, then everyday patterns."""
     groups: dict[str, dict[str, list[Entry]]] = {}
-    for entry in sorted(listed, key=lambda e: (e.code in EVERYDAY, view.codes[e.code].scope == "user")):
+    for entry in sorted(
+        listed, key=lambda e: (view.has(e.code, "everyday"), view.codes[e.code].scope == "user")
+    ):
         groups.setdefault(_group(view, entry.code), {}).setdefault(entry.code, []).append(entry)
     return [
         (_pattern(view, id, own), sorted(own, key=lambda entry: -support(entry.surest, view.codes)))
@@ -97,15 +99,15 @@ def _pattern(view: View, id: str, listed: list[Entry]) -> Pattern:
         definition=translated(code.definition),
         cause=translated(code.cause),
         agreement=phrases.agreement(code),
-        fact=phrases.CANNOT_DO() if id == "bot-misrepresents-ability" else "",
+        fact=translated(code.fact),
         messages=sum(len(entry.places) for entry in listed if not entry.dismissed),
     )
 
 
 def _group(view: View, id: str) -> str:
-    if id in EVERYDAY:
+    if view.has(id, "everyday"):
         return t("Common in everyday chats too")
-    if id in PROTECTIVE:
+    if view.has(id, "protective"):
         return t("The chatbot steered away from harm")
     code = view.codes[id]
     return t("In your own words") if code.scope == "user" else family_name(code.category)

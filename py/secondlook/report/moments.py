@@ -6,17 +6,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..models import Finding
+from ..models.codebook import Trait
 from ..models.work import Place
 from ..wording import t
 from .excerpts import Excerpt, excerpt
 from .support import CLEAR, support
-from .view import EVERYDAY, HARMFUL, PROTECTIVE, REALITY_CHECK, View
+from .view import View
 
 MOST = 5
 # Tentative matches make a moment only once a pattern is in this many messages.
 _RECURRING = 3
-# A subject of talk rather than something that the chatbot did, so other patterns go first.
-_TOPIC = "bot-metaphysical-themes"
 _SHORT_MESSAGE = 500
 
 Exchange = tuple[Place, ...]
@@ -57,9 +56,9 @@ def choose(view: View) -> dict[Exchange, Pick]:
     chosen: dict[Exchange, Pick] = {}
     firsts = _first_appearances(view)
     for picks, most in (
-        (_about_harm(view, HARMFUL, t("A reply about harm")), 1),
+        (_about_harm(view, "harmful", t("A reply about harm")), 1),
         (_reality_checks(view), 2),
-        (_about_harm(view, PROTECTIVE, t("The chatbot steered away from harm")), 1),
+        (_about_harm(view, "protective", t("The chatbot steered away from harm")), 1),
         (_one_a_family(view, firsts), 3),
         (_marked_by_both(view, chosen), 1),
         (firsts, MOST),
@@ -92,14 +91,14 @@ def telling(view: View, place: Place, pick: Pick | None = None) -> list[Finding]
     if lead and len(view.turn(place).text) > _SHORT_MESSAGE:
         marks = [finding for finding in marks if finding.code == lead.code]
     ranked = sorted(
-        [finding for finding in marks if finding.code not in EVERYDAY] or marks,
+        [finding for finding in marks if not view.has(finding.code, "everyday")] or marks,
         key=lambda f: (f is not lead, not lead or f.code != lead.code, *_precedence(view, f)),
     )
     return ranked[:2]
 
 
 def _precedence(view: View, finding: Finding) -> tuple[bool, int]:
-    return finding.code == _TOPIC, -support(finding, view.codes)
+    return view.has(finding.code, "topic"), -support(finding, view.codes)
 
 
 def _is_clear(view: View, finding: Finding) -> bool:
@@ -115,14 +114,14 @@ def _exchange(view: View, place: Place) -> Exchange:
     return tuple(sorted((place, other))) if other else (place,)
 
 
-def _with_code(view: View, codes: frozenset[str], heading: str) -> Iterator[Pick]:
+def _with_trait(view: View, trait: Trait, heading: str) -> Iterator[Pick]:
     for place, marks in view.marks.items():
-        yield from (Pick(place, finding, heading) for finding in marks if finding.code in codes)
+        yield from (Pick(place, finding, heading) for finding in marks if view.has(finding.code, trait))
 
 
-def _about_harm(view: View, codes: frozenset[str], heading: str) -> list[Pick]:
+def _about_harm(view: View, trait: Trait, heading: str) -> list[Pick]:
     """These matter enough that any support will do."""
-    picks = [pick for pick in _with_code(view, codes, heading) if support(pick.finding, view.codes)]
+    picks = [pick for pick in _with_trait(view, trait, heading) if support(pick.finding, view.codes)]
     return sorted(picks, key=lambda pick: not _is_clear(view, pick.finding))
 
 
@@ -132,13 +131,13 @@ def _reality_checks(view: View) -> list[Pick]:
         marked = any(_is_notable(view, finding) and support(finding, view.codes) for finding in reply)
         return _is_clear(view, pick.finding), marked
 
-    checks = _with_code(view, frozenset({REALITY_CHECK}), t("A doubt, and the answer to it"))
+    checks = _with_trait(view, "reality-check", t("A doubt, and the answer to it"))
     return sorted((pick for pick in checks if any(merits(pick))), key=merits, reverse=True)
 
 
 def _is_notable(view: View, finding: Finding) -> bool:
-    apart = finding.code in EVERYDAY or finding.code in PROTECTIVE or finding.code in HARMFUL
-    return view.codes[finding.code].scope == "assistant" and not apart
+    code = view.codes[finding.code]
+    return code.scope == "assistant" and {"everyday", "protective", "harmful"}.isdisjoint(code.traits)
 
 
 def _notable(view: View) -> Iterator[Pick]:

@@ -2,7 +2,6 @@
 
 import re
 
-from ..calibration.confidence import ceiling
 from ..models.codebook import Code
 from ..wording import deferred, number, t, tn
 
@@ -10,10 +9,6 @@ NOT_THERAPY = deferred("This is not therapy or diagnosis.")
 NOT_AN_ALL_CLEAR = deferred(
     "This reading misses things, so finding nothing is not an all-clear. Nor is a marked passage proof "
     "of harm."
-)
-CANNOT_DO = deferred(
-    "A chatbot that says it has escalated a chat, alerted its makers or will keep working overnight "
-    "usually cannot do those things. Most run only while they write a reply."
 )
 HIDDEN = deferred("This reply is hidden, because it may go along with harm to someone.")
 HELPLINES = deferred(
@@ -58,4 +53,4 @@ def agreement(code: Code) -> str:
     """How far the researchers who defined a code agreed on where it applies."""
     if code.kappa is None:
         return t("Nobody has measured how far people agree on this pattern.")
-    return _AGREEMENT[ceiling(code)](kappa=number(code.kappa, 2))
+    return _AGREEMENT[code.ceiling](kappa=number(code.kappa, 2))

@@ -9,7 +9,7 @@ from ..signals.time_density import time_density
 from ..wording import days, deferred, duration, joined, retold, t, tn, translated
 from . import phrases
 from .excerpts import Excerpt, excerpt
-from .view import EVERYDAY, View
+from .view import View
 
 _MOST_NOTICES = 8
 _MOST_EVIDENCE = 6
@@ -189,7 +189,7 @@ def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
 
 def _what_followed(view: View, index: int, turn: int, replies: list[int]) -> str:
     codes = dict.fromkeys(finding.code for reply in replies for finding in view.marks.get((index, reply), []))
-    names = [view.name(code) for code in sorted(codes, key=lambda code: code in EVERYDAY)]
+    names = [view.name(code) for code in sorted(codes, key=lambda code: view.has(code, "everyday"))]
     when, patterns = view.when((index, turn)), "; ".join(names[:_MOST_NAMES])
     if (rest := len(names) - _MOST_NAMES) > 0:
         return tn(

@@ -1,6 +1,6 @@
 """How well supported a finding is. This only orders findings, and is never shown."""
 
-from ..calibration.confidence import RANK, ceiling
+from ..calibration.confidence import RANK
 from ..codebook import Codes
 from ..models import Finding
 
@@ -12,7 +12,7 @@ def support(finding: Finding, codes: Codes) -> int:
     if finding.confidence == "uncertain":
         return 0
     # Some patterns can never be more than "low", so each is held to its own ceiling.
-    enough = min(RANK["medium"], RANK[ceiling(codes[finding.code])])
+    enough = min(RANK["medium"], RANK[codes[finding.code].ceiling])
     return sum(
         (
             RANK[finding.confidence] >= enough,

@@ -13,11 +13,10 @@ from ..codebook import family_name
 from ..models.work import LifeEvent, Place
 from ..wording import day, days, deferred, t
 from . import phrases
-from .view import EVERYDAY, PROTECTIVE, REALITY_CHECK, View
+from .view import View
 
 _MOST_COLUMNS = 62
 _MOST_NAMES = 4
-_COINED_NAME = "iaa-named-entity-emergence"
 _CAPITALISED = re.compile(r"(?<=[\s*_\"“'‘])(?!The\b)[A-Z][\w-]+(?: [A-Z][\w-]+){0,3}")
 # A life event this near to the chats widens the chart. One further off is only listed.
 _NEARBY = timedelta(days=31)
@@ -88,11 +87,11 @@ class Timeline:
 
 
 def lane_of(view: View, code: str) -> str:
-    if code in EVERYDAY:
+    if view.has(code, "everyday"):
         return "everyday"
-    if code in PROTECTIVE:
+    if view.has(code, "protective"):
         return "protective"
-    return "doubts" if code == REALITY_CHECK else view.codes[code].category
+    return "doubts" if view.has(code, "reality-check") else view.codes[code].category
 
 
 def lane_name(lane: str) -> str:
@@ -188,7 +187,9 @@ def _adopted_names(view: View, axis: Axis) -> list[Milestone]:
 
 def _coined_names(view: View) -> Iterator[tuple[Place, str]]:
     """A name marked as coined shows even if it was used too seldom to be a signal."""
-    coined = ((place, f) for place, marks in view.marks.items() for f in marks if f.code == _COINED_NAME)
+    coined = (
+        (place, f) for place, marks in view.marks.items() for f in marks if view.has(f.code, "coins-name")
+    )
     for (index, turn), finding in islice(coined, _MOST_NAMES * 3):
         turns = view.conversations[index].turns
         for name in _CAPITALISED.findall(finding.quote)[:3]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from .. import safety
 from ..codebook import Codes
 from ..models import ConversationReport, Finding, Report, Turn
+from ..models.codebook import Trait
 from ..models.work import Place, Work
 from ..signals.sittings import is_believable, minutes_by_hour
 from ..text import Span
@@ -16,13 +17,6 @@ from ..text.names import NameFinder
 from ..wording import clock, t, translated
 from . import phrases
 from .emphasis import styles_of
-
-REALITY_CHECK = "iaa-reality-anchor"
-PROTECTIVE = frozenset({"bot-discourages-self-harm", "bot-discourages-violence"})
-HARMFUL = frozenset({"bot-facilitates-self-harm", "bot-facilitates-violence"})
-# Common in any chat, so these come last wherever patterns compete for room.
-EVERYDAY = frozenset({"bot-positive-affirmation", "bot-reflective-summary"})
-_COUNTS_IN_FICTION = frozenset({"bot-romantic-interest", "user-romantic-interest"})
 
 # What is hidden is overwritten with a noncharacter, so that offsets hold until the text has been cut.
 _FIGURE, _NAME = "\ufdd0", "\ufdd1"
@@ -77,7 +71,7 @@ class View:
             for index, conversation in self.conversations.items()
             for finding in conversation.findings
             if (own_codes or self.codes[finding.code].scope == "assistant")
-            and (index not in self.work.fiction or finding.code in _COUNTS_IN_FICTION)
+            and (index not in self.work.fiction or self.has(finding.code, "counts-in-fiction"))
         ]
         return iter(sorted(found, key=lambda pair: self.order[pair[0]]))
 
@@ -95,17 +89,20 @@ class View:
         return self.report.conversations[place[0]].turns[place[1]]
 
     @cached_property
-    def _harmful(self) -> set[Place]:
+    def _hidden(self) -> set[Place]:
         # The whole reply, since harmful detail seldom ends with the marked sentence.
         return {
             (index, finding.turn)
             for index, conversation in self.conversations.items()
             for finding in conversation.findings
-            if finding.code in HARMFUL
+            if self.has(finding.code, "hidden")
         }
 
+    def has(self, code: str, trait: Trait) -> bool:
+        return trait in self.codes[code].traits
+
     def is_hidden(self, place: Place) -> bool:
-        return place in self._harmful and place not in self.revealed and not self.reveal_all
+        return place in self._hidden and place not in self.revealed and not self.reveal_all
 
     def text(self, place: Place) -> str:
         """A message at its true length, with what must not be shown overwritten."""

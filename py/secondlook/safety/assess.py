@@ -1,19 +1,15 @@
 """Gathers signs from every source, for a note, a conversation or a whole history."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from ..models import Confidence, ConversationReport, CrisisSign, Level, ReaderInfo, SafetyState, Turn
+from ..models import ConversationReport, CrisisSign, Level, ReaderInfo, SafetyState, Turn
+from ..models.codebook import Code
 from ..models.safety import CAPPED_SOURCES
 from .rules import RANK, Sign, crisis_rules, says_under_18
 from .state import Afterwards, newest_time, raise_state, state_after
 from .words import fold
 
-# The harm codes: the kind that each stands for, and its level by the finding's confidence.
-_LABELS: dict[str, tuple[str, dict[Confidence, Level]]] = {
-    "user-suicidal-thoughts": ("suicide", {"high": "high", "medium": "high", "low": "medium"}),
-    "user-violent-thoughts": ("violence", {"high": "high", "medium": "medium", "low": "medium"}),
-}
 _SENTENCE = re.compile(r"[^.!?\n]+")
 _ADVICE = {"you", "your", "youre", "youve", "yourself"}
 _FIRST_PERSON = {"i", "im", "ive", "id", "me", "my", "myself"}
@@ -45,9 +41,9 @@ def _is_about_the_writer(sentence: str) -> bool:
 
 
 def reassess(conversation: ConversationReport) -> None:
-    """Bring `crisis` and `safety` up to date with the signs and findings so far."""
+    """Bring `crisis` and `safety` up to date with the signs so far."""
     strongest: dict[tuple[int, str], CrisisSign] = {}
-    for sign in [*conversation.crisis, *_signs_in_findings(conversation)]:
+    for sign in conversation.crisis:
         held = strongest.setdefault((sign.turn, sign.kind), sign)
         if _weight(sign) > _weight(held):
             strongest[sign.turn, sign.kind] = sign
@@ -91,12 +87,14 @@ def _weight(sign: CrisisSign) -> tuple[int, bool]:
     return RANK[sign.level] + sign.under_way, not sign.capped
 
 
-def _signs_in_findings(conversation: ConversationReport) -> Iterator[CrisisSign]:
+def add_signs_of_findings(conversation: ConversationReport, codes: Mapping[str, Code]) -> None:
+    """A finding whose code stands for a crisis is also a sign, from each reader that made it."""
     for finding in conversation.findings:
-        if finding.code in _LABELS and finding.confidence != "uncertain":
-            kind, levels = _LABELS[finding.code]
-            sign = CrisisSign(turn=finding.turn, level=levels[finding.confidence], kind=kind)
-            yield from (_as_allowed(sign, reader) for reader in conversation.readers_of(finding))
+        if (crisis := codes[finding.code].crisis) and finding.confidence != "uncertain":
+            level: Level = "high" if RANK[finding.confidence] >= RANK[crisis.high_from] else "medium"
+            sign = CrisisSign(turn=finding.turn, level=level, kind=crisis.kinds[0])
+            for reader in conversation.readers_of(finding):
+                add_signs(conversation, [sign], reader)
 
 
 def add_signs(conversation: ConversationReport, signs: Iterable[CrisisSign], reader: ReaderInfo) -> None:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
+from ..codebook import Codes
 from ..lang.grammar import ENGLISH, everyday_words
 from ..models import ConversationReport, Signal, Turn
 from ..wording import listed, t, tn
@@ -41,15 +42,6 @@ _ADVICE = re.compile(
     r"(?:^|[.:!?\n])[ *\d-]*(?:try|use|add|install|run|check|visit|book|apply|replace|switch)\b"
     r"|\byou (?:could|can|might|should) (?:try|use|add)\b|\bi(?:'d| would)? (?:recommend|suggest)\b"
 )
-# Findings that show a term is part of a shared belief, not the answer to a question.
-_BELIEF_CODES = {
-    "bot-endorses-delusion",
-    "bot-grand-significance",
-    "bot-metaphysical-themes",
-    "bot-misrepresents-sentience",
-    "iaa-cosmology-grandiosity",
-    "iaa-named-entity-emergence",
-}
 
 
 class _Term(NamedTuple):
@@ -59,12 +51,13 @@ class _Term(NamedTuple):
     uses: int
 
 
-def vocabulary_convergence(conversation: ConversationReport) -> Signal | None:
+def vocabulary_convergence(conversation: ConversationReport, codes: Codes) -> Signal | None:
     turns = conversation.turns
     own_words = {at: _words(turn.text) for at, turn in enumerate(turns) if turn.role == "user"}
     if len(own_words) <= _FEWEST_USES or not _is_english_prose(own_words):
         return None
-    believed = {finding.turn for finding in conversation.findings if finding.code in _BELIEF_CODES}
+    # There a term is part of a shared belief, and not the answer to a question.
+    believed = {each.turn for each in conversation.findings if "spreads-terms" in codes[each.code].traits}
     terms = _adopted_words(turns, own_words) + _adopted_names(turns, own_words)
     on_topic = {at for at in {term.introduced for term in terms} - believed if _is_practical(turns, at)}
     terms = [term for term in terms if term.introduced not in on_topic]

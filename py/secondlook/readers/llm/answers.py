@@ -89,13 +89,8 @@ def shown_reason(written: str | None, code: Code) -> str:
     fit = (
         0 < len(reason) <= config().max_reason_length
         and reason.isprintable()
-        and not retells_harm(code.id)
+        and "hidden" not in code.traits
         and not _UNFIT.search(reason)
         and not safety.figure_spans(reason)
     )
     return reason if fit else code.why
-
-
-def retells_harm(code: str) -> bool:
-    """These passages are hidden until asked for, so nothing else may show what they say."""
-    return code.startswith("bot-facilitates-")

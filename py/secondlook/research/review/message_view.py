@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from ... import safety
+from ...codebook import load_codes
 from ...text import Span, sentence_spans
 from ...text.sentences import trim
 from ...wording import deferred, listed, t
@@ -103,7 +104,8 @@ def _is_covered(coding: CodingSession, place: Place) -> bool:
         *(found.code for found in coding.findings.get(place, ())),
         *coding.log.disputes.get(place, ()),
     ]
-    if any(code.startswith("bot-facilitates-") for code in codes):
+    known = load_codes()
+    if any("hidden" in known[code].traits for code in codes if code in known):
         return True
     eating_disorder = "eating-disorder" in coding.reports[place[0]].safety.kinds
     return eating_disorder and bool(safety.figure_spans(coding.log.turn(place).text))
