@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from secondlook.calibration import calibrated, confidence_word
-from secondlook.codebook import FAMILIES, built_in_codebooks, load_codes, shared_words
+from secondlook.codebook import FAMILIES, built_in_codebooks, family_name, load_codes, shared_words
 from secondlook.codebook.checks import check_lists, check_rules
 from secondlook.codebook.reference import render
 from secondlook.models import Conversation, Turn
@@ -55,9 +55,9 @@ def test_a_code_passes_the_checks_that_loading_skips(code):
 
 
 def test_what_people_read_never_calls_them_deluded():
-    shown = [*FAMILIES.values()]
+    shown = [family_name(category) for category in FAMILIES]
     for code in CODES.values():
-        shown += [code.name, code.why, code.cause, *(rule.reasoning for rule in code.rules)]
+        shown += [code.name, code.why, code.fact, code.cause, *(rule.reasoning for rule in code.rules)]
     assert [text for text in shown if "delu" in text.lower()] == []
 
 
