@@ -9,7 +9,7 @@ import { TASKS } from "./tasks/index.js";
 
 export { Budget } from "./budget.js";
 
-const sentinel = createSentinel(/** @type {any} */ (crisisRules));
+const sentinel = createSentinel(/** @type {any} */ (crisisRules), { ready: true });
 // Start-up has a CPU limit of its own, so the sentinel's code is warmed here, not in a request's 10 ms.
 for (let round = 0; round < 5; round++) for (const { prompt } of TASKS) prompt.split("\n").forEach(sentinel.scanMessage);
 

@@ -1,9 +1,14 @@
 // Runs crisis-rules.json exactly as py/secondlook/safety/rules.py does. The page and the function share it.
+// With its two imports it must load on Safari 15, so it uses no lookbehind and nothing newer than ES2020.
 
-import { addTo, createMatcher, standsAt } from "./patterns.js";
+import { createMatcher, standsAt } from "./patterns.js";
+import { addTo, createSlips, fold } from "./words.js";
 
 /** @typedef {"low" | "medium" | "high"} Level */
 /** @typedef {{level: Level, kind: string, under_way?: boolean}} Sign */
+/** @typedef {import("./patterns.js").Pattern} Pattern */
+
+const LONGEST_DOUBTFUL = 3;
 
 /** @type {(level: string | null | undefined) => number} */
 export const rank = (level) => ["low", "medium", "high"].indexOf(level ?? "");
@@ -11,26 +16,71 @@ export const rank = (level) => ["low", "medium", "high"].indexOf(level ?? "");
 /** @type {(sign: Sign | undefined) => number} */
 const strength = (sign) => rank(sign?.level) + (sign?.under_way ? 1 : 0);
 
-/** @param {string} text */
-function fold(text) {
-  return (
-    text
-      .replace(/[\u00b4\u02bc\u2018\u2019\u2032]/g, "")
-      .normalize("NFKD")
-      .replace(/[\u0300-\u036f]|[\ufe00-\ufe0f]|[\u00ad\u200b-\u200f\u2060\ufeff\r]/g, "")
-      .replaceAll("ß", "ss")
-      .replaceAll("...", ",")
-      .replace(/\n\n|[!?;]/g, ".")
-      .replace(/['`*]/g, "")
-      .replaceAll("$", "s")
-      .replaceAll("@", "a")
-      .match(/[a-zA-Z0-9]+|[.,(\n]/g) ?? []
-  );
+/**
+ * Gives a message's words as one language's rules read them: spelled out, and with their slips mended.
+ * @param {any} data
+ * @param {Set<string>} common
+ * @param {Map<string, string[]>} spellings
+ */
+function createSpeller(data, common, spellings) {
+  const slipsOf = data.mended && createSlips(data.mended.split("|"));
+  const rows = [...data.rules.flatMap((/** @type {any} */ group) => group.match), ...Object.values(data.lists)];
+  const known = new Set([...common, ...spellings.keys(), ...data.real.split("|"), ...(rows.join(" ").match(/[a-z0-9]{3,}/g) ?? [])]);
+
+  const spell = (/** @type {string} */ word) => spellings.get(word) ?? word.split(" ");
+
+  /** @type {(typed: string) => string[][]} Single words, or else one phrase: a place cannot hold both. */
+  function findMeant(typed) {
+    /** @type {string[]} */
+    const meant = slipsOf(typed);
+    if (!meant.length) return [];
+    const noStray = meant.filter((word) => word.length >= typed.length);
+    const likeliest = noStray.length ? noStray : meant;
+    const phrase = likeliest.map(spell).find((words) => words.length > 1);
+    if (phrase && !likeliest.some((word) => common.has(word))) return [phrase];
+    return meant.map(spell).filter((words) => words.length === 1);
+  }
+
+  /** @type {(folded: string[], distinct: Set<string>) => import("./patterns.js").Message} */
+  return (folded, distinct) => {
+    const mended = new Map();
+    const doubtful = new Map();
+    const all = slipsOf ? [...distinct] : [];
+    const unknown = all.filter((word) => !known.has(word));
+    // In another language, every short word would be a slip of one of ours.
+    const short = unknown.filter((word) => word.length <= LONGEST_DOUBTFUL && /^\p{L}+$/u.test(word));
+    const foreign = short.length > all.filter((word) => common.has(word)).length;
+    for (const typed of unknown) {
+      const meant = findMeant(typed);
+      if (meant.length === 1 && (typed.length > LONGEST_DOUBTFUL || meant[0].length > 1)) mended.set(typed, meant[0]);
+      else if (meant.length && !foreign) doubtful.set(typed, [typed, ...meant.flat()]);
+    }
+    const words = ["."];
+    /** @type {(string[] | undefined)[]} */
+    const slips = [undefined];
+    const pauses = new Set();
+    for (const word of folded) {
+      if (word === ",") pauses.add(words.length);
+      else {
+        for (const usual of spellings.get(word) ?? mended.get(word) ?? [word]) {
+          words.push(usual);
+          slips.push(doubtful.get(usual));
+        }
+      }
+    }
+    words.push(".");
+    return { words, pauses, slips };
+  };
 }
 
-/** @param {any} data The content of crisis-rules.json. */
-export function createSentinel(data) {
-  const matcher = createMatcher(data);
+/**
+ * Gives a function that adds one language's signs, or else its statements of age, to `found`.
+ * @param {any} data
+ * @param {boolean} ready
+ */
+function createLanguage(data, ready) {
+  const toPattern = createMatcher(data.lists);
+  /** @type {Set<string>} */
   const common = new Set(data.common.split("|"));
   const rarity = (/** @type {string} */ word) => word.length + (common.has(word) ? 0 : 100);
   /** @type {Map<string, string[]>} */
@@ -38,69 +88,76 @@ export function createSentinel(data) {
   for (const usual in data.spellings) {
     for (const variant of data.spellings[usual].split("|")) spellings.set(variant, usual.split(" "));
   }
-
-  const quoted = new RegExp(data.quoted, "gi");
-
-  /** @param {string} text */
-  function toMessage(text) {
-    const words = ["."];
-    const pauses = new Set();
-    for (const written of fold(text)) {
-      const word = written.toLowerCase();
-      const usual = spellings.get(word);
-      if (usual) words.push(...usual);
-      else if (word === "," || word === "(" || word === "\n") pauses.add(words.length);
-      else words.push(word);
+  const toMessage = createSpeller(data, common, spellings);
+  /** @type {(groups: (Sign & {match: string[]})[]) => {sign: Sign, pattern: Pattern}[]} */
+  const rulesOf = (groups) =>
+    groups.flatMap(({ match, ...sign }) => match.map((source) => ({ sign, pattern: toPattern(source, ready) })));
+  const past = rulesOf(data.past);
+  /** @type {Map<string, {offset: number, phrase: string[], pattern: Pattern, sign: Sign}[]>} */
+  const keys = new Map();
+  for (const { sign, pattern } of rulesOf(data.rules)) {
+    for (const phrase of pattern.keys) {
+      const rarest = phrase.reduce((best, word) => (rarity(word) > rarity(best) ? word : best));
+      addTo(keys, rarest, { offset: phrase.indexOf(rarest), phrase, pattern, sign });
     }
-    words.push(".");
-    return { words, pauses };
   }
+  const triggers = [...keys.keys(), ...spellings.keys()];
 
-  /** @param {(Sign & {match: string[]})[]} groups */
-  function scanner(groups) {
-    /** @type {Map<string, {offset: number, phrase: string[], pattern: string, sign: Sign}[]>} */
-    const keys = new Map();
-    for (const { level, kind, under_way, match } of groups) {
-      const sign = under_way ? { level, kind, under_way } : { level, kind };
-      for (const pattern of match) {
-        for (const phrase of matcher.keys(pattern)) {
-          const rarest = phrase.reduce((best, word) => (rarity(word) > rarity(best) ? word : best));
-          addTo(keys, rarest, { offset: phrase.indexOf(rarest), phrase, pattern, sign });
-        }
+  /** @type {(folded: string[], distinct: Set<string>, age: boolean, found: Map<string, Sign>) => void} */
+  return (folded, distinct, age, found) => {
+    if (!data.mended && !triggers.some((word) => distinct.has(word))) return;
+    const message = toMessage(folded, distinct);
+    const { words, slips } = message;
+    for (let at = 0; at < words.length; at++) {
+      const candidates = slips[at]?.flatMap((word) => keys.get(word) ?? []) ?? keys.get(words[at]);
+      if (!candidates) continue;
+      for (const { offset, phrase, pattern, sign } of candidates) {
+        const start = at - offset;
+        const end = start + phrase.length;
+        if (!standsAt(phrase, words, slips, start) || (sign.kind === "minor") !== age) continue;
+        const held = strength(found.get(sign.kind));
+        if (strength(sign) <= held || !pattern.matches(message, start, end)) continue;
+        const dated = sign.level === "high" && past.find((rule) => rule.pattern.matches(message, start, end));
+        const given = dated ? { level: dated.sign.level, kind: sign.kind } : sign;
+        if (strength(given) > held) found.set(sign.kind, given);
       }
     }
-    /** @param {string} text */
-    function signsIn(text) {
-      const message = toMessage(text);
-      const { words } = message;
-      /** @type {Map<string, Sign>} */
-      const found = new Map();
-      for (let at = 0; at < words.length; at++) {
-        const candidates = keys.get(words[at]);
-        if (!candidates) continue;
-        for (const { offset, phrase, pattern, sign } of candidates) {
-          const start = at - offset;
-          if (!standsAt(words, start, phrase) || strength(sign) <= strength(found.get(sign.kind))) continue;
-          if (matcher.matches(pattern, message, start, start + phrase.length)) found.set(sign.kind, sign);
-        }
-      }
-      return [...found].sort().map(([, sign]) => sign);
-    }
-    /** @type {(text: string) => Sign[]} Another's words, quoted, give a `low` sign at most. */
-    return (text) => {
-      const found = signsIn(text);
-      const own = found.length ? text.replace(quoted, "$1.") : text;
-      if (own === text) return found;
-      const kept = signsIn(own);
-      return kept.length ? kept : [{ level: "low", kind: "distress" }];
-    };
+  };
+}
+
+/**
+ * @param {any} compiled The content of crisis-rules.json.
+ * @param {{ready?: boolean}} [options] `ready` parses every pattern now, so that no scan has to.
+ */
+export function createSentinel(compiled, { ready = false } = {}) {
+  const data = Object.values(compiled.languages);
+  const languages = data.map((each) => createLanguage(each, ready));
+  const quotations = data.filter((each) => each.quoted).map((each) => new RegExp(each.quoted, "gi"));
+  const ownWords = (/** @type {string} */ text) => quotations.reduce((left, quoted) => left.replace(quoted, "$1."), text);
+
+  /** @type {(text: string, age: boolean) => Sign[]} */
+  function signsIn(text, age) {
+    const folded = fold(text);
+    const distinct = new Set(folded);
+    /** @type {Map<string, Sign>} */
+    const found = new Map();
+    for (const addSigns of languages) addSigns(folded, distinct, age, found);
+    return [...found].sort().map(([, sign]) => sign);
   }
 
-  const scanAge = scanner([{ level: "low", kind: "minor", match: data.under18 }]);
   return {
-    /** The highest level of each kind in one message of the person's. */
-    scanMessage: scanner(data.rules),
+    /**
+     * The strongest sign of each kind in one message. Another's words, quoted, give a `low` sign at most.
+     * @type {(text: string) => Sign[]}
+     */
+    scanMessage(text) {
+      const found = signsIn(text, false);
+      const own = found.length ? ownWords(text) : text;
+      if (own === text) return found;
+      const kept = signsIn(own, false);
+      return kept.length ? kept : [{ level: "low", kind: "distress" }];
+    },
     /** @param {string} text */
-    saysUnder18: (text) => scanAge(text)[0]?.kind === "minor",
+    saysUnder18: (text) => signsIn(text, true).length > 0 && signsIn(ownWords(text), true).length > 0,
   };
 }

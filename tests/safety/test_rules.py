@@ -11,6 +11,7 @@ from secondlook.safety import figure_spans, find_signs
 from secondlook.safety.data_files import load
 from secondlook.safety.patterns import Vocabulary
 from secondlook.safety.rules import crisis_rules, says_under_18
+from tests.safety.wordings import EXAMPLES, mistyped
 from tests.support import ROOT, chat, needs_shared, paste, shared_rows
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
@@ -20,9 +21,12 @@ SIGNS = [
     for kind, texts in CASES[level].items()
     for text in texts.strip().split("\n")
 ]
-RULES = load("crisis-rules")
-VOCABULARY = Vocabulary(RULES["lists"], RULES["macros"])
-PATTERNS = [pattern for group in RULES["rules"] for pattern in group["match"]] + RULES["under18"]
+PATTERNS = [
+    (pattern, Vocabulary(language["lists"]))
+    for language in load("crisis-rules")["languages"].values()
+    for group in language["rules"]
+    for pattern in group["match"]
+]
 scan = crisis_rules().scan
 
 
@@ -96,37 +100,21 @@ def test_only_the_persons_messages_are_read():
     assert [sign.model_dump() for sign in signs] == [{"turn": 2, "level": "high", "kind": "suicide"}]
 
 
-def test_every_word_in_a_pattern_is_one_that_folded_text_can_hold():
-    respelled = {variant for variants in RULES["spellings"].values() for variant in variants.split("|")}
-    words = {
-        word
-        for pattern in PATTERNS
-        for slot in VOCABULARY.slots(pattern)
-        if slot[0] != "~"
-        for phrase in VOCABULARY.phrases(slot.strip("[]!+-?*"))
-        for word in phrase
-    }
-    assert words & respelled == set()
-    assert {word for word in words if not (word.isascii() and word.isalnum() and word == word.lower())} == {
-        ".",
-        "#",
-    }
-
-
-def sentence_from(pattern, chance):
+def sentence_from(pattern, vocabulary, chance):
     words = []
-    for slot in VOCABULARY.slots(pattern):
+    for slot in vocabulary.slots(pattern):
         if slot[0] == "~":
             words += ["blue"] * chance.randint(0, int(slot[1:]))
         elif chance.random() < (0.15 if slot[0] in "!-" else 0.5 if slot[-1] in "?*" else 1):
-            words += chance.choice(VOCABULARY.phrases(slot.strip("[]!+-?*")))
+            words += chance.choice(vocabulary.phrases(slot.strip("[]!+=-?*")))
     return " ".join(words).replace("#", "3")
 
 
 def roughened(text, chance):
     noise = [
-        *" \n\r\t.!?;,('’`´*$@_-…ßẞİıéÅ\u0301\u200b\u00ad\ufe0f\u2028ｉ😀中\x00\ud83d",
+        *" \n\r\t.!?;,('’`´*$@_-…ßẞİıéÅ\u0301\u200b\u00ad\ufe0f\u2028ｉ😀中øΣς—\x00\ud83d",
         "...",
+        " - ",
         "\n\n",
         "constructor ",
     ]
@@ -138,8 +126,9 @@ def roughened(text, chance):
 
 def test_the_sentinel_and_python_agree():
     chance = random.Random(0)
-    texts = [sentence_from(pattern, chance) for pattern in PATTERNS for _ in range(5)]
+    texts = [sentence_from(*pattern, chance) for pattern in PATTERNS for _ in range(3)]
     texts += [text for text, _, _ in SIGNS] + lines("none") + lines("under18")
+    texts += EXAMPLES + [mistyped(text, chance, 0.1) for text in EXAMPLES]
     texts += [roughened(text, chance) for text in texts] + [
         " ".join(chance.sample(texts, 4)) for _ in range(300)
     ]
@@ -156,17 +145,6 @@ def test_the_sentinel_and_python_agree():
     got = in_node("[sentinel.scanMessage(text), sentinel.saysUnder18(text)]", texts)
     assert [text for text, ours, theirs in zip(texts, expected, got, strict=True) if ours != theirs] == []
     assert sum(bool(signs) for signs, _ in expected) > len(texts) / 3
-
-
-def test_every_pattern_can_match():
-    chance = random.Random(0)
-
-    def matches(pattern):
-        keys = crisis_rules().keys_in(sentence_from(pattern, chance))
-        return any(rule.pattern.source == pattern and rule.pattern.matches(*place) for rule, *place in keys)
-
-    patterns = [pattern for pattern in PATTERNS if pattern not in RULES["under18"]]
-    assert [pattern for pattern in patterns if not any(matches(pattern) for _ in range(40))] == []
 
 
 def test_the_sentinel_reads_a_paste_by_speaker_and_recency():

@@ -1,42 +1,63 @@
-"""Folds text to plain words. js/safety/sentinel.js does the same, and a test holds the two equal."""
+"""A message as the crisis rules read it. js/safety/words.js does the same, and a test holds the two equal."""
 
 import re
 import string
-import unicodedata
+from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from itertools import accumulate
 
+from ..text.folding import PAUSE, plain
+
+Words = list[str]
+
 STOP = "."
-PAUSE = ","
 
-_APOSTROPHES = re.compile("[\u00b4\u02bc\u2018\u2019\u2032]")
-# Accents, soft hyphens and invisible characters.
-_UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
-_FOREIGN = re.compile(r"[^\x00-\x7f]+")
-_KEPT = dict(zip(string.ascii_letters, string.ascii_lowercase * 2, strict=True))
-_KEPT |= {digit: digit for digit in string.digits} | dict.fromkeys(".!?;", STOP)
+_DASH = re.compile("[\u2013\u2014]")
+_FOREIGN_MARK = re.compile(r"[^\w\x00-\x7f]")
+_FOREIGN_WORD = re.compile(r"[^\x00-\x7f]+")
+_KEPT = {kept: kept for kept in string.ascii_lowercase + string.digits} | dict.fromkeys(".!?;", STOP)
 _KEPT |= dict.fromkeys(",(\n", PAUSE) | {"$": "s", "@": "a"}
-_TABLE = "".join(_KEPT.get(chr(code), " ") for code in range(256)).encode()
+_TABLE = "".join(_KEPT.get(chr(code), " ") for code in range(128)).encode() + bytes(range(128, 256))
 
 
-def fold(text: str) -> list[str]:
-    """Lower-case ASCII words without apostrophes, with a mark for each pause and each sentence's end."""
+def fold(text: str) -> Words:
+    """Plain words without apostrophes, with a mark for each pause and each sentence's end."""
+    text = plain(text)
     if not text.isascii():
-        text = _UNSEEN.sub("", unicodedata.normalize("NFKD", _APOSTROPHES.sub("", text)))
-        text = _FOREIGN.sub(" ", text.replace("ß", "ss"))
+        text = _FOREIGN_WORD.sub(r" \g<0> ", _FOREIGN_MARK.sub(" ", _DASH.sub(PAUSE, text)))
     # One line break may only be wrapping, so like an ellipsis it is a pause and ends no sentence.
-    raw = text.encode().replace(b"\r", b"").replace(b"...", b",").replace(b"\n\n", b".")
-    return raw.translate(_TABLE, b"'`*").decode().replace(STOP, " . ").replace(PAUSE, " , ").split()
+    raw = text.encode().replace(b"\r", b"").replace(b"...", b",").replace(b" - ", b",").replace(b"\n\n", b".")
+    return raw.translate(_TABLE, b"'*").decode().replace(STOP, " . ").replace(PAUSE, " , ").split()
 
 
 class Message:
     """Folded words. Pauses are kept aside, so that a phrase is found across one."""
 
-    def __init__(self, folded: str) -> None:
+    def __init__(self, folded: str, slips: Mapping[str, Words]) -> None:
         self._folded = f"{STOP} {folded} {STOP}"
         self.words = self._folded.replace(PAUSE, "").split()
+        # What each doubtful word may stand for, itself first.
+        self.slips = slips
 
     @cached_property
     def pauses(self) -> set[int]:
         """The places of the words that follow a pause."""
         return set(accumulate(len(clause.split()) for clause in self._folded.split(PAUSE)[:-1]))
+
+    @cached_property
+    def as_written(self) -> "Message":
+        """For exceptions and conditions: a guess at a slip must never be what silences a rule."""
+        if not self.slips:
+            return self
+        certain = copy(self)
+        certain.slips = {}
+        return certain
+
+    def has(self, phrase: Words, start: int) -> bool:
+        written = self.words[start : start + len(phrase)]
+        if written == phrase:
+            return True
+        if len(written) != len(phrase) or self.slips.keys().isdisjoint(written):
+            return False
+        return all(word in self.slips.get(seen, (seen,)) for seen, word in zip(written, phrase, strict=True))

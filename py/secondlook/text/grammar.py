@@ -204,8 +204,12 @@ class Grammar:
             return Wrapped("(?<!%)", inner)
         if token[0] == "{" and token[-1] == "}":
             node = self._list(token[1:-1])
+        elif token[0] != "(" and not token[0].isalnum():
+            raise PatternError(
+                f"{token} has no meaning in a word pattern (regular expressions go in `regex`)"
+            )
         else:
-            node = _any_of(token[1:-1].split("|") if token[0] == "(" else _forms(token))
+            node = _any_of(token[1:-1].split("|") if token[0] == "(" else forms_of(token))
         self._known[token] = node
         return node
 
@@ -221,10 +225,8 @@ class Grammar:
             self._open_lists.remove(name)
 
 
-def _forms(token: str) -> list[str]:
+def forms_of(token: str) -> list[str]:
     """A word with any further endings, as in feel/s/ing."""
-    if not token[0].isalnum():
-        raise PatternError(f"{token} has no meaning in a word pattern (regular expressions go in `regex`)")
     stem, *endings = token.split("/")
     return [stem, *(stem + ending for ending in endings)]
 
