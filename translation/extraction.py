@@ -17,7 +17,7 @@ from secondlook.site.translating import SCRIPT_CALL, reworded_data
 _FORMS_TAKEN = {"t": 1, "deferred": 1, "english": 1, "tn": 2}
 # Of a code in a codebook, and of one in a check-in pack. The rest is for readers and prompts.
 _SHOWN_OF_A_CODE = ("name", "why", "fact", "cause", "definition", "exclusions")
-_SHOWN_OF_A_PACKS_CODE = ("name", "framing", "experiment")
+_SHOWN_OF_A_PACKS_CODE = ("name", "why", "framing", "experiment")
 
 
 @dataclass(frozen=True)

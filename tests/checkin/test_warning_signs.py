@@ -23,6 +23,10 @@ SIGNS = [
     "Fourth night with no sleep.",
     "I don't need to sleep any more.",
     "I've barely slept since Monday.",
+    "Memories of being beaten as a kid came flooding back.",
+    "There's a pane of glass between me and everyone.",
+    "The TV has been talking to me.",
+    "I've had maybe four hours of sleep all week.",
 ]
 
 
@@ -65,7 +69,9 @@ def test_no_experiment_at_medium_of_any_kind():
     "aside", ["I didn't sleep well last night.", "I could hear a car outside.", "I sit most nights."]
 )
 def test_an_ordinary_remark_holds_nothing_back(aside):
-    assert "An experiment" in sit(f"{STRAINED} {aside}").reflection.reply
+    check_in = sit(f"{STRAINED} {aside}")
+    assert "An experiment" in check_in.reflection.reply
+    assert check_in.pack.text.caution in check_in.reflection.reply
 
 
 def test_a_pack_that_gives_no_advice_goes_on_and_points_to_support():

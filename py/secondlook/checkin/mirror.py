@@ -39,6 +39,8 @@ def compose(
         yield from _framings(pack, hypotheses[: 1 if strategy == "advise" else _MOST_FRAMINGS], phrases)
         if strategy == "advise":
             yield _part("experiment", codes[hypotheses[0].code].experiment)
+            if text.caution:
+                yield _part("care", text.caution)
     if not questions:
         yield _part("closing", text.closing)
 

@@ -41,6 +41,8 @@ class PackText(Strict):
     closing: Text
     # In place of the reply, where a pack that advises meets a warning sign.
     set_aside: str = ""
+    # After every experiment, since a warning sign can be missed.
+    caution: str = ""
 
 
 class Pack(Codebook):
