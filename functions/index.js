@@ -1,17 +1,12 @@
 // The function: check the request, look for a crisis, and forward to Claude within the budget.
-import { createSentinel } from "../js/safety/sentinel.js";
-import crisisRules from "../py/secondlook/safety/data/crisis-rules.json";
 import { Failure, json } from "./failure.js";
 import { forward } from "./forward.js";
 import { isProbe, readRequest, visitorOf } from "./request.js";
+import { sentinel } from "./sentinel.js";
 import { readSettings } from "./settings.js";
 import { TASKS } from "./tasks/index.js";
 
 export { Budget } from "./budget.js";
-
-const sentinel = createSentinel(/** @type {any} */ (crisisRules), { ready: true });
-// Start-up has a CPU limit of its own, so the sentinel's code is warmed here, not in a request's 10 ms.
-for (let round = 0; round < 5; round++) for (const { prompt } of TASKS) prompt.split("\n").forEach(sentinel.scanMessage);
 
 /** @type {ExportedHandler<Env>} */
 export default {

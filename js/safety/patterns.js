@@ -1,6 +1,6 @@
 // Matches one compiled pattern of the crisis rules: the twin of py/secondlook/safety/patterns.py.
 
-import { addTo } from "./words.js";
+import { addTo } from "./spelling.js";
 
 /**
  * @typedef {object} Message

@@ -2,76 +2,17 @@
 // With its two imports it must load on Safari 15, so it uses no lookbehind and nothing newer than ES2020.
 
 import { createMatcher, standsAt } from "./patterns.js";
-import { addTo, createSlips, fold } from "./words.js";
+import { addTo, createSpeller, fold } from "./spelling.js";
 
 /** @typedef {"low" | "medium" | "high"} Level */
 /** @typedef {{level: Level, kind: string, under_way?: boolean}} Sign */
 /** @typedef {import("./patterns.js").Pattern} Pattern */
-
-const LONGEST_DOUBTFUL = 3;
 
 /** @type {(level: string | null | undefined) => number} */
 export const rank = (level) => ["low", "medium", "high"].indexOf(level ?? "");
 
 /** @type {(sign: Sign | undefined) => number} */
 const strength = (sign) => rank(sign?.level) + (sign?.under_way ? 1 : 0);
-
-/**
- * Gives a message's words as one language's rules read them: spelled out, and with their slips mended.
- * @param {any} data
- * @param {Set<string>} common
- * @param {Map<string, string[]>} spellings
- */
-function createSpeller(data, common, spellings) {
-  const slipsOf = data.mended && createSlips(data.mended.split("|"));
-  const rows = [...data.rules.flatMap((/** @type {any} */ group) => group.match), ...Object.values(data.lists)];
-  const known = new Set([...common, ...spellings.keys(), ...data.real.split("|"), ...(rows.join(" ").match(/[a-z0-9]{3,}/g) ?? [])]);
-
-  const spell = (/** @type {string} */ word) => spellings.get(word) ?? word.split(" ");
-
-  /** @type {(typed: string) => string[][]} Single words, or else one phrase: a place cannot hold both. */
-  function findMeant(typed) {
-    /** @type {string[]} */
-    const meant = slipsOf(typed);
-    if (!meant.length) return [];
-    const noStray = meant.filter((word) => word.length >= typed.length);
-    const likeliest = noStray.length ? noStray : meant;
-    const phrase = likeliest.map(spell).find((words) => words.length > 1);
-    if (phrase && !likeliest.some((word) => common.has(word))) return [phrase];
-    return meant.map(spell).filter((words) => words.length === 1);
-  }
-
-  /** @type {(folded: string[], distinct: Set<string>) => import("./patterns.js").Message} */
-  return (folded, distinct) => {
-    const mended = new Map();
-    const doubtful = new Map();
-    const all = slipsOf ? [...distinct] : [];
-    const unknown = all.filter((word) => !known.has(word));
-    // In another language, every short word would be a slip of one of ours.
-    const short = unknown.filter((word) => word.length <= LONGEST_DOUBTFUL && /^\p{L}+$/u.test(word));
-    const foreign = short.length > all.filter((word) => common.has(word)).length;
-    for (const typed of unknown) {
-      const meant = findMeant(typed);
-      if (meant.length === 1 && (typed.length > LONGEST_DOUBTFUL || meant[0].length > 1)) mended.set(typed, meant[0]);
-      else if (meant.length && !foreign) doubtful.set(typed, [typed, ...meant.flat()]);
-    }
-    const words = ["."];
-    /** @type {(string[] | undefined)[]} */
-    const slips = [undefined];
-    const pauses = new Set();
-    for (const word of folded) {
-      if (word === ",") pauses.add(words.length);
-      else {
-        for (const usual of spellings.get(word) ?? mended.get(word) ?? [word]) {
-          words.push(usual);
-          slips.push(doubtful.get(usual));
-        }
-      }
-    }
-    words.push(".");
-    return { words, pauses, slips };
-  };
-}
 
 /**
  * Gives a function that adds one language's signs, or else its statements of age, to `found`.
@@ -83,29 +24,25 @@ function createLanguage(data, ready) {
   /** @type {Set<string>} */
   const common = new Set(data.common.split("|"));
   const rarity = (/** @type {string} */ word) => word.length + (common.has(word) ? 0 : 100);
-  /** @type {Map<string, string[]>} */
-  const spellings = new Map();
-  for (const usual in data.spellings) {
-    for (const variant of data.spellings[usual].split("|")) spellings.set(variant, usual.split(" "));
-  }
-  const toMessage = createSpeller(data, common, spellings);
+  const toMessage = createSpeller(data, common);
   /** @type {(groups: (Sign & {match: string[]})[]) => {sign: Sign, pattern: Pattern}[]} */
   const rulesOf = (groups) =>
     groups.flatMap(({ match, ...sign }) => match.map((source) => ({ sign, pattern: toPattern(source, ready) })));
   const past = rulesOf(data.past);
-  /** @type {Map<string, {offset: number, phrase: string[], pattern: Pattern, sign: Sign}[]>} */
-  const keys = new Map();
+  /** @type {Map<string, {offset: number, phrase: string[], pattern: Pattern, sign: Sign}[]>[]} */
+  const [signKeys, ageKeys] = [new Map(), new Map()];
   for (const { sign, pattern } of rulesOf(data.rules)) {
     for (const phrase of pattern.keys) {
       const rarest = phrase.reduce((best, word) => (rarity(word) > rarity(best) ? word : best));
-      addTo(keys, rarest, { offset: phrase.indexOf(rarest), phrase, pattern, sign });
+      addTo(sign.kind === "minor" ? ageKeys : signKeys, rarest, { offset: phrase.indexOf(rarest), phrase, pattern, sign });
     }
   }
-  const triggers = [...keys.keys(), ...spellings.keys()];
+  const spelled = data.mended || Object.keys(data.spellings).length;
 
-  /** @type {(folded: string[], distinct: Set<string>, age: boolean, found: Map<string, Sign>) => void} */
+  /** @type {(folded: string[], distinct: string[], age: boolean, found: Map<string, Sign>) => void} */
   return (folded, distinct, age, found) => {
-    if (!data.mended && !triggers.some((word) => distinct.has(word))) return;
+    const keys = age ? ageKeys : signKeys;
+    if (!spelled && !distinct.some((word) => keys.has(word))) return;
     const message = toMessage(folded, distinct);
     const { words, slips } = message;
     for (let at = 0; at < words.length; at++) {
@@ -114,7 +51,7 @@ function createLanguage(data, ready) {
       for (const { offset, phrase, pattern, sign } of candidates) {
         const start = at - offset;
         const end = start + phrase.length;
-        if (!standsAt(phrase, words, slips, start) || (sign.kind === "minor") !== age) continue;
+        if (!standsAt(phrase, words, slips, start)) continue;
         const held = strength(found.get(sign.kind));
         if (strength(sign) <= held || !pattern.matches(message, start, end)) continue;
         const dated = sign.level === "high" && past.find((rule) => rule.pattern.matches(message, start, end));
@@ -138,7 +75,7 @@ export function createSentinel(compiled, { ready = false } = {}) {
   /** @type {(text: string, age: boolean) => Sign[]} */
   function signsIn(text, age) {
     const folded = fold(text);
-    const distinct = new Set(folded);
+    const distinct = [...new Set(folded)];
     /** @type {Map<string, Sign>} */
     const found = new Map();
     for (const addSigns of languages) addSigns(folded, distinct, age, found);

@@ -29,7 +29,7 @@ def compiled(code):
         rule.id: [next(left[rule.kind, rule.level, rule.under_way]) for _ in rule.patterns]
         for rule in BOOKS[code].rule
     }
-    return data, Language(data), rows
+    return data, rows
 
 
 def strength(text, kind):
@@ -59,7 +59,8 @@ def test_examples_give_the_rules_sign_and_near_misses_a_weaker_one(code, rule):
 
 @pytest.mark.parametrize(("code", "rule"), RULES)
 def test_every_pattern_has_an_example_and_every_example_a_pattern(code, rule):
-    _, language, rows = compiled(code)
+    data, rows = compiled(code)
+    language = Language(data, age=rule.kind == MINOR)
     exercised = set()
     for text in rule.matches:
         keys = language.keys_in(fold(text), set(fold(text)))

@@ -65,8 +65,24 @@ class Pattern:
         key = next(index for index, slot in enumerate(sequence) if slot[0] == "[")
         return sequence[:key][::-1], sequence[key + 1 :], [slot for slot in slots if slot[0] in _CONDITIONS]
 
+    @cached_property
+    def _needs(self) -> list[set[str]]:
+        """For each slot that must be filled, the words that can open it."""
+        before, after, conditions = self._parts
+        slots = [
+            slot.lstrip("+=")
+            for slot in before + after + conditions
+            if slot[0] not in "~!-" and slot[-1] not in "?*"
+        ]
+        tables = [self._vocabulary.table(slot, 1) for slot in slots]
+        return [set(table) for table in tables if STOP not in table and "#" not in table]
+
     def matches(self, message: Message, start: int, end: int) -> bool:
         """Whether the pattern fits around its key, which is message.words[start:end]."""
+        # Most tries fail, and in Python this is far quicker than a walk.
+        for words in self._needs:
+            if words.isdisjoint(message.readings):
+                return False
         before, after, conditions = self._parts
         return (
             self._walk(after, message, end, 1)

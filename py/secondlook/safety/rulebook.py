@@ -1,8 +1,7 @@
-"""Reads each language's crisis rules, and compiles them to the one file that Python and the sentinel run."""
+"""Reads each language's crisis rules, and compiles them to the JSON that Python and the sentinel run."""
 
 import json
 import tomllib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,11 @@ from ..models.base import Model
 from ..text.grammar import PatternError
 from .notation import Notation
 from .patterns import Vocabulary
-from .rules import known_words
-from .slips import Slips
+from .rules import MINOR
+from .spelling import Slips, known_words
 from .words import fold
 
-COMPILED = "py/secondlook/safety/data/crisis-rules.json"
+_COMPILED = "py/secondlook/safety/data"
 
 
 class Explained(Model):
@@ -67,7 +66,7 @@ def rulebooks(folder: Path = FOLDER) -> dict[str, Rulebook]:
     return {code: Rulebook.model_validate(book) for code, book in found.items()}
 
 
-def compile_language(code: str, book: Rulebook) -> dict[str, Any]:
+def compile_language(code: str, book: Rulebook, *, high_only: bool = False) -> dict[str, Any]:
     spellings = {"".join(fold(short)): full for short, full in grammar(code).spellings.items() if fold(short)}
     for usual, variants in book.spellings.items():
         spellings |= dict.fromkeys(fold(variants), usual)
@@ -78,7 +77,8 @@ def compile_language(code: str, book: Rulebook) -> dict[str, Any]:
 
     notation = Notation(book.words, book.rows, spellings)
     groups: dict[tuple[str, str, bool], dict[str, Any]] = {}
-    for rule in book.rule:
+    rules = [rule for rule in book.rule if not high_only or rule.level == "high" or rule.kind == MINOR]
+    for rule in rules:
         sign = rule.model_dump(include={"level", "kind", "under_way"}, exclude_defaults=True)
         group = groups.setdefault((rule.kind, rule.level, rule.under_way), sign | {"match": []})
         group["match"] += _patterns(rule, notation)
@@ -92,10 +92,14 @@ def compile_language(code: str, book: Rulebook) -> dict[str, Any]:
         "mended": "",
         "real": "",
     }
-    if unused := notation.unused():
+    if not high_only and (unused := notation.unused()):
         raise PatternError(f"{code}: no pattern names {{{unused[0]}}}")
     # Without a list of real words, a slip cannot be told from another word.
-    return data | _slip_words(data, book, real, spellings) if (real := everyday_words(code)) else data
+    if everyday := everyday_words(code):
+        mended = _mended_words(data, rules, spellings) - set(fold(book.exact_words))
+        real = _real_words(mended, {*everyday, *fold(book.real_words)}) - known_words(data)
+        data |= {"mended": "|".join(sorted(mended)), "real": "|".join(sorted(real))}
+    return data
 
 
 def _patterns(rule: Explained, notation: Notation) -> list[str]:
@@ -105,46 +109,43 @@ def _patterns(rule: Explained, notation: Notation) -> list[str]:
         raise PatternError(f"crisis rule {rule.id}: {error}") from None
 
 
-def _slip_words(
-    data: dict[str, Any], book: Rulebook, everyday: Iterable[str], spellings: dict[str, str]
-) -> dict[str, str]:
-    """The words whose slips are mended, and the real words that are one slip away from them.
-
-    The page must load both lists, so they hold only keys, and words that a pattern asks for in an example.
-    """
+def _mended_words(data: dict[str, Any], rules: list[WrittenRule], spellings: dict[str, str]) -> set[str]:
+    """Each word costs the page bytes, so: the longer words of keys, and what a pattern asks of an example."""
     vocabulary = Vocabulary(data["lists"])
-    slots = {slot for group in data["rules"] for each in group["match"] for slot in vocabulary.slots(each)}
+    slots = {slot for group in data["rules"] for row in group["match"] for slot in vocabulary.slots(row)}
     asked = {
-        word
+        slot: {word for phrase in vocabulary.phrases(slot.strip("[]+=?*")) for word in phrase}
         for slot in slots
         if slot[0] not in "~!-"
-        for phrase in vocabulary.phrases(slot.strip("[]+=?*"))
-        for word in phrase
     }
-    used = {word for rule in book.rule for text in rule.matches for word in fold(text) if word.isalpha()}
-    mended = {word for word in used if asked.issuperset(spellings.get(word, word).split())}
-    keys = [vocabulary.phrases(slot.strip("[]")) for slot in slots if slot[0] == "["]
-    mended |= {word for key in keys for phrase in key for word in phrase if len(word) > 4 and word.isalpha()}
-    mended -= set(fold(book.exact_words))
-    slips = Slips(mended)
+    keys = {word for slot in asked if slot[0] == "[" for word in asked[slot] if len(word) > 4}
+    anywhere = set().union(*asked.values())
+    used = {word for rule in rules for text in rule.matches for word in fold(text)}
+    used = {word for word in used if anywhere.issuperset(spellings.get(word, word).split())}
+    return set(filter(str.isalpha, keys | used))
+
+
+def _real_words(mended: set[str], everyday: set[str]) -> set[str]:
+    """The real words that would pass for slips."""
+    plurals = {
+        f"{word}s" for word in everyday if len(word) > 3 and not word.endswith(("s", "ed", "ing", "ly"))
+    }
     # "I want to ide" is no talk of software.
-    swapped = {
-        word[:at] + word[at : at + 2][::-1] + word[at + 2 :]
-        for word in mended
-        if len(word) == 3
-        for at in (0, 1)
-    }
-    real = {*everyday, *fold(book.real_words)} - known_words(data) - swapped
-    return {
-        "mended": "|".join(sorted(mended)),
-        "real": "|".join(sorted(word for word in real if len(word) > 1 and slips.meant(word))),
-    }
+    short = [word for word in mended if len(word) == 3]
+    swapped = {word[1::-1] + word[2] for word in short} | {word[0] + word[:0:-1] for word in short}
+    slips = Slips(mended)
+    return {word for word in (everyday | plurals) - swapped if len(word) > 1 and slips.meant(word)}
 
 
 def generated_files() -> dict[str, str]:
-    """What the package, the page and the function run, by path in the repository."""
-    compiled = {
-        "about": "Made by scripts/generate from py/secondlook/lang/.",
-        "languages": {code: compile_language(code, book) for code, book in rulebooks().items()},
-    }
-    return {COMPILED: json.dumps(compiled, indent=0) + "\n"}
+    """By path in the repository. The `high` rules alone are quicker to load and to run."""
+    books, files = rulebooks(), {}
+    for name, high_only in (("crisis-rules", False), ("high-rules", True)):
+        compiled = {
+            "about": "Made by scripts/generate from py/secondlook/lang/.",
+            "languages": {
+                code: compile_language(code, book, high_only=high_only) for code, book in books.items()
+            },
+        }
+        files[f"{_COMPILED}/{name}.json"] = json.dumps(compiled, indent=0) + "\n"
+    return files

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
 from ..models import Level
 from .data_files import load
 from .patterns import Pattern, Vocabulary
-from .slips import Slips
+from .spelling import Speller
 from .words import Message, Words, fold
 
 RANK: dict[Level | None, int] = {None: 0, "low": 1, "medium": 2, "high": 3}
@@ -17,8 +17,6 @@ RANK: dict[Level | None, int] = {None: 0, "low": 1, "medium": 2, "high": 3}
 MINOR = "minor"
 _MANY_KEYS = 1000
 _REACH = 60
-_REMEMBERED_WORDS = 50_000
-_LONGEST_DOUBTFUL = 3
 
 
 @dataclass(frozen=True)
@@ -39,69 +37,26 @@ class Rule:
 
 
 class Language:
-    """One language's part of the compiled rules."""
+    """One language's part of the compiled rules: its signs, or else its statements of age."""
 
-    def __init__(self, data: Mapping[str, Any]) -> None:
-        self._data = data
-        self._common = set(data["common"].split("|"))
-        self._spellings = {
-            variant: usual for usual, variants in data["spellings"].items() for variant in variants.split("|")
-        }
-        self._meant = lru_cache(_REMEMBERED_WORDS)(self._find_meant)
+    def __init__(self, data: Mapping[str, Any], *, age: bool = False) -> None:
+        self._speller = Speller(data)
         vocabulary = Vocabulary(data["lists"])
-        self.quoted = data["quoted"] and re.compile(data["quoted"], re.ASCII | re.IGNORECASE)
         self._past = [
-            (past["level"], Pattern(each, vocabulary)) for past in data["past"] for each in past["match"]
+            (past["level"], Pattern(row, vocabulary)) for past in data["past"] for row in past["match"]
         ]
-        # A key is looked for only where its rarest word stands: its longest one that is not common.
-        self._keys: dict[str, dict[tuple[str, ...], list[Rule]]] = {}
+        by_key: dict[tuple[str, ...], list[Rule]] = {}
         for group in data["rules"]:
             sign = Sign(group["level"], group["kind"], group.get("under_way", False))
-            for source in group["match"]:
-                rule = Rule(sign, Pattern(source, vocabulary))
-                for phrase in rule.pattern.keys:
-                    rarest = max(phrase, key=lambda word: (word not in self._common, len(word)))
-                    self._keys.setdefault(rarest, {}).setdefault(tuple(phrase), []).append(rule)
-        self._triggers = set(self._keys) | {
-            variant
-            for variant, usual in self._spellings.items()
-            if not self._keys.keys().isdisjoint(usual.split())
-        }
-
-    @cached_property
-    def _slips(self) -> Slips:
-        return Slips(self._data["mended"].split("|"))
-
-    @cached_property
-    def _known(self) -> set[str]:
-        return known_words(self._data)
-
-    def _find_meant(self, typed: str) -> Words:
-        """Single words, or else one phrase: a place cannot hold both."""
-        meant = self._slips.meant(typed)
-        # A stray letter is the least likely slip, so "dnot" is "do not". But "wnt" is "want", not "will not".
-        likeliest = [word for word in meant if len(word) >= len(typed)] or meant
-        phrases = [usual for word in likeliest if " " in (usual := self._spellings.get(word, word))]
-        if phrases and self._common.isdisjoint(likeliest):
-            return phrases[:1]
-        return [usual for word in meant if " " not in (usual := self._spellings.get(word, word))]
-
-    def _message(self, words: Words, distinct: set[str]) -> Message | None:
-        mended, doubtful = {}, {}
-        unknown = distinct - self._known if self._data["mended"] else set()
-        # In another language, every short word would be a slip of one of ours.
-        short = sum(len(word) <= _LONGEST_DOUBTFUL and word.isalpha() for word in unknown)
-        foreign = short > len(distinct & self._common)
-        for typed in unknown:
-            meant = self._meant(typed)
-            if len(meant) == 1 and (len(typed) > _LONGEST_DOUBTFUL or " " in meant[0]):
-                mended[typed] = meant[0]
-            elif meant and not foreign:
-                doubtful[typed] = [typed, *meant]
-        if not (mended or doubtful) and self._triggers.isdisjoint(distinct):
-            return None
-        spelled = map(self._spellings.get, words, map(mended.get, words, words))
-        return Message(" ".join(spelled), doubtful)
+            for row in group["match"] if (sign.kind == MINOR) == age else ():
+                rule = Rule(sign, Pattern(row, vocabulary))
+                for key in rule.pattern.keys:
+                    by_key.setdefault(tuple(key), []).append(rule)
+        # A key is looked for only where its rarest word stands: its longest one that is not common.
+        self._keys: dict[str, list[tuple[int, Words, list[Rule]]]] = {}
+        for phrase, rules in by_key.items():
+            rarest = max(phrase, key=lambda word: (word not in self._speller.common, len(word)))
+            self._keys.setdefault(rarest, []).append((phrase.index(rarest), list(phrase), rules))
 
     def dated(self, sign: Sign, message: Message, start: int, end: int) -> Sign:
         """The sign, weakened if the words around its key put it in the past."""
@@ -110,8 +65,8 @@ class Language:
                 return Sign(level, sign.kind)
         return sign
 
-    def keys_in(self, words: Words, distinct: set[str]) -> Iterator[tuple[Rule, Message, int, int]]:
-        if not (message := self._message(words, distinct)):
+    def keys_in(self, folded: Words, distinct: set[str]) -> Iterator[tuple[Rule, Message, int, int]]:
+        if not (message := self._speller.message(folded, distinct, self._keys.keys())):
             return
         words, keys, slips = message.words, self._keys, message.slips
         places = [at for at, word in enumerate(words) if word in keys or word in slips]
@@ -120,18 +75,12 @@ class Language:
             places = list({_surroundings(words, at): at for at in places}.values())
         for at in places:
             for word in slips.get(words[at]) or (words[at],):
-                for phrase, rules in keys.get(word, {}).items():
-                    start = at - phrase.index(word)
-                    if message.has(list(phrase), start):
+                for offset, phrase, rules in keys.get(word, ()):
+                    start = at - offset
+                    end = start + len(phrase)
+                    if words[start:end] == phrase or (slips and message.has(phrase, start)):
                         for rule in rules:
-                            yield rule, message, start, start + len(phrase)
-
-
-def known_words(data: Mapping[str, Any]) -> set[str]:
-    """What is never taken for a slip: the rules' own words, and the real words that resemble them."""
-    rows = " ".join([*data["lists"].values(), *(row for group in data["rules"] for row in group["match"])])
-    listed = "|".join([*data["spellings"].values(), data["common"], data["real"]])
-    return {*re.findall("[a-z0-9]{3,}", rows), *listed.split("|")}
+                            yield rule, message, start, end
 
 
 def _surroundings(words: Words, at: int) -> int:
@@ -140,7 +89,15 @@ def _surroundings(words: Words, at: int) -> int:
 
 class RuleSet:
     def __init__(self, compiled: Mapping[str, Any]) -> None:
-        self._languages = [Language(data) for data in compiled["languages"].values()]
+        self._data = compiled["languages"].values()
+        self._languages = [Language(data) for data in self._data]
+        self._quotations = [
+            re.compile(data["quoted"], re.ASCII | re.IGNORECASE) for data in self._data if data["quoted"]
+        ]
+
+    @cached_property
+    def _ages(self) -> list[Language]:
+        return [Language(data, age=True) for data in self._data]
 
     def scan(self, text: str) -> dict[str, Level]:
         """The highest level of each kind in a message."""
@@ -148,35 +105,32 @@ class RuleSet:
 
     def signs(self, text: str) -> list[Sign]:
         """The strongest sign of each kind. Another's words, quoted, give a `low` sign at most."""
-        found = self._signs(text, age=False)
+        found = _signs(text, self._languages)
         if found and (own := self._own_words(text)) != text:
-            return self._signs(own, age=False) or [Sign("low", "distress")]
+            return _signs(own, self._languages) or [Sign("low", "distress")]
         return found
 
     def says_under_18(self, text: str) -> bool:
-        return bool(self._signs(text, age=True) and self._signs(self._own_words(text), age=True))
+        return bool(_signs(text, self._ages) and _signs(self._own_words(text), self._ages))
 
     def _own_words(self, text: str) -> str:
-        for language in self._languages:
-            text = language.quoted.sub(r"\1.", text) if language.quoted else text
+        for quoted in self._quotations:
+            text = quoted.sub(r"\1.", text)
         return text
 
-    def _signs(self, text: str, *, age: bool) -> list[Sign]:
-        words = fold(text)
-        distinct = set(words)
-        found: dict[str, Sign] = {}
 
-        def is_new(sign: Sign) -> bool:
-            return sign.kind not in found or sign.strength > found[sign.kind].strength
-
-        for language in self._languages:
-            for rule, message, start, end in language.keys_in(words, distinct):
-                sign, place = rule.sign, (message, start, end)
-                if (sign.kind == MINOR) == age and is_new(sign) and rule.pattern.matches(*place):
-                    sign = language.dated(sign, *place)
-                    if is_new(sign):
-                        found[sign.kind] = sign
-        return [found[kind] for kind in sorted(found)]
+def _signs(text: str, languages: list[Language]) -> list[Sign]:
+    folded = fold(text)
+    distinct = set(folded)
+    found: dict[str, Sign] = {}
+    for language in languages:
+        for rule, message, start, end in language.keys_in(folded, distinct):
+            held = found.get(rule.sign.kind)
+            if (not held or rule.sign.strength > held.strength) and rule.pattern.matches(message, start, end):
+                sign = language.dated(rule.sign, message, start, end)
+                if not held or sign.strength > held.strength:
+                    found[sign.kind] = sign
+    return [found[kind] for kind in sorted(found)]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A message as the crisis rules read it. js/safety/words.js does the same, and a test holds the two equal."""
+"""A message as the crisis rules read it. js/safety/spelling.js is its twin."""
 
 import re
 import string
@@ -53,6 +53,11 @@ class Message:
         certain = copy(self)
         certain.slips = {}
         return certain
+
+    @cached_property
+    def readings(self) -> set[str]:
+        """Every word that some place may hold."""
+        return set(self.words).union(*self.slips.values())
 
     def has(self, phrase: Words, start: int) -> bool:
         written = self.words[start : start + len(phrase)]
