@@ -21,7 +21,7 @@ _ROUTE = "/chat/completions"
 _CONNECT_SECONDS = 10
 _MOST_RESPONSE_BYTES = 8_000_000
 # Bytes to a token: our English prompt, and a transcript in any language.
-_PROMPT_RATE, _TEXT_RATE = 4, 3
+_PROMPT_RATE, _TEXT_RATE = 3.8, 3
 # Of the tokens that the prompt leaves, the answer gets 40%. Of the rest, a third is for earlier messages.
 _ANSWER_SHARE, _WINDOW_SHARE = 0.4, 0.4
 _FEWEST_SPARE_TOKENS = 850
@@ -59,7 +59,7 @@ class OpenAICompatible(Backend):
         self._overflowed = False
 
     def _spare_tokens(self, prompt: str) -> int:
-        taken = len(prompt.encode()) // _PROMPT_RATE
+        taken = round(len(prompt.encode()) / _PROMPT_RATE)
         if self._context_tokens < taken + _FEWEST_SPARE_TOKENS:
             raise InputError(
                 t(
