@@ -5,7 +5,7 @@ import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { watchText } from "../safety/index.js";
 import { t, tn } from "../wording.js";
-import { describe, drawText, recipientNote } from "./preview.js";
+import { describe, drawNames, drawText, recipientNote } from "./preview.js";
 
 /** @typedef {import("./preview.js").Preview} Preview */
 /** @typedef {(progress: {done: number, total: number}) => void} OnProgress */
@@ -38,6 +38,7 @@ export class Panel {
   #ask = el("button", { id: "ask-claude", type: "button", class: "button" }, t("Ask Claude: see what would be sent"));
   #heading = el("h3", { tabindex: -1 }, t("What would be sent"));
   #summary = el("p", { class: "claude-summary", role: "status" });
+  #found = el("div", { tabindex: -1 });
   #text = el("div");
   #send = el("button", { id: "send", type: "button", class: "button primary" }, t("Send to Claude"));
   #preview;
@@ -68,6 +69,7 @@ export class Panel {
       subject.choices,
       el("label", { class: "field" }, t("Names to hide (optional)"), this.names),
       el("p", { id: "claude-names-help", class: "muted" }, NAMES_HELP),
+      this.#found,
       this.#summary,
       this.#text,
       el(
@@ -141,12 +143,22 @@ export class Panel {
   #draw(preview) {
     if (preview instanceof Error || preview.parts === 0) {
       this.#summary.textContent = preview instanceof Error ? preview.message : t("Claude has already read all of this.");
+      this.#found.replaceChildren();
       return this.#text.replaceChildren();
     }
     this.#summary.textContent = describe(preview);
+    this.#found.replaceChildren(...drawNames(preview, (name) => this.#hide(name)));
     this.#text.replaceChildren(...drawText(preview));
     this.#send.textContent = preview.resuming ? t("Send what is missing") : t("Send to Claude");
     return this.#hold(preview.ticket);
+  }
+
+  /** @param {string} name */
+  #hide(name) {
+    this.names.value = [this.names.value.replace(/[\s,]+$/, ""), name].filter(Boolean).join(", ");
+    // The button is about to go.
+    this.#found.focus({ preventScroll: true });
+    this.redraw();
   }
 
   /** @param {number | undefined} ticket */

@@ -9,6 +9,8 @@ import { t, tn } from "../wording.js";
  * @property {number} parts
  * @property {number} messages
  * @property {Record<string, number>} masked
+ * @property {[name: string, times: number][]} names As they were understood.
+ * @property {string[]} suggested
  * @property {Line[]} lines Those of the first part.
  * @property {boolean} [resuming]
  * @property {boolean} [note] A note has no speaker or number.
@@ -39,6 +41,25 @@ export function describe({ messages, masked, resuming, note }) {
   ].filter(Boolean);
   const masks = hidden.length ? t("Hidden: {details}.", { details: hidden.join(", ") }) : t("Nothing was found to hide.");
   return note ? masks : `${amount} ${masks}`;
+}
+
+/**
+ * @param {Preview} preview
+ * @param {(name: string) => unknown} hide
+ */
+export function drawNames({ names, suggested }, hide) {
+  const counts = names.map(([name, count]) => {
+    const times = tn("{name}: hidden {count} time", "{name}: hidden {count} times", { name, count });
+    return el("li", { dir: "auto" }, count ? times : el("b", {}, t("{name}: not found. Check the spelling.", { name })));
+  });
+  const buttons = suggested.map((name) => {
+    const label = { "aria-label": t("Hide {name}", { name }), translate: "no" };
+    return el("button", { type: "button", class: "button", onclick: () => hide(name), ...label }, name);
+  });
+  return [
+    counts.length ? el("ul", { class: "claude-counts" }, counts) : "",
+    buttons.length ? el("p", { class: "claude-suggested" }, el("span", {}, t("These look like names, and would be sent. Tap one to hide it.")), buttons) : "",
+  ];
 }
 
 /** @param {Preview} preview */

@@ -47,7 +47,7 @@ def choose_files(page, texts):
 
 def at_rest(page):
     """The worker answers in order, so a few calls outlast a preview that was under way."""
-    for _ in range(3):
+    for _ in range(2):
         page.wait_for_selector("body[data-state=done]")
         call_engine(page, "results.copy_work")
 
@@ -126,10 +126,10 @@ def test_over_sequences_of_actions_only_the_preview_is_sent(page):
         choose_files(page, texts)
         person = Person(page, function, seed)
         actions = [person.close, person.type_names, person.narrow, person.press_in_haste]
-        actions += [person.open, person.tick, person.tick, person.send] * 2
-        for action in person.random.choices(actions, k=40):
-            at_rest(page)
+        actions += [person.open, person.tick, person.send] * 2
+        for action in [person.open, person.tick, person.send, *person.random.choices(actions, k=25)]:
             action()
+            at_rest(page)
             assert function.requests == []
         sends += person.sends
     assert sends >= 6

@@ -43,7 +43,11 @@ def preview_send_and_merge(page, api):
     page.click("#ask-claude")
     preview = page.locator("#claude-preview")
     expect(preview).to_contain_text(re.compile("Anthropic.*30 days.*2 years"))
-    page.fill("#claude-names", "Marguerite")
+    page.fill("#claude-names", "Bartholomew")
+    page.get_by_role("button", name="Hide Marguerite").click()
+    expect(preview.get_by_role("listitem")).to_have_text(
+        [re.compile("Bartholomew: not found"), "Marguerite: hidden 2 times"]
+    )
     expect(preview).to_contain_text("4 messages. Hidden: 1 name, 1 email, 1 phone number.")
     expect(page.locator("#send")).to_be_enabled()
     shown = page.locator(".claude-text p[dir]").all_text_contents()

@@ -11,6 +11,7 @@ from secondlook import InputError
 from secondlook.codebook import load_codes
 from secondlook.models import CrisisSign
 from secondlook.models.work import LifeEvent
+from secondlook.readers.llm.windows import unread_turns
 from secondlook.report import terminal
 from secondlook.report.findings import card, entries
 from secondlook.report.moments import moments
@@ -22,6 +23,7 @@ from tests.report.planted import HARM, history, planted, view_of
 from tests.support import paste, secondlook
 
 SAVED = Path(__file__).with_name("saved-work-v1.json").read_bytes()
+SAVED_WITH_CLAUDE = Path(__file__).with_name("saved-work-v1-claude.json").read_bytes()
 
 
 def text_of(view):
@@ -92,6 +94,22 @@ def test_markup_and_control_characters_stay_text():
     assert "&lt;img" in document(view)
     assert not re.search("[\x1b\u202e]", text_of(view))
     assert "<U+001B>[2J" in text_of(view)
+
+
+def test_saved_work_remembers_a_read_by_claude():
+    saved = open_work(SAVED_WITH_CLAUDE, load_codes())
+    (record,) = saved.report.coverage
+    assert (saved.work.masked_names, record.sent, record.read) == ("Odile", {0, 1}, {0: [(0, 14)]})
+    with pytest.raises(InputError, match="damaged"):
+        open_work(SAVED_WITH_CLAUDE.replace(b"[0,14]", b"[0,15]"), load_codes())
+
+
+def test_a_whole_read_is_known_from_its_notice_in_work_of_the_first_release():
+    old = json.loads(SAVED)
+    old["report"]["notices"] = [{"id": "claude-read", "message": "Claude read it all.", "conversation": 1}]
+    report = open_work(json.dumps(old).encode(), load_codes()).report
+    (record,) = report.coverage
+    assert (record.conversation, unread_turns(report.conversations[1].turns, record.read)) == (1, [])
 
 
 def test_saved_work_of_version_1_still_opens():

@@ -77,7 +77,7 @@ def preview(session: Session, names: str) -> dict[str, object]:
     from ..checkin.claude import NoteRead
     from .consent import offer
 
-    return offer(session, NoteRead(_current(session), [names], SiteFunction(session.base_url)))
+    return offer(session, NoteRead(_current(session), [names], SiteFunction(session.base_url)), names)
 
 
 @handler

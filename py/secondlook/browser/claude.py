@@ -56,7 +56,7 @@ def preview(session: Session, indexes: list[int], names: str) -> dict[str, objec
             return True
         return "eating-disorder" in conversation.safety.kinds and bool(safety.figure_spans(piece.text))
 
-    return offer(session, read, folded) | {"resuming": any(record.read for record in read.records)}
+    return offer(session, read, names, folded) | {"resuming": any(record.read for record in read.records)}
 
 
 @handler

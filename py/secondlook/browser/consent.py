@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..models import InputError
-from ..readers.llm.masking import LABEL
+from ..readers.llm.masking import LABEL, name_counts, suggest_names
 from ..readers.llm.pieces import Piece
 from ..readers.llm.reading import Read, Subject
 from ..wording import t
@@ -23,26 +23,40 @@ AnyRead = TypeVar("AnyRead", bound=Read[Any])
 _tickets = count(1)
 
 
+class _Offer(NamedTuple):
+    ticket: int
+    read: Read[Any]
+    # Whether a message stays folded until it is asked for.
+    folded: Callable[[Subject, Piece], bool]
+
+
 @dataclass
 class _Held:
-    offered: tuple[int, Read[Any], Callable[[Subject, Piece], bool]] | None = None
+    offered: _Offer | None = None
     running: Read[Any] | None = None
 
 
 def offer(
-    session: Session, read: Read[Any], folded: Callable[[Subject, Piece], bool] = lambda subject, piece: False
+    session: Session, read: Read[Any], names: str, folded: Callable[[Subject, Piece], bool] = lambda *_: False
 ) -> dict[str, object]:
     """Totals for all that would be sent, and the first request's text. Any earlier ticket lapses."""
     held, ticket = session.state(_Held), next(_tickets)
     if held.running:
         raise InputError(t("Claude is already reading."), "claude-busy")
-    held.offered = (ticket, read, folded)
-    pieces = [(subject, piece) for subject, window in read.waiting for piece in window.pieces]
+    held.offered = _Offer(ticket, read, folded)
+    pieces = [
+        (subject, piece) for subject, window in read.waiting for piece in window.context + window.pieces
+    ]
     details = {(subject, mask.label): mask.kind for subject, piece in pieces for mask in piece.masks}
+    texts = list({(subject, piece.turn): piece.source for subject, piece in pieces}.values())
     return {
         "ticket": ticket,
         "parts": len(read.waiting),
-        "messages": len({(subject, piece.turn) for subject, piece in pieces}),
+        "messages": len(
+            {(subject, piece.turn) for subject, window in read.waiting for piece in window.pieces}
+        ),
+        "names": list(name_counts([names], texts).items()),
+        "suggested": suggest_names([names], texts),
         "masked": Counter(details.values()),
         "lines": lines(session, ticket, 0) if read.waiting else [],
     }
@@ -69,7 +83,7 @@ def lines(session: Session, ticket: int, part: int) -> list[dict[str, object]]:
 async def redeem(
     session: Session, ticket: int, kind: type[AnyRead], progress: Callable[[object], None]
 ) -> AnyRead:
-    held, report, read = session.state(_Held), session.report, _offered(session, ticket)[1]
+    held, report, read = session.state(_Held), session.report, _offered(session, ticket).read
     assert isinstance(read, kind)
     held.offered, held.running = None, read
 
@@ -93,9 +107,9 @@ def cancel(session: Session) -> None:
         read.cancel()
 
 
-def _offered(session: Session, ticket: int) -> tuple[int, Read[Any], Callable[[Subject, Piece], bool]]:
+def _offered(session: Session, ticket: int) -> _Offer:
     offered = session.state(_Held).offered
-    if offered is None or offered[0] != ticket:
+    if offered is None or offered.ticket != ticket:
         raise InputError(
             t("That preview is out of date, so nothing was sent. Look at it again."), "stale-preview"
         )
