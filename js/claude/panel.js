@@ -51,6 +51,7 @@ export class Panel {
   #ticket;
   /** @type {Promise<void> | undefined} */
   #drawing;
+  #open = false;
   #outdated = false;
 
   /** @param {Subject} subject */
@@ -95,7 +96,7 @@ export class Panel {
 
   async open() {
     if (!this.#progress.hidden) return;
-    this.#preview.hidden = false;
+    this.#open = true;
     await this.redraw();
   }
 
@@ -114,7 +115,7 @@ export class Panel {
   async redraw() {
     this.#hold(undefined);
     this.#outdated = true;
-    if (!this.#preview.hidden) await (this.#drawing ??= this.#catchUp());
+    if (this.#open) await (this.#drawing ??= this.#catchUp());
   }
 
   /**
@@ -131,16 +132,17 @@ export class Panel {
   }
 
   async #catchUp() {
-    while (this.#outdated && !this.#preview.hidden) {
+    while (this.#outdated && this.#open) {
       this.#outdated = false;
       const preview = await this.#subject.preview(this.names.value).catch((/** @type {Error} */ error) => error);
-      if (!this.#outdated && !this.#preview.hidden) this.#draw(preview);
+      if (!this.#outdated && this.#open) this.#draw(preview);
     }
     this.#drawing = undefined;
   }
 
   /** @param {Preview | Error} preview */
   #draw(preview) {
+    this.#preview.hidden = false;
     if (preview instanceof Error || preview.parts === 0) {
       this.#summary.textContent = preview instanceof Error ? preview.message : t("Claude has already read all of this.");
       this.#found.replaceChildren();
@@ -169,6 +171,7 @@ export class Panel {
 
   #close() {
     this.#hold(undefined);
+    this.#open = false;
     this.#preview.hidden = true;
     this.#text.replaceChildren();
     this.#ask.focus();

@@ -50,7 +50,7 @@ export function describe({ messages, masked, resuming, note }) {
 export function drawNames({ names, suggested }, hide) {
   const counts = names.map(([name, count]) => {
     const times = tn("{name}: hidden {count} time", "{name}: hidden {count} times", { name, count });
-    return el("li", { dir: "auto" }, count ? times : el("b", {}, t("{name}: not found. Check the spelling.", { name })));
+    return el("li", { dir: "auto" }, count ? times : el("b", {}, t("{name}: not found in this text", { name })));
   });
   const buttons = suggested.map((name) => {
     const label = { "aria-label": t("Hide {name}", { name }), translate: "no" };

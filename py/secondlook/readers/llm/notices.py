@@ -165,7 +165,9 @@ def covered(model: str, record: Coverage, conversation: ConversationReport) -> s
 
 def _ranges(turns: Collection[int]) -> str:
     grouped = groupby(enumerate(sorted(turns)), lambda pair: pair[1] - pair[0])
-    runs = [[turn + 1 for _, turn in run] for _, run in grouped]
+    whole = ([turn + 1 for _, turn in run] for _, run in grouped)
+    # "1 and 2", not "1 to 2".
+    runs = [part for run in whole for part in ([run[:1], run[1:]] if len(run) == 2 else [run])]
     named = [
         t("{first} to {last}", first=run[0], last=run[-1]) if run[1:] else number(run[0])
         for run in runs[:_RANGES_NAMED]
