@@ -7,6 +7,7 @@ import pytest
 
 from secondlook.cli import batch, main
 from secondlook.research.corpus.workers import LocalWorkers
+from tests.claude.loops import in_thread
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +36,7 @@ def cli(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*args, status=0):
-        returned = main(list(map(str, args)))
+        returned = in_thread(main, list(map(str, args)))
         out, err = capsys.readouterr()
         assert returned == status, err
         return SimpleNamespace(out=out, err=err, json=lambda: json.loads(out))
