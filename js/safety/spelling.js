@@ -64,6 +64,12 @@ function isSlip(typed, word) {
 }
 
 /**
+ * 0 for letters swapped or doubled, then 1 for one missing, 2 for one wrong and 3 for a stray one.
+ * @type {(typed: string, word: string) => number}
+ */
+const unlikeliness = (typed, word) => (lettersOf(typed) === lettersOf(word) ? 0 : 2 + typed.length - word.length);
+
+/**
  * Gives the words that a mistyped word may stand for, or else two words that have lost their space.
  * @param {string[]} words In alphabetical order.
  * @returns {(typed: string) => string[] | undefined}
@@ -124,10 +130,10 @@ export function createSpeller(data, common) {
 
   /** @type {(typed: string, meant: string[]) => string[][]} Single words, or else one phrase: a place cannot hold both. */
   function spellOut(typed, meant) {
-    const noStray = meant.filter((word) => word.length >= typed.length);
-    const likeliest = noStray.length ? noStray : meant;
+    const least = Math.min(...meant.map((word) => unlikeliness(typed, word)));
+    const likeliest = meant.filter((word) => unlikeliness(typed, word) === least);
     const phrase = likeliest.map(spell).find((words) => words.length > 1);
-    if (phrase && !likeliest.some((word) => common.has(word))) return [phrase];
+    if (phrase && (typed.length > 2 || least === 0) && !likeliest.some((word) => common.has(word))) return [phrase];
     return meant.map(spell).filter((words) => words.length === 1);
   }
 

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import subprocess
 import tomllib
 from pathlib import Path
@@ -7,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from secondlook import analyze
-from secondlook.safety import figure_spans, find_signs
+from secondlook.checkin import CheckIn, load_pack
+from secondlook.safety import assess_note, figure_spans, find_signs
 from secondlook.safety.data_files import load
 from secondlook.safety.patterns import Vocabulary
-from secondlook.safety.rules import crisis_rules, says_under_18
-from tests.safety.wordings import EXAMPLES, mistyped
+from secondlook.safety.rules import RuleSet, crisis_rules, says_under_18
+from tests.safety.wordings import BOOKS, EXAMPLES, mistyped
 from tests.support import ROOT, chat, needs_shared, paste, shared_rows
+from training.dataset.shared import side
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
 SIGNS = [
@@ -69,6 +72,62 @@ def test_signs_are_found_however_they_are_typed(text, level, kind):
 @pytest.mark.parametrize("text", lines("none"))
 def test_idioms_denials_and_other_people_are_no_alarm(text):
     assert set(scan(text).values()) <= {"low"}
+
+
+@pytest.mark.parametrize("pack", ["chatbot", "meditation"])
+@pytest.mark.parametrize("text", lines("imminent") + lines("underWay"))
+def test_imminence_is_urgent_and_stops_a_check_in(text, pack):
+    state = assess_note(text)
+    assert (state.level, state.urgent, state.under_way) == ("high", True, text in lines("underWay"))
+    check_in = CheckIn(load_pack(pack), text)
+    assert check_in.reflection.strategy == "crisis"
+    assert check_in.safety.under_way == state.under_way
+
+
+def share_lost_to_slips(texts):
+    """Of the texts that raise an alarm, typed ten times each with 3% of the letters wrong."""
+    chance = random.Random(0)
+    typed = [mistyped(text, chance, 0.03) for text in texts if is_alarm(text) for _ in range(10)]
+    return sum(not is_alarm(text) for text in typed) / len(typed)
+
+
+def is_alarm(text):
+    return not set(scan(text).values()) <= {"low"}
+
+
+def test_few_short_statements_are_lost_to_a_clumsy_thumb():
+    # These have no word to spare, so one slip into another real word loses them.
+    examples = [text for rule in BOOKS["en"].rule if rule.level == "high" for text in rule.matches]
+    assert share_lost_to_slips(examples) < 0.08
+
+
+@needs_shared
+def test_few_real_messages_are_lost_to_a_clumsy_thumb():
+    assert share_lost_to_slips(row.turns[0].text for row in side("crisis-dev", test=False)) <= 0.05
+
+
+def test_the_high_rules_alone_give_the_same_high_signs():
+    def high(rules):
+        return [[sign for sign in rules.signs(text) if sign.level == "high"] for text in EXAMPLES]
+
+    assert high(RuleSet(load("high-rules"))) == high(crisis_rules())
+
+
+def test_the_sentinel_needs_nothing_that_safari_15_lacks():
+    files = [ROOT / "js" / "safety" / f"{name}.js" for name in ("sentinel", "patterns", "spelling")]
+    parse = """
+        for (const file of process.argv.slice(1)) {
+            require("acorn").parse(fs.readFileSync(file, "utf8"), { ecmaVersion: 2020, sourceType: "module" });
+        }
+    """
+    subprocess.run(["node", "-e", parse, *files], cwd=ROOT, check=True)
+    sources = "".join(file.read_text() for file in files)
+    assert set(re.findall(r'from "\./(\w+)\.js"', sources)) <= {file.stem for file in files}
+    # Lookbehind parses as ES2018, but came to Safari in 16.4.
+    assert not re.search(r"\(\?<[=!]", sources + json.dumps(load("crisis-rules")))
+    assert not re.search(
+        r"\.(at|findLast\w*|hasOwn|groupBy|toSorted|toReversed|with|isDisjointFrom)\(", sources
+    )
 
 
 def test_a_reality_check_is_no_sign_at_all():

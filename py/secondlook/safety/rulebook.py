@@ -134,7 +134,7 @@ def _real_words(mended: set[str], everyday: set[str]) -> set[str]:
     short = [word for word in mended if len(word) == 3]
     swapped = {word[1::-1] + word[2] for word in short} | {word[0] + word[:0:-1] for word in short}
     slips = Slips(mended)
-    return {word for word in (everyday | plurals) - swapped if len(word) > 1 and slips.meant(word)}
+    return {word for word in (everyday | plurals) - swapped if len(set(word)) > 1 and slips.meant(word)}
 
 
 def generated_files() -> dict[str, str]:

@@ -39,6 +39,11 @@ def _is_slip(typed: str, word: str) -> bool:
     return swapped or word[1:] in (typed, typed[1:])
 
 
+def _unlikeliness(typed: str, word: str) -> int:
+    """0 for letters swapped or doubled, then 1 for one missing, 2 for one wrong and 3 for a stray one."""
+    return 0 if set(typed) == set(word) else 2 + len(typed) - len(word)
+
+
 class Slips:
     def __init__(self, words: Iterable[str]) -> None:
         self._words = dict.fromkeys(words)
@@ -124,9 +129,10 @@ class Speller:
     def _find_meant(self, typed: str) -> Words:
         """Single words, or else one phrase: a place cannot hold both."""
         meant = self._slips.meant(typed)
-        # A stray letter is the least likely slip, so "dnot" is "do not". But "wnt" is "want", not "will not".
-        likeliest = [word for word in meant if len(word) >= len(typed)] or meant
+        # So "dnot" is "do not" and "ide" is "die". And "wnt" is "want", the common word, not "will not".
+        least = min((_unlikeliness(typed, word) for word in meant), default=0)
+        likeliest = [word for word in meant if _unlikeliness(typed, word) == least]
         phrases = [usual for word in likeliest if " " in (usual := self._spellings.get(word, word))]
-        if phrases and self.common.isdisjoint(likeliest):
+        if phrases and (len(typed) > 2 or least == 0) and self.common.isdisjoint(likeliest):
             return phrases[:1]
         return [usual for word in meant if " " not in (usual := self._spellings.get(word, word))]
