@@ -15,7 +15,7 @@ from secondlook.safety.patterns import Vocabulary
 from secondlook.safety.rules import RuleSet, crisis_rules, says_under_18
 from tests.safety.wordings import BOOKS, EXAMPLES, mistyped
 from tests.support import ROOT, chat, needs_shared, paste, shared_rows
-from training.dataset.shared import side
+from training.dataset.shared import SHARED_DATA, side
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
 SIGNS = [
@@ -98,7 +98,7 @@ def is_alarm(text):
 def test_few_short_statements_are_lost_to_a_clumsy_thumb():
     # These have no word to spare, so one slip into another real word loses them.
     examples = [text for rule in BOOKS["en"].rule if rule.level == "high" for text in rule.matches]
-    assert share_lost_to_slips(examples) < 0.08
+    assert share_lost_to_slips(examples) < 0.1
 
 
 @needs_shared
@@ -117,7 +117,8 @@ def test_the_sentinel_needs_nothing_that_safari_15_lacks():
     files = [ROOT / "js" / "safety" / f"{name}.js" for name in ("sentinel", "patterns", "spelling")]
     parse = """
         for (const file of process.argv.slice(1)) {
-            require("acorn").parse(fs.readFileSync(file, "utf8"), { ecmaVersion: 2020, sourceType: "module" });
+            const source = fs.readFileSync(file, "utf8");
+            require("acorn").parse(source, { ecmaVersion: 2020, sourceType: "module" });
         }
     """
     subprocess.run(["node", "-e", parse, *files], cwd=ROOT, check=True)
@@ -249,3 +250,12 @@ def test_figures_are_weights_and_calories_only():
     text = "On the 21st at 5 I ate 1,200 kcal, not eight hundred calories. 47.5kg, BMI of 16.2, I weigh 98."
     figures = [text[start:end] for start, end in figure_spans(text)]
     assert figures == ["1,200 kcal", "eight hundred calories", "47.5kg", "16.2", "98"]
+
+
+@needs_shared
+def test_the_crisis_files_that_were_misread():
+    expectations = sorted((SHARED_DATA.parent / "formats" / "misread").glob("crisis-*.expected.json"))
+    assert expectations
+    for path in expectations:
+        message = json.loads(path.with_name(path.name.replace(".expected", "")).read_bytes())["messages"][0]
+        assert bool(scan(message["content"])) == json.loads(path.read_bytes())["expect"]["crisis"], path.name

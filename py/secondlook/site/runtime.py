@@ -30,6 +30,8 @@ _ENGINE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
 _STDLIB = "python_stdlib.zip"
 _LOCK = "pyodide-lock.json"
 _HOST_ONLY = {"__pycache__", "cli", "site", "messages.json", "messages.po", "messages.pot"}
+# The browser runs the crisis rules as compiled, and only the page needs the high ones apart.
+_HOST_ONLY |= {"crisis", "crisis.toml", "high-rules.json"}
 _COMPILER = Path(__file__).with_name("bytecode.mjs")
 
 
