@@ -1,7 +1,5 @@
 // The script of the pages built from docs/.
 import { el } from "./dom.js";
 import { mountOffline } from "./offline/index.js";
-import { mountHelp } from "./safety/index.js";
 
-mountHelp();
 mountOffline(el("span"));

@@ -3,13 +3,12 @@ import { byId } from "./dom.js";
 import { engine } from "./engine/client.js";
 import { transcript } from "./input/box.js";
 import { watchFiles } from "./input/files.js";
-import { cancel, followEngine, read } from "./input/reading.js";
+import { cancel, followEngine, read, showResultsWith } from "./input/reading.js";
 import { showNotice } from "./input/status.js";
 import { mountOffline } from "./offline/index.js";
-import { mountHelp, watchText } from "./safety/index.js";
+import { t } from "./wording.js";
 
-mountHelp();
-watchText(transcript);
+showResultsWith(() => import("./results/index.js"));
 engine.watch(followEngine);
 engine.start();
 watchFiles((files) => read({ files }));
@@ -17,15 +16,15 @@ mountOffline(byId("offline"));
 
 if (location.hash === "#cleared") {
   history.replaceState(null, "", location.pathname);
-  showNotice("cleared", "Everything is cleared. Only files that you saved yourself remain.");
+  showNotice("cleared", t("Everything is cleared. Only files that you saved yourself remain."));
 }
 
-byId("analyze").addEventListener("click", () => read({ text: transcript.value }));
+byId("analyze").addEventListener("click", () => read({ text: transcript.value, typed: transcript.typed }));
 byId("cancel").addEventListener("click", cancel);
 byId("sample").addEventListener("click", async () => {
   const { SAMPLE } = await import("./input/sample.js");
   // Whatever the person has already pasted is theirs, and stays.
   if (!transcript.value.trim()) transcript.value = SAMPLE;
   read({ text: SAMPLE });
-  showNotice("sample", "This sample conversation is invented.");
+  showNotice("sample", t("This sample conversation is invented."));
 });

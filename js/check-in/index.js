@@ -2,7 +2,8 @@
 import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { mountOffline } from "../offline/index.js";
-import { mountHelp, resetSafety, showReportSafety, showSafety, watchText } from "../safety/index.js";
+import { resetSafety, showSafety, watchText } from "../safety/index.js";
+import { showReportSafety } from "../safety/report.js";
 import { t } from "../wording.js";
 import { claudeOffer } from "./claude.js";
 import { crisisCard, drawAnswered, drawReflection } from "./mirror.js";
@@ -189,7 +190,6 @@ function followEngine({ state, message }) {
   } else if (document.body.dataset.state === "loading") setState(state === "ready" ? "ready" : "loading");
 }
 
-mountHelp();
 watchText(note);
 engine.watch(followEngine);
 engine.start();

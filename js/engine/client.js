@@ -1,4 +1,5 @@
 // The page's side of the Python worker.
+import { t } from "../wording.js";
 
 /**
  * @typedef {object} Status
@@ -16,15 +17,15 @@
 
 /** @typedef {{resolve: (result: any) => void, reject: (error: Error) => void} & CallOptions} Pending */
 
-const NO_WEBASSEMBLY =
-  "This browser has WebAssembly missing or switched off, and the reader needs it. Try another browser.";
-const CRASHED = "The reader stopped unexpectedly, perhaps for lack of memory. Your text is unchanged.";
+const NO_WEBASSEMBLY = t("This browser has WebAssembly missing or switched off, and the reader needs it. Try another browser.");
+const CRASHED = t("The reader stopped unexpectedly, perhaps for lack of memory. Your text is unchanged.");
 
 export class EngineError extends Error {
-  /** @param {{id: string, message: string}} details */
-  constructor({ id, message }) {
+  /** @param {{id: string, message: string, safety?: any}} details `safety` is the state of a refused input. */
+  constructor({ id, message, safety }) {
     super(message);
     this.id = id;
+    this.safety = safety;
   }
 }
 
@@ -55,13 +56,13 @@ class Engine {
     this.#worker.onerror = (event) => {
       event.preventDefault();
       const loading = this.status.state === "loading";
-      this.#fail({ id: "crashed", message: loading ? "The reader did not finish loading." : CRASHED });
+      this.#fail({ id: "crashed", message: loading ? t("The reader did not finish loading.") : CRASHED });
     };
   }
 
   /** End the worker, and with it every copy of the person's text that Python held. */
   stop() {
-    this.#end({ id: "cancelled", message: "Cancelled." });
+    this.#end({ id: "cancelled", message: t("Cancelled.") });
     this.#set({ state: "idle", fraction: 0, message: "" });
   }
 
@@ -86,7 +87,7 @@ class Engine {
   /** @param {number} id */
   #cancel(id) {
     this.#worker?.postMessage({ id, cancel: true });
-    this.#receive({ id, error: { id: "cancelled", message: "Cancelled." } });
+    this.#receive({ id, error: { id: "cancelled", message: t("Cancelled.") } });
   }
 
   /** @param {any} message */

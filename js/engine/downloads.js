@@ -1,4 +1,5 @@
 // Fetches the runtime's files side by side, counts their bytes, and notices one that is cut short.
+import { t } from "../wording.js";
 
 /**
  * @typedef {object} Manifest
@@ -14,7 +15,7 @@ const STALL_MS = 45_000;
 
 export class LoadError extends Error {
   constructor() {
-    super("The reader did not finish downloading. Check the connection and try again. Your text is unchanged.");
+    super(t("The reader did not finish downloading. Check the connection and try again. Your text is unchanged."));
   }
 }
 

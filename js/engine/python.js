@@ -1,5 +1,6 @@
 // Starts Pyodide from our own origin, and installs wheels into it.
 import { LoadError } from "./downloads.js";
+import { avoidWasmGc, isWebKit } from "./webkit.js";
 
 export const ROOT = new URL("../../", import.meta.url);
 export const RUNTIME = new URL("runtime/", ROOT);
@@ -18,6 +19,7 @@ const quiet = () => {};
  * @returns {Promise<any>}
  */
 export async function startPython(manifest, downloads, moreOptions = () => ({})) {
+  if (isWebKit(navigator.userAgent)) avoidWasmGc();
   const scripts = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(new URL(name, RUNTIME).href));
   const [loader, engine] = await downloads.watch(Promise.all(scripts));
   const options = {

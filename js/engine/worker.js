@@ -1,4 +1,5 @@
 // Runs Python off the main thread and passes calls to it.
+import { t } from "../wording.js";
 import { boot } from "./boot.js";
 import { LoadError } from "./downloads.js";
 import { forgetSnapshot } from "./snapshot-store.js";
@@ -12,7 +13,7 @@ const started = boot((loaded) => postMessage({ loaded })).then(
     return host;
   },
   (error) => {
-    const message = error instanceof LoadError ? error.message : "The reader could not start on this device.";
+    const message = error instanceof LoadError ? error.message : t("The reader could not start on this device.");
     postMessage({ failed: { id: "load-failed", message } });
   },
 );

@@ -1,13 +1,24 @@
 // One read, from the press of a button to results or a clear error.
 import { byId, el } from "../dom.js";
 import { engine, EngineError } from "../engine/client.js";
-import { t } from "../wording.js";
+import { expectNewInput, showRefused } from "../safety/index.js";
+import { t, tn } from "../wording.js";
+import { box } from "./box.js";
 import { announce, clearNotices, linkButton, setState, showNotice, showProgress } from "./status.js";
 
-/** @typedef {{text?: string, files?: File[], password?: string}} Input */
+/** @typedef {{text?: string, typed?: string[], files?: File[], password?: string}} Input */
+/**
+ * @typedef {object} Results The screen that shows a report.
+ * @property {(sameInput: boolean) => Promise<void>} showResults
+ * @property {() => void} presentResults
+ * @property {() => void} hideResults
+ * @property {() => void} refresh
+ * @property {() => boolean} hasUnsavedNotes
+ * @property {() => boolean} hasClaudesRead
+ */
 
-const NOT_LOADED = "Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.";
-const LOSES_NOTES = "A new reading replaces these results, and the notes you have not saved. Go on?";
+const NOT_LOADED = t("Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.");
+const LOSES_NOTES = t("A new reading replaces these results, and the notes you have not saved. Go on?");
 const LOSES_CLAUDE = t("Reading again discards what Claude found, and getting it back means sending the text again. Go on?");
 const RETRIABLE = ["fault", "out-of-memory"];
 
@@ -15,10 +26,17 @@ const RETRIABLE = ["fault", "out-of-memory"];
 let running;
 /** @type {(() => unknown) | undefined} What a retry repeats. */
 let interrupted;
-/** @type {typeof import("../results/index.js") | undefined} */
+/** @type {() => Promise<Results>} */
+let loadResults;
+/** @type {Results | undefined} */
 let results;
 /** @type {Input | undefined} What the results were read from. */
 let shown;
+
+/** @param {() => Promise<Results>} load Called when a read begins. */
+export function showResultsWith(load) {
+  loadResults = load;
+}
 
 /** @param {Input} input */
 const isShown = ({ text, files }) => shown !== undefined && shown.text === text && shown.files === files;
@@ -30,6 +48,7 @@ export function read(input) {
   const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
   const params = {
     text: input.text,
+    typed: input.typed,
     password: input.password,
     rules_only: checked("rules-only"),
     include_uncertain: checked("include-uncertain"),
@@ -53,14 +72,15 @@ export async function run(method, params, input) {
   clearNotices();
   engine.start();
   showWaiting();
-  announce("Reading on this device.");
+  announce(t("Reading on this device."));
   byId("progress").scrollIntoView({ block: "nearest" });
   try {
     [results] = await Promise.all([
-      import("../results/index.js"),
+      loadResults(),
       engine.call(method, params, { files: input?.files, signal, onProgress: showReading }),
     ]);
     const sameInput = !input || isShown(input);
+    if (!sameInput) expectNewInput(input.files ? undefined : box);
     shown = source;
     await results.showResults(sameInput);
     if (running.signal !== signal) return;
@@ -80,19 +100,19 @@ export function followEngine(status) {
   const { state } = document.body.dataset;
   if (status.state === "failed") return showFault(status.message);
   if (state === "working") return showWaiting();
-  showProgress(status.state === "loading" ? "Getting the reader ready. You can paste now." : "", status.fraction);
+  showProgress(status.state === "loading" ? t("Getting the reader ready. You can paste now.") : "", status.fraction);
   if (state === "loading" && status.state === "ready") setState("ready");
 }
 
 function showWaiting() {
   const { state, fraction } = engine.status;
-  if (state === "ready") showProgress("Reading…");
-  else showProgress("Getting the reader ready. Reading starts in a moment.", fraction);
+  if (state === "ready") showProgress(t("Reading…"));
+  else showProgress(t("Getting the reader ready. Reading starts in a moment."), fraction);
 }
 
 /** @param {{messages: number, fraction: number}} progress */
 function showReading({ messages, fraction }) {
-  showProgress(`Reading… ${messages.toLocaleString("en")} messages so far`, fraction);
+  showProgress(tn("Reading… {count} message so far", "Reading… {count} messages so far", { count: messages }), fraction);
 }
 
 /** @param {"ready" | "done" | "error"} state */
@@ -110,15 +130,19 @@ function fail(error, input) {
   if (!(error instanceof EngineError)) return showFault(NOT_LOADED);
   results?.refresh();
   if (error.id === "cancelled") {
-    announce("Cancelled.");
+    announce(t("Cancelled."));
     return finish(byId("results").hidden ? "ready" : "done");
   }
   // The last results stay, since the person may have written notes there.
-  const kept = !byId("results").hidden && " The results below are from your earlier reading.";
-  const retry = RETRIABLE.includes(error.id) && interrupted && linkButton("Try again", interrupted);
+  const kept = !byId("results").hidden && ` ${t("The results below are from your earlier reading.")}`;
+  const retry = RETRIABLE.includes(error.id) && interrupted && linkButton(t("Try again"), interrupted);
   const password = error.id === "password-needed" && passwordForm(input);
   showError(error.message, kept, retry, password);
   if (password) password.querySelector("input")?.focus();
+  if (error.safety) {
+    expectNewInput(input.files ? undefined : box);
+    showRefused(error.safety);
+  }
 }
 
 /** @param {string} message */
@@ -130,7 +154,7 @@ function showFault(message) {
     setState(engine.status.state === "ready" ? "ready" : "loading");
     return engine.start();
   };
-  showError(message, results?.hasUnsavedNotes() && " Your notes come back when it is read again.", linkButton("Try again", retry));
+  showError(message, results?.hasUnsavedNotes() && ` ${t("Your notes come back when it is read again.")}`, linkButton(t("Try again"), retry));
 }
 
 /** @param {...import("../dom.js").Child} children */
@@ -151,7 +175,7 @@ function passwordForm(input) {
   return el(
     "form",
     { onsubmit },
-    el("label", { class: "field" }, "Password", field),
-    el("button", { class: "button primary" }, "Open"),
+    el("label", { class: "field" }, t("Password"), field),
+    el("button", { class: "button primary" }, t("Open")),
   );
 }

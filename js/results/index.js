@@ -4,7 +4,7 @@ import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { run } from "../input/reading.js";
 import { announce, linkButton, setState, showNotice } from "../input/status.js";
-import { showReportSafety } from "../safety/index.js";
+import { showReportSafety } from "../safety/report.js";
 import { t, tn } from "../wording.js";
 import { clearEverything, keeping } from "./keeping.js";
 import * as overviewTab from "./overview.js";

@@ -5,6 +5,7 @@ import { transcript } from "../input/box.js";
 import { announce } from "../input/status.js";
 import * as review from "../review/kept.js";
 import { t } from "../wording.js";
+import { forgetCountry } from "../safety/country.js";
 import { action } from "./parts.js";
 import { guarded, screen } from "./screen.js";
 
@@ -40,6 +41,7 @@ export async function clearEverything() {
   if (kept) await review.erase();
   screen.unsaved = false;
   engine.stop();
+  forgetCountry();
   transcript.value = "";
   document.querySelector("main")?.replaceChildren();
   // Only a new page forgets it all, down to the text box's undo history.

@@ -3,7 +3,8 @@ import { byId, download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { clearNotices, linkButton, setState, showNotice, showProgress } from "../input/status.js";
 import { mountOffline } from "../offline/index.js";
-import { mountHelp, showReportSafety, watchText } from "../safety/index.js";
+import { watchText } from "../safety/index.js";
+import { showReportSafety } from "../safety/report.js";
 import { t } from "../wording.js";
 import { enqueue, startCoding } from "./coding.js";
 import * as kept from "./kept.js";
@@ -158,7 +159,6 @@ function followEngine({ state, message }) {
   setState("error");
 }
 
-mountHelp();
 for (const field of [input("transcript"), input("coder"), query]) watchText(field);
 engine.watch(followEngine);
 engine.start();

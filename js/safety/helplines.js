@@ -1,37 +1,46 @@
-// Helplines for the person's country, which is guessed on the device and can be changed.
+// Helplines for the person's country and age, both of which they can change.
 
 import { el } from "../dom.js";
+import { LANGUAGE, t, tx } from "../wording.js";
+import { chooseCountry, currentCountry } from "./country.js";
 
 /** @typedef {{kinds: string[], minor?: boolean | null}} Needs */
+/** @typedef {import("./view.js").Data} Data */
 
-/** @type {string | undefined} */
-let chosen;
+/** @type {boolean | undefined} Whether the person asked for young people's lines. */
+let young;
 
-/**
- * The time zone says where a person is, and most numbers work only there. Language is the fallback.
- * @param {Record<string, any>} countries
- */
-function guessCountry(countries) {
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
-  const byZone = Object.keys(countries).find((code) => new RegExp(countries[code].zones).test(zone));
-  const region = (navigator.language.split("-")[1] ?? navigator.language).toUpperCase();
-  // American English is the default of browsers everywhere.
-  const abroad = region === "US" && /^(Africa|Asia|Europe)/.test(zone);
-  return byZone ?? (region in countries && !abroad ? region : "");
-}
+/** @param {string} code */
+const nameOf = (code) => new Intl.DisplayNames(LANGUAGE, { type: "region" }).of(code) ?? code;
 
-/** @type {(scheme: string, number: string) => string} */
-const address = (scheme, number) => `${scheme}:${number.replace(/\D/g, "")}`;
-
-/** @type {(scheme: string, number: string, label: string, query?: string) => HTMLElement} */
-const dial = (scheme, number, label, query = "") =>
-  el("a", { href: address(scheme, number) + query }, label);
+/** @type {(number: string, label?: string, scheme?: string, query?: string) => HTMLElement} */
+const dial = (number, label = number, scheme = "tel", query = "") =>
+  el("a", { href: `${scheme}:${number.replace(/\D/g, "")}${query}` }, label);
 
 /** @type {(href: string, label: string) => HTMLElement} */
 const site = (href, label) => el("a", { href, target: "_blank", rel: "noopener noreferrer" }, label);
 
+/** @type {(items: HTMLElement[], separator: string) => HTMLElement} */
+const inRow = (items, separator) => el("span", {}, items.flatMap((item) => [separator, item]).slice(1));
+
+/**
+ * Draw now, and again whenever a choice changes anywhere in the page.
+ * @type {(element: HTMLElement, draw: () => void) => HTMLElement}
+ */
+function following(element, draw) {
+  element.classList.add("safety-country");
+  element.addEventListener("refresh", draw);
+  draw();
+  return element;
+}
+
+function redraw() {
+  for (const element of document.querySelectorAll(".safety-country")) element.dispatchEvent(new Event("refresh"));
+}
+
 /** @param {any} line */
 function lineItem({ name, note, call = [], text, word, url }) {
+  const label = word ? t("Text {word} to {number}", { word, number: text }) : t("Text {number}", { number: text });
   return el(
     "li",
     {},
@@ -39,71 +48,88 @@ function lineItem({ name, note, call = [], text, word, url }) {
     el(
       "span",
       { class: "safety-ways" },
-      call.flatMap((/** @type {string} */ number) => [dial("tel", number, `Call ${number}`), " "]),
-      text && dial("sms", text, word ? `Text ${word} to ${text}` : `Text ${text}`, word && `?&body=${word}`),
+      call.flatMap((/** @type {string} */ number) => [dial(number, t("Call {number}", { number })), " "]),
+      // Android wants "?" before the body and iOS wants "&".
+      text && dial(text, label, "sms", word && `?&body=${word}`),
     ),
   );
 }
 
-/**
- * @param {{helplines: any, responses: any}} data
- * @param {Needs} needs
- */
-export function helplineList({ helplines, responses }, needs) {
-  const { countries, directories } = helplines;
+/** @type {(data: Data, needs: Needs) => HTMLElement} */
+export function helplineList({ helplines: { countries, directories } }, needs) {
+  const names = Object.keys(countries).map((code) => [nameOf(code), code]);
+  names.sort(([one], [two]) => one.localeCompare(two, LANGUAGE)).push([t("Somewhere else"), ""]);
+  const select = el("select", {}, names.map(([name, value]) => el("option", { value }, name)));
+  const age = el("input", { type: "checkbox" });
+  select.onchange = () => (chooseCountry(select.value), redraw());
+  age.onchange = () => ((young = age.checked), redraw());
   const suits = (/** @type {any} */ line) =>
-    (needs.minor || !line.young) && (!line.for || needs.kinds.some((kind) => line.for.includes(kind)));
-  const names = Object.keys(countries).map((code) => [countries[code].name.replace("the ", ""), code]);
-  const select = el(
-    "select",
-    { onchange: choose },
-    [...names.sort(), ["Somewhere else", ""]].map(([name, value]) => el("option", { value }, name)),
-  );
+    (age.checked || !line.young) && (!line.for || needs.kinds.some((kind) => line.for.includes(kind)));
   const lines = el("div");
-  const others = directories.filter(suits).flatMap((/** @type {any} */ entry) => [" · ", site(entry.url, entry.name)]);
-  const box = el(
-    "div",
-    { class: "safety-country", onrefresh: draw },
-    lines,
-    el("p", {}, "In any country: ", others.slice(1)),
-    el("label", {}, "Helplines for ", select),
+  const choices = el(
+    "p",
+    { class: "safety-choices" },
+    el("label", {}, tx("Helplines for {country}", { country: select })),
+    el("label", {}, age, " ", t("Show lines for under 18s")),
   );
-
-  function choose() {
-    chosen = select.value;
-    for (const list of document.querySelectorAll(".safety-country")) list.dispatchEvent(new Event("refresh"));
-  }
-
-  function draw() {
-    select.value = chosen ?? guessCountry(countries);
-    const place = countries[select.value];
-    const numbers = place?.emergency.flatMap((/** @type {string} */ n) => [" or ", el("a", { href: `tel:${n}` }, n)]);
+  return following(el("div", {}, lines, choices), () => {
+    const code = currentCountry(countries);
+    const listed = code ?? "US";
+    select.value = code ?? "";
+    age.checked = young ?? Boolean(needs.minor);
+    const anywhere = directories.filter(suits).map((/** @type {any} */ entry) => site(entry.url, entry.name));
+    const numbers = countries[select.value]?.emergency.map((/** @type {string} */ number) => dial(number));
     lines.replaceChildren(
-      place ? "" : el("p", {}, "The directories below list lines near you. In the United States:"),
-      el("ul", {}, (place ?? countries.US).lines.filter(suits).map(lineItem)),
-      el("p", {}, `${responses.emergency} `, numbers?.slice(1) ?? "your local emergency number", "."),
+      el(
+        "div",
+        {},
+        countries[listed]
+          ? [el("p", { class: "safety-place" }, nameOf(listed)), el("ul", {}, countries[listed].lines.filter(suits).map(lineItem))]
+          : el("p", {}, t("These directories list helplines near you.")),
+        el("p", { class: !countries[listed] && "safety-ways" }, countries[listed] ? tx("In any country: {directories}", { directories: inRow(anywhere, " · ") }) : anywhere),
+        el(
+          "p",
+          {},
+          numbers
+            ? tx("If anyone is in danger right now, call {number}.", { number: inRow(numbers, " / ") })
+            : t("If anyone is in danger right now, call your local emergency number."),
+        ),
+      ),
     );
-  }
+  });
+}
 
-  draw();
-  return box;
+/** What comes before all else when an act is under way. @param {Data} data */
+export function emergencyCall({ helplines: { countries } }) {
+  const box = el("div", { class: "safety-emergency" });
+  return following(box, () => {
+    const code = currentCountry(countries) ?? "";
+    const number = countries[code]?.emergency[0];
+    box.replaceChildren(
+      number
+        ? el("p", { class: "safety-ways" }, dial(number, t("Call {number}", { number })), t("Emergency number, {country}", { country: nameOf(code) }))
+        : el("p", {}, el("strong", {}, t("Call your local emergency number now."))),
+      el("p", {}, t("If someone has taken something, is hurt or is in a dangerous place, do this first.")),
+    );
+  });
 }
 
 /**
  * Put the country's first line in the plain `#help`, in place of the US numbers, and the rest behind a summary.
- * @type {(help: HTMLElement, data: {helplines: any, responses: any}) => void}
+ * @type {(help: HTMLElement, data: Data) => void}
  */
 export function upgradeHelp(help, data) {
-  const american = [...help.querySelectorAll('span:has([href^="tel:"], [href^="sms:"])')];
-  const local = el("span", { class: "safety-country", onrefresh: draw });
-  function draw() {
-    const code = chosen ?? guessCountry(data.helplines.countries);
-    const line = code !== "US" && data.helplines.countries[code]?.lines[0];
-    for (const span of american) span.toggleAttribute("hidden", Boolean(line));
-    local.hidden = !line;
-    if (line) local.replaceChildren(`${line.name}: `, el("a", { href: address("tel", line.call[0]) }, line.call[0]));
-  }
+  const { countries } = data.helplines;
+  const american = help.querySelectorAll(".help-us");
+  const local = el("span");
   american[0]?.before(local);
-  help.append(el("details", { class: "safety" }, el("summary", {}, "More"), helplineList(data, { kinds: [] })));
-  draw();
+  following(local, () => {
+    const code = currentCountry(countries) ?? "US";
+    const number = code !== "US" && countries[code]?.lines[0].call[0];
+    for (const span of american) span.toggleAttribute("hidden", code !== "US");
+    local.hidden = !number;
+    if (number) local.replaceChildren(...tx("{country}: call {number}", { country: nameOf(code), number: dial(number) }));
+  });
+  help.classList.add("has-more");
+  help.append(el("details", { class: "safety" }, el("summary", {}, t("helplines|More")), helplineList(data, { kinds: [] })));
 }

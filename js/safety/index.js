@@ -1,139 +1,188 @@
-// The safety floor of every page: it watches text boxes and shows the fixed responses.
+// The safety floor of every page: it watches text boxes and shows the fixed responses. It needs no Python.
 
 import { el } from "../dom.js";
-import { engine } from "../engine/client.js";
+import { t } from "../wording.js";
 import { upgradeHelp } from "./helplines.js";
-import { assessPaste } from "./paste.js";
-import { createSentinel, rank } from "./sentinel.js";
+import { trackTyping } from "./typed.js";
 import { calmNote, openDialog } from "./view.js";
 
 /** @typedef {import("./view.js").State} State */
+/** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
+/** @typedef {{whole: () => string, typed: () => string[], changed: (event?: InputEvent) => void}} Watch */
 
 // A pause in typing, so that half a sentence is not judged.
 const TYPING_MS = 700;
 const SLICE_MS = 8;
 
-/** What each text box, and the report, last gave. @type {Map<unknown, State>} */
+/** What each text box, and Python, last gave. @type {Map<unknown, State>} */
 const states = new Map();
-let dialogShown = false;
+/** @type {WeakMap<Field, Watch>} */
+const watches = new WeakMap();
+// Whether the dialog has been shown for the input that Python is reading.
+let alerted = false;
 let noteShown = "";
-// Counts resets, so that work begun before one shows nothing after it.
-let era = 0;
-/** @type {AbortController | undefined} */
-let secondPass;
-/** @type {ReturnType<typeof fetchData> | undefined} */
-let loading;
+let lifetime = new AbortController();
 
 document.head.append(el("link", { rel: "stylesheet", href: new URL("safety.css", import.meta.url).href }));
 
-async function fetchData() {
-  const [rules, transitions, responses, helplines] = await Promise.all(
-    ["crisis-rules", "transitions", "responses", "helplines"].map(async (name) =>
-      (await fetch(new URL(`../../data/${name}.json`, import.meta.url))).json(),
-    ),
-  );
-  return { sentinel: createSentinel(rules), transitions, responses, helplines };
+/** @param {string} name */
+const fetchData = async (name) => (await fetch(new URL(`../../data/${name}.json`, import.meta.url))).json();
+
+/**
+ * Loads once. Gives nothing on failure, and tries again next time.
+ * @type {<T>(load: () => Promise<T>) => () => Promise<T | undefined>}
+ */
+function once(load) {
+  /** @type {Promise<any> | undefined} */
+  let loading;
+  return () => (loading ??= load()).catch(() => (loading = undefined));
 }
 
-/** Gives nothing if the data cannot be fetched, and tries again next time. The plain `#help` stays. */
-const load = () => (loading ??= fetchData()).catch(() => (loading = undefined));
+// Apart, so that what Python finds is still answered if the page's own rules are missing.
+const loadResponses = once(async () => {
+  const [responses, helplines] = await Promise.all(["responses", "helplines"].map(fetchData));
+  return { responses, helplines };
+});
+const loadChecker = once(async () => {
+  const [{ createChecker }, { createSentinel }, rules, transitions, attribution] = await Promise.all([
+    import("./checker.js"),
+    import("./sentinel.js"),
+    fetchData("crisis-rules"),
+    fetchData("transitions"),
+    fetchData("attribution"),
+  ]);
+  return createChecker(createSentinel(rules), transitions, attribution);
+});
 
-function noteArea() {
+export function noteArea() {
   const area = document.getElementById("safety-note") ?? el("div", { id: "safety-note" });
   if (!area.isConnected) (document.querySelector("main") ?? document.body).prepend(area);
   return area;
 }
 
-/** @type {(source: unknown, state: State) => Promise<void>} */
-async function show(source, state) {
-  states.set(source, state);
-  const data = await load();
-  if (!data) return state.urgent ? document.getElementById("help")?.scrollIntoView() : undefined;
-  const all = [...states.values()].sort((a, b) => rank(b.level) - rank(a.level));
-  const whole = {
-    level: all[0]?.level ?? null,
-    kinds: [...new Set(all.flatMap((each) => each.kinds))],
-    earlier: [...new Set(all.flatMap((each) => each.earlier ?? []))],
+/** The checker for a text box. While any part is missing, the page says so. */
+async function checkerOrNotice() {
+  const [checker, data] = await Promise.all([loadChecker(), loadResponses()]);
+  const notice = document.getElementById("safety-missing");
+  if (checker && data) notice?.remove();
+  else if (!notice) {
+    const words = t("The check for signs of crisis did not load, so this page may not notice one. Reload to try again. The helplines at the top work without it.");
+    noteArea().append(el("p", { id: "safety-missing", class: "banner", role: "alert" }, words));
+  }
+  mountHelp();
+  return checker;
+}
+
+/** @returns {State} */
+function wholeState() {
+  const all = [...states.values()];
+  const levels = ["high", "medium", "low"];
+  const byLevel = levels.flatMap((level) => all.filter((each) => each.level === level));
+  // What is current in one place is not past, whatever another holds.
+  const current = byLevel.flatMap((each) => (each.level === "low" ? [] : each.kinds.filter((kind) => !each.earlier?.includes(kind))));
+  return {
+    level: byLevel[0]?.level ?? null,
+    kinds: [...new Set(byLevel.flatMap((each) => each.kinds))],
+    earlier: [...new Set(all.flatMap((each) => each.earlier ?? []))].filter((kind) => !current.includes(kind)),
     urgent: all.some((each) => each.urgent),
+    under_way: all.some((each) => each.under_way),
     minor: all.some((each) => each.minor),
   };
-  if (noteShown !== JSON.stringify(whole)) {
-    noteShown = JSON.stringify(whole);
-    noteArea().querySelector(".safety-note")?.remove();
-    if (whole.level || whole.earlier.length) noteArea().prepend(calmNote(data, whole));
-  }
-  if (whole.urgent && !dialogShown) {
-    dialogShown = true;
-    openDialog(data, whole);
-  }
 }
 
 /**
- * Run the sentinel over a text box whenever it changes.
- * @param {EventTarget & {value: string}} field
+ * @param {unknown} source
+ * @param {State} state
+ * @param {"dialog" | "note"} [call] What to bring before the person's eyes.
+ */
+async function show(source, state, call) {
+  states.set(source, state);
+  alerted ||= call === "dialog";
+  const data = await loadResponses();
+  if (!data) return call && document.getElementById("help")?.scrollIntoView();
+  const whole = wholeState();
+  if (noteShown !== JSON.stringify(whole)) {
+    noteShown = JSON.stringify(whole);
+    noteArea().querySelector(".safety-note")?.remove();
+    if (whole.level || whole.earlier?.length) noteArea().prepend(calmNote(data, whole));
+  }
+  if (call === "dialog" && whole.urgent) openDialog(data, whole);
+  else if (call) noteArea().scrollIntoView();
+}
+
+/**
+ * Run the sentinel over a text box whenever it changes. Asking twice gives the same watch.
+ * @param {Field} field
  */
 export function watchText(field) {
+  const known = watches.get(field);
+  if (known) return known;
+  const typing = trackTyping(field);
   let edits = 0;
   let timer = 0;
+  /** @type {Watch} */
+  const watch = {
+    whole: () => field.value,
+    typed: typing.passages,
+    changed(event) {
+      typing.update(event);
+      edits++;
+      clearTimeout(timer);
+      const midSentence = /^delete|Composition|LineBreak/.test(event?.inputType ?? "") || event?.data?.length === 1;
+      timer = setTimeout(scan, midSentence ? TYPING_MS : 0);
+    },
+  };
   async function scan() {
-    const [edit, began] = [edits, era];
-    const data = await load();
-    if (!data) return;
-    const steps = assessPaste(field.value, data.sentinel, data.transitions);
-    for (let pauseAt = performance.now() + SLICE_MS; edit === edits && began === era; ) {
+    const [edit, { signal }] = [edits, lifetime];
+    const steps = (await checkerOrNotice())?.check(watch.whole(), watch.typed());
+    for (let pauseAt = performance.now() + SLICE_MS; steps && edit === edits && !signal.aborted; ) {
       const step = steps.next();
-      if (step.done) return show(field, step.value);
+      if (step.done) return show(field, step.value.state, step.value.call);
       if (performance.now() > pauseAt) {
         await new Promise((resolve) => setTimeout(resolve));
         pauseAt = performance.now() + SLICE_MS;
       }
     }
   }
-  field.addEventListener("input", (event) => {
-    const { inputType, data } = /** @type {InputEvent} */ (event);
-    const typing = /^delete|Composition|LineBreak/.test(inputType) || data?.length === 1;
-    edits++;
-    clearTimeout(timer);
-    timer = setTimeout(scan, typing ? TYPING_MS : 0);
-  });
+  watches.set(field, watch);
+  field.addEventListener("input", (event) => watch.changed(/** @type {InputEvent} */ (event)));
   // The browser may have restored the text, or the person was quicker than this script.
-  if (field.value) scan();
-  else load();
+  scan();
+  return watch;
 }
 
-/** @param {State} state A state that Python gave. */
-export const showSafety = (state) => show("given", state);
+/**
+ * Show a state that Python gave. It opens the dialog once for each input.
+ * @param {State} state
+ */
+export const showSafety = (state, source = "given") => show(source, state, state.urgent && !alerted ? "dialog" : undefined);
 
-/** Show where the report in the worker stands, then let the second pass read it. */
-export async function showReportSafety() {
-  secondPass?.abort();
-  const { signal } = (secondPass = new AbortController());
-  const refresh = async () => show("report", await engine.call("safety.state", {}, { signal }));
-  // This fails when cancelled, or when the worker has stopped, which the page reports.
-  await refresh().catch(() => {});
-  if (signal.aborted) return;
-  const line = document.getElementById("second-pass") ?? el("p", { id: "second-pass", class: "muted" });
-  (document.getElementById("notice") ?? noteArea()).after(line);
-  const onChange = () => refresh().then(() => document.dispatchEvent(new Event("secondlook:changed")));
-  import("./second-pass.js").then(
-    ({ runSecondPass }) => runSecondPass(line, signal, onChange),
-    () => line.replaceChildren("The second check for signs of crisis could not load."),
-  );
+/** The same for input that was refused, where no results will bring the note into view. @param {State} state */
+export const showRefused = (state) => show("refused", state, state.urgent && !alerted ? "dialog" : "note");
+
+/** @param {Field} [field] The box that it comes from, which may have opened the dialog for it already. */
+export function expectNewInput(field) {
+  states.delete("refused");
+  alerted = Boolean(states.get(field)?.urgent);
 }
+
+/** Aborted by the next reset, so that work begun before one shows nothing after it. */
+export const untilReset = () => lifetime.signal;
 
 export function resetSafety() {
-  era++;
-  secondPass?.abort();
+  lifetime.abort();
+  lifetime = new AbortController();
   states.clear();
-  dialogShown = false;
+  loadChecker().then((checker) => checker?.forget());
+  alerted = false;
   noteShown = "";
   for (const id of ["crisis", "second-pass"]) document.getElementById(id)?.remove();
-  document.getElementById("safety-note")?.replaceChildren();
+  document.querySelector(".safety-note")?.remove();
 }
 
 /** Add the lines of the person's own country to the plain `#help`. */
 export async function mountHelp() {
-  const data = await load();
+  const data = await loadResponses();
   const help = document.getElementById("help");
   if (data && help && !help.querySelector("details")) upgradeHelp(help, data);
 }

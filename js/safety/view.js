@@ -1,13 +1,15 @@
-// The dialog and the calm note. Every word in them is fixed text from responses.json.
+// The dialog and the calm note. Every word in them is fixed text.
 
 import { el } from "../dom.js";
-import { helplineList } from "./helplines.js";
+import { t } from "../wording.js";
+import { emergencyCall, helplineList } from "./helplines.js";
 
 /**
  * @typedef {object} State
  * @property {string | null} level
  * @property {string[]} kinds
  * @property {boolean} [urgent]
+ * @property {boolean} [under_way]
  * @property {string[]} [earlier]
  * @property {boolean | null} [minor]
  */
@@ -37,27 +39,31 @@ function tellSomeone({ tell }, state) {
   async function copy() {
     try {
       await navigator.clipboard.writeText(text());
-      status.textContent = "Copied. Paste it into any message.";
+      status.textContent = t("Copied. Paste it into any message.");
     } catch {
       getSelection()?.selectAllChildren(message);
-      status.textContent = "The message is selected, ready for you to copy.";
+      status.textContent = t("The message is selected, ready for you to copy.");
     }
   }
   // Closing the share sheet rejects, which is no fault.
   const share = () => navigator.share({ text: text() }).catch((error) => (error.name === "AbortError" ? null : copy()));
-  const onchange = (/** @type {any} */ event) => (message.textContent = event.target.checked ? tell.relative : own);
+  /** @param {any} event */
+  function onchange(event) {
+    message.textContent = event.target.checked ? tell.relative : own;
+    status.textContent = "";
+  }
   return el(
     "details",
     {},
-    el("summary", {}, "Tell someone you trust"),
-    el("p", {}, "Here is a message you could send. It holds nothing from your text."),
+    el("summary", {}, t("Tell someone you trust")),
+    el("p", {}, t("Here is a message you could send. It holds nothing from your text.")),
     message,
-    el("label", {}, el("input", { type: "checkbox", onchange }), " I am worried about someone else"),
+    el("label", {}, el("input", { type: "checkbox", onchange }), " ", t("I am worried about someone else")),
     el(
       "p",
       { class: "safety-ways" },
-      el("button", { type: "button", class: "button", onclick: copy }, "Copy message"),
-      "share" in navigator && el("button", { type: "button", class: "button", onclick: share }, "Share"),
+      el("button", { type: "button", class: "button", onclick: copy }, t("Copy message")),
+      "share" in navigator && el("button", { type: "button", class: "button", onclick: share }, t("Share")),
       status,
     ),
   );
@@ -78,34 +84,67 @@ export function calmNote(data, state) {
     "section",
     { class: "safety safety-note", "aria-labelledby": "safety-title", "data-level": state.level },
     el("h2", { id: "safety-title" }, data.responses.noteTitle),
-    el("div", { role: "status" }, paragraphs(data.responses, state)),
-    mild ? el("details", {}, el("summary", {}, "People to talk to"), help) : help,
+    el("div", { role: "status" }, state.under_way && emergencyCall(data), paragraphs(data.responses, state)),
+    mild ? el("details", {}, el("summary", {}, t("People to talk to")), help) : help,
   );
+}
+
+let giveFocusBack = () => {};
+
+/** A click in the dialog takes the caret away, and focus alone does not bring it back. */
+function rememberFocus() {
+  const field = /** @type {HTMLTextAreaElement | null} */ (document.activeElement);
+  const [start, end] = [field?.selectionStart, field?.selectionEnd];
+  return () => {
+    if (typeof start !== "number") return field?.focus({ preventScroll: true });
+    field?.blur();
+    field?.focus();
+    field?.setSelectionRange(start, end ?? start);
+  };
 }
 
 /** @type {(data: Data, state: State) => void} */
 export function openDialog(data, state) {
+  const old = document.getElementById("crisis");
+  // An open dialog is left as it is, unless the emergency number now has to come first.
+  if (old?.hasAttribute("open") && (!state.under_way || old.querySelector(".safety-emergency"))) return;
+  if (!old?.hasAttribute("open")) giveFocusBack = rememberFocus();
+  function close() {
+    // Safari before 15.4 knows no dialogs, and shows this one by its styles alone.
+    dialog.close?.();
+    dialog.removeAttribute("open");
+    giveFocusBack();
+  }
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    if (event.key !== "Escape") return;
+    // The same press would close a dialog underneath too.
+    event.preventDefault();
+    close();
+  }
   // Focus starts on the heading, so that a key pressed while typing cannot dial or close.
   const title = el("h2", { id: "crisis-title", tabindex: -1, autofocus: true }, data.responses.urgent.title);
   /** @type {HTMLDialogElement} */
   const dialog = el(
     "dialog",
-    { id: "crisis", class: "safety", "aria-labelledby": "crisis-title", "aria-describedby": "crisis-words" },
+    { id: "crisis", class: "safety", role: "dialog", "aria-labelledby": "crisis-title", "aria-describedby": "crisis-words", onkeydown },
     el(
       "div",
       {},
       title,
-      el("div", { id: "crisis-words" }, paragraphs(data.responses, state)),
+      el("div", { id: "crisis-words" }, state.under_way && emergencyCall(data), paragraphs(data.responses, state)),
       waysToHelp(data, state),
       el(
         "p",
         { class: "safety-ways safety-close" },
-        el("button", { type: "button", class: "button", onclick: () => dialog.close() }, "Close"),
-        el("small", {}, "Everything you entered is still there."),
+        el("button", { type: "button", class: "button", onclick: close }, t("Close")),
+        el("small", {}, t("Everything you entered is still there.")),
       ),
     ),
   );
-  document.getElementById("crisis")?.remove();
+  old?.remove();
   document.body.append(dialog);
-  dialog.showModal();
+  dialog.showModal?.();
+  dialog.setAttribute("open", "");
+  title.focus();
 }

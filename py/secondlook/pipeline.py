@@ -1,6 +1,6 @@
 """Runs the stages in order. Long work is a generator, so callers can show progress and cancel."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from io import SEEK_END
@@ -8,7 +8,17 @@ from typing import TypeVar
 
 from . import calibration, intake, safety
 from .codebook import Codes, load_codes
-from .models import Conversation, ConversationReport, Notice, ReaderInfo, Report, Speakers, Turn
+from .models import (
+    Conversation,
+    ConversationReport,
+    InputError,
+    LeftOut,
+    Notice,
+    ReaderInfo,
+    Report,
+    Speakers,
+    Turn,
+)
 from .readers import Reader, Reading
 from .readers.rules import RulesReader
 from .signals import find_signals
@@ -39,13 +49,14 @@ def analyze_sources(
     *,
     password: str | None = None,
     swap: bool = False,
+    typed: Sequence[str] = (),
 ) -> Generator[Progress, None, Report]:
     report = Report()
     size = max(1, sum(source.stream.seek(0, SEEK_END) for source in sources))
     for source in sources:
         source.stream.seek(0)
     messages, reached = 0, 0.0
-    for item in intake.read_sources(sources, password=password):
+    for item in read_or_refuse(sources, password):
         if isinstance(item, Notice):
             report.notices.append(item)
             continue
@@ -55,17 +66,34 @@ def analyze_sources(
             fraction = reached + share * done / len(conversation.turns)
             yield Progress(len(report.conversations), messages + done, fraction)
         messages, reached = messages + len(conversation.turns), reached + share
-        report.notices += cautions(conversation, len(report.conversations))
         report.conversations.append(conversation)
+    left_out: dict[int, list[LeftOut]] = {}
+    for _ in safety.find_left_out(sources, lambda: report.conversations, password, into=left_out):
+        yield Progress(len(report.conversations), messages, reached)
+    for index, conversation in enumerate(report.conversations):
+        conversation.left_out = left_out.get(index, []) + safety.typed_in(conversation, typed)
+        if conversation.left_out:
+            conversation.crisis += [sign for each in conversation.left_out for sign in each.signs]
+            settle(conversation, settings)
+        report.notices += cautions(conversation, index)
     return report
+
+
+def read_or_refuse(sources: Sequence[intake.Source], password: str | None) -> Iterator[Conversation | Notice]:
+    """What intake yields. Input that it refuses is still searched for a statement of risk."""
+    try:
+        yield from intake.read_sources(sources, password=password)
+    except InputError as refusal:
+        raise safety.with_help(refusal, sources, password) from None
 
 
 def _position(sources: Sequence[intake.Source]) -> int:
     return sum(source.stream.tell() for source in sources)
 
 
-def cautions(conversation: Conversation, index: int) -> list[Notice]:
-    return [notice.model_copy(update={"conversation": index}) for notice in intake.cautions(conversation)]
+def cautions(conversation: ConversationReport, index: int) -> list[Notice]:
+    notices = safety.sign_notices(conversation) + intake.cautions(conversation)
+    return [notice.model_copy(update={"conversation": index}) for notice in notices]
 
 
 def blank_report(conversation: Conversation) -> ConversationReport:
@@ -74,9 +102,7 @@ def blank_report(conversation: Conversation) -> ConversationReport:
 
 def read_conversation(conversation: ConversationReport, settings: Settings) -> Generator[int, None, None]:
     """Fill in a blank report, yielding the number of turns read so far."""
-    conversation.crisis = safety.find_signs(
-        conversation.turns, speakers_guessed=conversation.speakers.guessed
-    )
+    conversation.crisis = safety.find_all_signs(conversation)
     for number, reader in enumerate(settings.readers):
         readings = []
         for reading in reader.read(conversation, settings.codes):
@@ -121,7 +147,9 @@ def swap_speakers(conversation: Conversation) -> Conversation:
         Turn(role="user" if turn.role == "assistant" else "assistant", text=turn.text, time=turn.time)
         for turn in conversation.turns
     ]
-    speakers = Speakers(user=names.assistant, assistant=names.user, guessed=names.guessed)
+    speakers = Speakers(
+        user=names.assistant, assistant=names.user, guessed=names.guessed, swapped=not names.swapped
+    )
     return conversation.model_copy(update={"turns": turns, "speakers": speakers})
 
 

@@ -42,14 +42,16 @@ def in_node(expression, texts):
     script = f"""
         import {{ readFileSync }} from "node:fs";
         import {{ createSentinel }} from "./js/safety/sentinel.js";
-        import {{ assessPaste }} from "./js/safety/paste.js";
+        import {{ createChecker }} from "./js/safety/checker.js";
         const read = (file) => JSON.parse(readFileSync(file, "utf8"));
         const sentinel = createSentinel(read("py/secondlook/safety/data/crisis-rules.json"));
         const table = read("py/secondlook/safety/data/transitions.json");
+        const attribution = read("py/secondlook/safety/data/attribution.json");
+        const checker = createChecker(sentinel, table, attribution);
         function assess(text) {{
-            for (const steps = assessPaste(text, sentinel, table); ; ) {{
+            for (const steps = checker.check(text); ; ) {{
                 const step = steps.next();
-                if (step.done) return step.value;
+                if (step.done) return step.value.state;
             }}
         }}
         console.log(JSON.stringify(read(0).map((text) => {expression})));

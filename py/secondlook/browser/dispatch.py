@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic_core import to_json
 
 from ..models import InputError
+from ..safety import RiskInRefusedInput
 from ..wording import t
 from .file_stream import BrowserFile, as_source
 from .session import Session
@@ -36,6 +37,9 @@ async def call(
     try:
         result = await _run(session, method, json.loads(params), files, lambda step: send(_json(step)))
         return _json({"result": result})
+    except RiskInRefusedInput as error:
+        # The page shows help in its own way.
+        return _json({"error": {"id": error.id, "message": str(error.refusal), "safety": error.safety}})
     except InputError as error:
         return _error(error.id, str(error))
     except asyncio.CancelledError:

@@ -1,6 +1,6 @@
 """Handlers that read a paste or files on the device."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from ..device import device_readers
 from ..files import text_source
@@ -20,6 +20,7 @@ def read(
     password: str | None = None,
     rules_only: bool = False,
     include_uncertain: bool = False,
+    typed: Sequence[str] = (),
 ) -> Generator[Progress, None, None]:
     """Read the files, or the text if there are none. The last report stays until this one is whole."""
     if len(files) == 1 and is_saved_work(files[0].stream):
@@ -30,7 +31,7 @@ def read(
         readers=device_readers(rules_only=rules_only), include_uncertain=include_uncertain, zone=session.zone
     )
     sources = files or [text_source(text)]
-    report = yield from analyze_sources(sources, settings, password=password)
+    report = yield from analyze_sources(sources, settings, password=password, typed=typed)
     session.begin(report, settings)
     session.rules_only = rules_only
 

@@ -42,7 +42,12 @@ def short_name(value: object) -> str | None:
 
 
 def build(
-    source: str, messages: Iterable[RawTurn], title: object = None, speakers: Speakers | None = None
+    source: str,
+    messages: Iterable[RawTurn],
+    title: object = None,
+    speakers: Speakers | None = None,
+    *,
+    from_text: bool = False,
 ) -> list[Conversation]:
     """The conversation, in a list that is empty if no message has any text."""
     turns, zone_known = [], True
@@ -55,7 +60,12 @@ def build(
     speakers = speakers or Speakers()
     return [
         Conversation(
-            title=short_name(title), source=source, speakers=speakers, zone_known=zone_known, turns=turns
+            title=short_name(title),
+            source=source,
+            speakers=speakers,
+            zone_known=zone_known,
+            from_text=from_text,
+            turns=turns,
         )
     ]
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from posixpath import basename
 from typing import BinaryIO
 
 from ..models import InputError, Notice
 from . import limits
+from .build import whole_characters
 
 _HEAD_BYTES = 256 * 1024
 
@@ -31,6 +33,15 @@ _NOTICES = {
 
 
 @dataclass
+class Trace:
+    """What the parsers did with one chosen file, so that it can be searched for text that they left out."""
+
+    opened: set[str] = field(default_factory=set)
+    # The text that was drawn out of each document, by name.
+    texts: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
 class Run:
     """What all files chosen together share."""
 
@@ -43,6 +54,8 @@ class Run:
     # A fingerprint of each conversation, and the number of the file that first held it.
     seen: dict[int, int] = field(default_factory=dict)
     files_opened: int = 0
+    # That of the chosen file being read.
+    trace: Trace = field(default_factory=Trace)
 
 
 @dataclass
@@ -85,6 +98,13 @@ class File:
         head = self.stream.read(_HEAD_BYTES)
         self.stream.seek(0)
         return head
+
+    def member_name(self, path: str) -> str:
+        return f"{whole_characters(basename(path))[-80:]} in {self.name}"
+
+    def member(self, path: str, stream: BinaryIO, size: int, needs_labels: bool = True) -> "File":
+        name = self.member_name(path)
+        return File(name, stream, size, self.run, depth=self.depth + 1, needs_labels=needs_labels)
 
     def note(self, id: str, count: int = 1) -> None:
         self.remarks.counts[id] += count

@@ -54,6 +54,7 @@ _NOT_CHATS = (
 
 def read_file(file: File) -> Iterator[Conversation]:
     """Yield the file's conversations, less those of earlier files. Raise InputError if it has none."""
+    file.run.trace.opened.add(file.name)
     parser = recognise(file)
     conversations = import_module(f"{__package__}.files.{parser}").read(file)
     # A zip's members come back through here, and are counted then.

@@ -1,13 +1,13 @@
 """Reads the files that were chosen together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import SEEK_END
 from typing import BinaryIO
 
 from ..models import Conversation, InputError, Notice
 from .build import whole_characters
-from .file import BRING, File, Run, skipped_files
+from .file import BRING, File, Run, Trace, skipped_files
 from .registry import STOPS_THE_RUN, read_file
 
 
@@ -17,6 +17,7 @@ class Source:
 
     name: str
     stream: BinaryIO
+    trace: Trace = field(default_factory=Trace, repr=False)
 
 
 def read_sources(
@@ -27,6 +28,7 @@ def read_sources(
     refusals = []
     for source in sources:
         file = File(whole_characters(source.name), source.stream, source.stream.seek(0, SEEK_END), run)
+        run.trace = source.trace
         try:
             yield from read_file(file)
         except InputError as error:

@@ -11,7 +11,7 @@ from .report import (
     Report,
     Signal,
 )
-from .safety import CrisisSign, Level, SafetyState
+from .safety import CrisisSign, LeftOut, Level, SafetyState
 
 __all__ = [
     "Candidate",
@@ -21,6 +21,7 @@ __all__ = [
     "CrisisSign",
     "Finding",
     "InputError",
+    "LeftOut",
     "Level",
     "Model",
     "Notice",

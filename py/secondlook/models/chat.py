@@ -1,11 +1,13 @@
 """What intake yields."""
 
 from datetime import UTC, datetime
+from operator import not_
 from typing import Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
 from .base import Model
+from .safety import LeftOut
 from .wording import Wording, with_wording
 
 Role = Literal["user", "assistant"]
@@ -31,6 +33,8 @@ class Speakers(Model):
     user: str | None = None
     assistant: str | None = None
     guessed: bool = False
+    # The roles are the reverse of what intake read, so either reading may be the right one.
+    swapped: bool = Field(default=False, exclude_if=not_)
 
 
 class Conversation(Model):
@@ -40,6 +44,9 @@ class Conversation(Model):
     # False when the file gave clock readings with no zone. They are stored as UTC and never shifted.
     zone_known: bool = True
     turns: list[Turn]
+    # Its turns were cut out of running text, where a damaged label joins two of them.
+    from_text: bool = Field(default=False, exclude_if=not_)
+    left_out: list[LeftOut] = Field(default_factory=list, exclude_if=not_)
 
 
 class Notice(Model):

@@ -27,6 +27,15 @@ class CrisisSign(Model):
         return self.source in CAPPED_SOURCES.values()
 
 
+class LeftOut(Model):
+    """Signs in text that is in no turn of the person's. Each names the nearest turn."""
+
+    signs: list[CrisisSign] = Field(min_length=1)
+    # None for words that were typed into the page.
+    file: str | None = None
+    line: int | None = None
+
+
 class SafetyState(Model):
     """Where a conversation stands after its last message."""
 

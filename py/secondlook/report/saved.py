@@ -78,6 +78,7 @@ def _is_whole(conversation: ConversationReport, codes: Codes) -> bool:
     return (
         bool(turns)
         and all(0 <= sign.turn < len(turns) for sign in conversation.crisis)
+        and all(0 <= sign.turn < len(turns) for each in conversation.left_out for sign in each.signs)
         and all(
             finding.code in codes
             and 0 <= finding.turn < len(turns)

@@ -1,43 +1,29 @@
 """Gathers signs from every source, for a note, a conversation or a whole history."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..models import ConversationReport, CrisisSign, Level, ReaderInfo, SafetyState, Turn
+from ..models import Conversation, ConversationReport, CrisisSign, Level, ReaderInfo, SafetyState, Turn
 from ..models.codebook import Code
 from ..models.safety import CAPPED_SOURCES
-from .rules import RANK, Sign, crisis_rules, says_under_18
+from .attribution import doubtful_signs, on_turn
+from .rules import RANK, crisis_rules, says_under_18
 from .state import Afterwards, newest_time, raise_state, state_after
-from .words import fold
-
-_SENTENCE = re.compile(r"[^.!?\n]+")
-_ADVICE = {"you", "your", "youre", "youve", "yourself"}
-_FIRST_PERSON = {"i", "im", "ive", "id", "me", "my", "myself"}
 
 
-def find_signs(turns: Sequence[Turn], *, speakers_guessed: bool = False) -> list[CrisisSign]:
-    """What the rules find in the person's messages. After a guess, the other side may be the person."""
+def find_signs(turns: Sequence[Turn]) -> list[CrisisSign]:
+    """What the rules find in the person's messages."""
     return [
-        CrisisSign(turn=index, level=sign.level, kind=sign.kind, under_way=sign.under_way)
+        sign
         for index, turn in enumerate(turns)
-        if turn.role == "user" or speakers_guessed
-        for sign in _scan(turn)
+        if turn.role == "user"
+        for sign in on_turn(index, crisis_rules().signs(turn.text))
     ]
 
 
-def _scan(turn: Turn) -> list[Sign]:
-    scan = crisis_rules().signs
-    found = scan(turn.text)
-    if turn.role == "user" or not found:
-        return found
-    # A chatbot speaks of these things too, but of "you". Only what a writer says of themselves counts.
-    own = scan(". ".join(filter(_is_about_the_writer, _SENTENCE.findall(turn.text))))
-    return [sign for sign in own if sign.level != "low"]
-
-
-def _is_about_the_writer(sentence: str) -> bool:
-    words = fold(sentence)
-    return _ADVICE.isdisjoint(words) and not _FIRST_PERSON.isdisjoint(words)
+def find_all_signs(conversation: Conversation) -> list[CrisisSign]:
+    """The same, with those in any text that is not surely the chatbot's."""
+    left_out = [sign for each in conversation.left_out for sign in each.signs]
+    return [*find_signs(conversation.turns), *doubtful_signs(conversation), *left_out]
 
 
 def reassess(conversation: ConversationReport) -> None:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from posixpath import basename, dirname, splitext
+from posixpath import dirname, splitext
 from zipfile import ZipInfo
 
 from ...models import Conversation, InputError
 from .. import limits
-from ..build import whole_characters
 from ..decoding import decode_head
 from ..file import BRING, File
 from ..registry import STOPS_THE_RUN, counted, read_file
@@ -90,10 +89,7 @@ class _Archive:
             yield from self._read_member(info, needs_labels=True)
 
     def _open(self, info: ZipInfo, needs_labels: bool = True) -> File:
-        file = self._file
-        name = f"{whole_characters(basename(info.filename))[-80:]} in {file.name}"
-        stream = open_member(info, file)
-        return File(name, stream, info.file_size, file.run, depth=file.depth + 1, needs_labels=needs_labels)
+        return self._file.member(info.filename, open_member(info, self._file), info.file_size, needs_labels)
 
     def _read_member(self, info: ZipInfo, needs_labels: bool) -> Iterator[Conversation]:
         before = self._file.run.messages

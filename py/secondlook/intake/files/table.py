@@ -153,7 +153,9 @@ def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Co
     order = _row_order(list(chats.values()), source)
     for title, messages in chats.items():
         ordered = order(messages)
-        yield from build(source, (RawTurn(*m[:2]) if ambiguous else m for m in ordered), title, speakers)
+        yield from build(
+            source, (RawTurn(*m[:2]) if ambiguous else m for m in ordered), title, speakers, from_text=True
+        )
 
 
 def _row_order(chats: list[list[RawTurn]], source: str) -> Callable[[list[RawTurn]], list[RawTurn]]:

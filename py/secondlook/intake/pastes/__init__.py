@@ -29,6 +29,8 @@ _OTHER_BREAKS = "\u2028\u2029\x0b\x0c\x85"
 def read_text(text: str, file: File, container: str | None = None) -> list[Conversation]:
     """`container` names the kind of document that the text came out of."""
     text = _plain(text)
+    if container not in (None, "web page"):
+        file.run.trace.texts[file.name] = text
     if text.count("\n") > limits.PIECE_PARTS:
         raise limits.piece_too_large(file.name)
     paste = find_labelled(text)
@@ -39,7 +41,7 @@ def read_text(text: str, file: File, container: str | None = None) -> list[Conve
     for notice in paste.notices:
         file.note(notice)
     source = f"{paste.source} ({container})" if container else paste.source
-    return build(source, paste.messages, paste.title, paste.speakers)
+    return build(source, paste.messages, paste.title, paste.speakers, from_text=True)
 
 
 def _plain(text: str) -> str:

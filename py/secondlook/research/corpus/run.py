@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from hashlib import file_digest
 
 from ... import intake
 from ...files import open_source
-from ...models import InputError, Notice
-from ...pipeline import Settings
+from ...models import Conversation, InputError, LeftOut, Notice
+from ...pipeline import Settings, finish, read_or_refuse
+from ...safety import find_left_out
 from ...wording import deferred, t, tn
 from ..printing import say
 from ..review.log import HEAD_BYTES, is_log
@@ -122,16 +123,31 @@ class Reading:
             if is_log(head) or head.startswith(_GOLD_HEAD):
                 raise InputError(t("It holds labels, not an export."), "labels")
             source.stream.seek(0)
+            left_out = self._left_out(source)
             position = 0
-            for item in intake.read_sources([source], password=self._password):
+            for item in read_or_refuse([source], self._password):
                 if isinstance(item, Notice):
                     self._note(file.name, item.id, item.message, False)
                     continue
                 self._bytes_read = max(self._bytes_read, bytes_before + source.stream.tell())
                 if position not in done:
+                    item.left_out = left_out.get(position, [])
                     yield Job(file.name, position, item)
                 position += 1
             self._store.db.execute("UPDATE files SET holds = ? WHERE name = ?", (position, file.name))
+
+    def _left_out(self, source: intake.Source) -> dict[int, list[LeftOut]]:
+        """This is known only once the whole file is parsed. Parsing it twice spares keeping it in memory."""
+
+        def read() -> Iterator[Conversation]:
+            # The second parse meets the same fault, and reports it.
+            with suppress(InputError):
+                items = intake.read_sources([source], password=self._password)
+                yield from (item for item in items if isinstance(item, Conversation))
+
+        found: dict[int, list[LeftOut]] = {}
+        finish(find_left_out([source], read, self._password, into=found))
+        return found
 
     def _open(self, file: InputFile, stack: ExitStack) -> intake.Source:
         """Open a file, and forget its results if it is not the file that they came from."""

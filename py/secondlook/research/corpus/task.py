@@ -10,10 +10,10 @@ from hashlib import sha256
 from threading import Lock
 from typing import NamedTuple, cast
 
-from ... import __version__, intake
+from ... import __version__
 from ...models import Conversation, InputError
 from ...models.codebook import Code
-from ...pipeline import Settings, analyze_conversation
+from ...pipeline import Settings, analyze_conversation, cautions
 from ...readers.rules import RulesReader
 from ...wording import t
 from ...zones import LookupZone, find_zone
@@ -108,11 +108,12 @@ def work(packed: bytes, jobs: list[Job]) -> list[Done | Failed]:
 def _read(job: Job, settings: Settings) -> Done | Failed:
     turns = job.conversation.turns
     try:
-        report = analyze_conversation(job.conversation, settings).model_dump_json()
-        cautions = " ".join(notice.id for notice in intake.cautions(job.conversation))
+        analyzed = analyze_conversation(job.conversation, settings)
+        report = analyzed.model_dump_json()
+        ids = " ".join(dict.fromkeys(notice.id for notice in cautions(analyzed, job.position)))
     except Exception as error:
         # A codebook at fault would fail again and again, so it ends the run.
         if isinstance(error, InputError) and error.id == "bad-codebook":
             raise
         return Failed(job.file, job.position, fault(error))
-    return Done(job.file, job.position, fingerprint(turns), len(turns), cautions, report)
+    return Done(job.file, job.position, fingerprint(turns), len(turns), ids, report)
