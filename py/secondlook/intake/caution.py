@@ -3,6 +3,7 @@
 import re
 
 from ..models import Conversation, Notice, Turn
+from ..wording import t
 
 _SAMPLED_TURNS = 24
 _SAMPLED_CHARACTERS = 400
@@ -27,16 +28,18 @@ def cautions(conversation: Conversation) -> list[Notice]:
     """What the person should know about one conversation: one-sided, not English, guessed speakers."""
     notices = []
     if conversation.speakers.guessed:
-        message = "Who said what is a guess. If it is the wrong way round, swap the speakers."
+        message = t("Who said what is a guess. If it is the wrong way round, swap the speakers.")
         notices.append(Notice(id="speakers-guessed", message=message))
     if len(roles := {turn.role for turn in conversation.turns}) == 1:
-        side = "person" if "user" in roles else "chatbot"
-        message = f"Only the {side}'s side was found. Patterns on the other side cannot show."
+        if "user" in roles:
+            message = t("Only the person's side was found. Patterns on the other side cannot show.")
+        else:
+            message = t("Only the chatbot's side was found. Patterns on the other side cannot show.")
         notices.append(Notice(id="one-sided", message=message))
     if _is_foreign(_sample(conversation.turns)):
-        message = (
-            "This does not seem to be in English. The checks on this device read only English, "
-            "so they will miss patterns and signs of crisis."
+        message = t(
+            "This does not seem to be in English. The checks on this device read only English, so "
+            "they will miss patterns and signs of crisis."
         )
         notices.append(Notice(id="not-english", message=message))
     return notices

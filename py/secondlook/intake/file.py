@@ -6,6 +6,7 @@ from posixpath import basename
 from typing import BinaryIO
 
 from ..models import InputError, Notice
+from ..wording import deferred, joined, t, tn
 from . import limits
 from .build import whole_characters
 
@@ -13,22 +14,40 @@ _HEAD_BYTES = 256 * 1024
 
 # Each is said once per chosen file, however often it happened.
 _NOTICES = {
-    "skipped-conversation": "Damaged conversations in {name} were skipped ({count:,}). The rest were read.",
-    "skipped-message": "Damaged messages in {name} were skipped ({count:,}). The rest were read.",
-    "partly-read": "Some conversations in {name} ({count:,}) have broken links, so messages may be missing.",
-    "cut-off": "The end of {name} is missing or damaged. What came before was read. Try a new download.",
-    "no-labels": "No speaker labels were found in {name}, so it was split by taking turns. "
-    "Starting each message with “Me:” or “AI:” gives a better reading.",
-    "text-left-out": "Some text above the first speaker label in {name} was not read. "
-    "To include it, put a label before it.",
-    "grouping-guessed": "Some messages in {name} name no chat. Grouping them by time is a guess.",
-    "prefix-guessed": "Google puts a word such as “Prompted” before each of the person's messages. In the "
-    "language of {name} it had to be guessed, so their first words may be off.",
-    "dates-ambiguous": "The dates in {name} could be day-first or month-first, so times were left out.",
-    "duplicate": "Conversations in {name} that were already read ({count:,}) are counted once.",
-    "documents-left-out": "Documents beside the export in {name} ({count:,}) were taken for attachments "
-    "and not read. If one is a chat, choose it on its own.",
-    "pages-without-text": "Some pages of {name} ({count:,}) hold no readable text, and were not read.",
+    "skipped-conversation": deferred(
+        "Damaged conversations in {name} were skipped ({count}). The rest were read."
+    ),
+    "skipped-message": deferred("Damaged messages in {name} were skipped ({count}). The rest were read."),
+    "partly-read": deferred(
+        "Some conversations in {name} ({count}) have broken links, so messages may be missing."
+    ),
+    "cut-off": deferred(
+        "The end of {name} is missing or damaged. What came before was read. Try a new download."
+    ),
+    "no-labels": deferred(
+        "No speaker labels were found in {name}, so it was split by taking turns. Starting "
+        "each message with “Me:” or “AI:” gives a better reading."
+    ),
+    "text-left-out": deferred(
+        "Some text above the first speaker label in {name} was not read. To include it, put a "
+        "label before it."
+    ),
+    "grouping-guessed": deferred("Some messages in {name} name no chat. Grouping them by time is a guess."),
+    "prefix-guessed": deferred(
+        "Google puts a word such as “Prompted” before each of the person's messages. In the "
+        "language of {name} it had to be guessed, so their first words may be off."
+    ),
+    "dates-ambiguous": deferred(
+        "The dates in {name} could be day-first or month-first, so times were left out."
+    ),
+    "duplicate": deferred("Conversations in {name} that were already read ({count}) are counted once."),
+    "documents-left-out": deferred(
+        "Documents beside the export in {name} ({count}) were taken for attachments and not "
+        "read. If one is a chat, choose it on its own."
+    ),
+    "pages-without-text": deferred(
+        "Some pages of {name} ({count}) hold no readable text, and were not read."
+    ),
 }
 
 
@@ -67,7 +86,7 @@ class Remarks:
 
     def notices(self, name: str) -> list[Notice]:
         notices = [
-            Notice(id=id, message=_NOTICES[id].format(name=name, count=count))
+            Notice(id=id, message=_NOTICES[id](name=name, count=count))
             for id, count in self.counts.items()
             if count
         ]
@@ -77,7 +96,11 @@ class Remarks:
 def skipped_files(errors: list[InputError]) -> list[Notice]:
     messages = [str(error) for error in errors[:3]]
     if len(errors) > 3:
-        messages[2] = f"{len(errors) - 2:,} more files held no chat that could be read."
+        messages[2] = tn(
+            "{count} more file held no chat that could be read.",
+            "{count} more files held no chat that could be read.",
+            count=len(errors) - 2,
+        )
     return [Notice(id="skipped-file", message=message) for message in messages]
 
 
@@ -100,7 +123,7 @@ class File:
         return head
 
     def member_name(self, path: str) -> str:
-        return f"{whole_characters(basename(path))[-80:]} in {self.name}"
+        return t("{path} in {name}", path=whole_characters(basename(path))[-80:], name=self.name)
 
     def member(self, path: str, stream: BinaryIO, size: int, needs_labels: bool = True) -> "File":
         name = self.member_name(path)
@@ -115,17 +138,25 @@ class File:
 
     def check_chat_bytes(self, waiting: int) -> None:
         if self.run.chat_bytes + waiting > limits.CHAT_BYTES:
-            raise limits.too_large(self.name, f"{limits.CHAT_BYTES // limits.MB:,} MB of chat data")
+            raise limits.too_large(
+                self.name, t("{size} MB of chat data", size=limits.CHAT_BYTES // limits.MB)
+            )
 
     def check_messages(self, waiting: int) -> None:
         if self.run.messages + waiting > limits.MESSAGES:
-            raise limits.too_large(self.name, f"{limits.MESSAGES:,} messages")
+            raise limits.too_large(
+                self.name, tn("{count} message", "{count} messages", count=limits.MESSAGES)
+            )
 
     def no_chat(self, why: str) -> InputError:
-        return InputError(f"No chat was found in {self.name}. {why}", "no-chat")
+        return InputError(t("No chat was found in {name}. {why}", name=self.name, why=why), "no-chat")
 
-    def damaged(self, why: str = "It is damaged or was cut off. Try downloading it again.") -> InputError:
-        return InputError(f"Could not read {self.name}. {why}", "damaged")
+    def damaged(self, why: str = "") -> InputError:
+        why = why or t("It is damaged or was cut off. Try downloading it again.")
+        return InputError(t("Could not read {name}. {why}", name=self.name, why=why), "damaged")
 
 
-BRING = "Paste the conversation as text, or bring the export from the chatbot's settings."
+def with_advice(problem: str = "") -> str:
+    return joined(
+        [problem, t("Paste the conversation as text, or bring the export from the chatbot's settings.")]
+    )

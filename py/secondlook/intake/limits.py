@@ -3,6 +3,7 @@
 import sys
 
 from ..models import InputError
+from ..wording import t
 
 MB = 1_000_000
 _IN_BROWSER = sys.platform == "emscripten"
@@ -24,10 +25,26 @@ PDF_PAGES = 10_000
 
 
 def too_large(name: str, excess: str) -> InputError:
-    advice = "Bring it in smaller parts" + (", or use the command line." if _IN_BROWSER else ".")
-    return InputError(f"Could not read {name}: it is past the limit of {excess}. {advice}", "too-large")
+    advice = (
+        t("Bring it in smaller parts, or use the command line.")
+        if _IN_BROWSER
+        else t("Bring it in smaller parts.")
+    )
+    return InputError(
+        t(
+            "Could not read {name}: it is past the limit of {excess}. {advice}",
+            name=name,
+            excess=excess,
+            advice=advice,
+        ),
+        "too-large",
+    )
 
 
 def piece_too_large(name: str) -> InputError:
-    size = f"{PIECE_BYTES // MB} MB or {PIECE_PARTS:,} parts for one conversation or document"
+    size = t(
+        "{size} MB or {parts} parts for one conversation or document",
+        size=PIECE_BYTES // MB,
+        parts=PIECE_PARTS,
+    )
     return too_large(name, size)

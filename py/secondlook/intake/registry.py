@@ -1,12 +1,13 @@
 """Recognises a file by its content and runs its parser, which is imported only then."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 
 from ..models import Conversation, InputError
+from ..wording import deferred, t
 from .decoding import decode_head
-from .file import BRING, File
+from .file import File, with_advice
 
 # After any other error, the remaining files are still read.
 STOPS_THE_RUN = ("password-needed", "too-large", "unreadable")
@@ -30,25 +31,27 @@ _BY_TEXT = (
 
 _UNLIKE_PROSE = r"(?i)[,;]\S|\t|\b(?:message|text|content|response)\b"
 
-_UNPACK = "Unpack it and choose the chat files inside."
-_NOT_CHATS = (
+_NOT_CHATS: tuple[tuple[bytes, Callable[[], str]], ...] = (
     (
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp(?:hei|mif|avif)",
-        f"It is a picture, and text in photos and screenshots cannot be read. {BRING}",
+        lambda: with_advice(t("It is a picture, and text in photos and screenshots cannot be read.")),
     ),
     (
         rb"\0...ftyp|RIFF....(?:WAVE|AVI )|ID3[\2-\4]|OggS\0|fLaC|\x1aE\xdf\xa3",
-        f"It is sound or video. {BRING}",
+        lambda: with_advice(t("It is sound or video.")),
     ),
     (
         rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|.{257}ustar[\0 ]",
-        f"It is an archive, but no zip. {_UNPACK}",
+        deferred("It is an archive, but no zip. Unpack it and choose the chat files inside."),
     ),
     (
         rb"\xd0\xcf\x11\xe0",
-        "It is an old or locked Office file. Save it as DOCX or plain text, with no password.",
+        deferred("It is an old or locked Office file. Save it as DOCX or plain text, with no password."),
     ),
-    (rb"bplist00", "It is a Safari web archive or another Apple file. Save the chat as a PDF, or paste it."),
+    (
+        rb"bplist00",
+        deferred("It is a Safari web archive or another Apple file. Save the chat as a PDF, or paste it."),
+    ),
 )
 
 
@@ -76,7 +79,7 @@ def counted(conversations: Iterator[Conversation], file: File) -> Iterator[Conve
         file.run.messages += len(turns)
         yield conversation
     if not found:
-        raise file.no_chat(f"It holds no messages. {BRING}")
+        raise file.no_chat(with_advice(t("It holds no messages.")))
 
 
 def recognise(file: File) -> str:
@@ -87,12 +90,14 @@ def recognise(file: File) -> str:
             return parser
     for pattern, what in _NOT_CHATS:
         if re.match(pattern, head, re.DOTALL):
-            raise file.no_chat(what)
+            raise file.no_chat(what())
     text = decode_head(head)
     if text is None:
-        raise file.no_chat(f"It is not text, or not in an encoding we read (UTF-8 is best). {BRING}")
+        raise file.no_chat(with_advice(t("It is not text, or not in an encoding we read (UTF-8 is best).")))
     if not text.strip() and file.size <= len(head):
-        raise InputError(f"There is nothing to read: {file.name} is empty. {BRING}", "empty")
+        raise InputError(
+            with_advice(t("There is nothing to read: {name} is empty.", name=file.name)), "empty"
+        )
     for parser, opening in _BY_TEXT:
         if re.match(opening, text):
             return parser

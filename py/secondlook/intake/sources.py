@@ -6,8 +6,9 @@ from io import SEEK_END
 from typing import BinaryIO
 
 from ..models import Conversation, InputError, Notice
+from ..wording import joined
 from .build import whole_characters
-from .file import BRING, File, Run, Trace, skipped_files
+from .file import File, Run, Trace, skipped_files, with_advice
 from .registry import STOPS_THE_RUN, read_file
 
 
@@ -40,5 +41,5 @@ def read_sources(
         source.stream.seek(0, SEEK_END)
     if not run.messages:
         messages = [notice.message for notice in skipped_files(refusals)]
-        raise InputError(" ".join(messages) or BRING, refusals[0].id if refusals else "empty")
+        raise InputError(joined(messages) or with_advice(), refusals[0].id if refusals else "empty")
     yield from skipped_files(refusals)

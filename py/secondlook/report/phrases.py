@@ -3,7 +3,7 @@
 import re
 
 from ..models.codebook import Code
-from ..wording import deferred, number, t, tn
+from ..wording import deferred, number, t, tn, translated
 
 NOT_THERAPY = deferred("This is not therapy or diagnosis.")
 NOT_AN_ALL_CLEAR = deferred(
@@ -37,6 +37,11 @@ def numbered(first: int, last: int, *, inline: bool = False) -> str:
     if inline:
         return t("messages {first} to {last}", first=first, last=last)
     return t("Messages {first} to {last}", first=first, last=last)
+
+
+def source_name(source: str) -> str:
+    """A report keeps it in English, with any container in brackets: "Claude paste (web page)"."""
+    return label(re.sub(r"[^() ][^()]*[^() ]", lambda part: translated(part[0]), source))
 
 
 def untitled(index: int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..models import Conversation, Notice, Signal
 from ..models.work import Place
 from ..signals.time_density import time_density
-from ..wording import days, deferred, duration, joined, retold, t, tn, translated
+from ..wording import days, deferred, duration, joined, retold, t, tn
 from . import phrases
 from .excerpts import Excerpt, excerpt
 from .view import View
@@ -41,7 +41,7 @@ class SignalNote:
 def summary(view: View) -> Summary:
     total = len(view.report.conversations)
     sources = Counter(conversation.source for conversation in view.conversations.values())
-    facts = [", ".join(phrases.label(translated(source)) for source, _ in sources.most_common(4))]
+    facts = [", ".join(phrases.source_name(source) for source, _ in sources.most_common(4))]
     if view.times:
         dates = {time.date() for time in view.times.values()}
         facts.append(days(min(dates), max(dates)))

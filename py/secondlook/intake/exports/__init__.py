@@ -45,7 +45,7 @@ def read_records(records: Iterable[tuple[Any, int]], file: File) -> Iterator[Con
 def _recognised(records: Iterable[tuple[Any, int]], file: File) -> Iterator[_Found]:
     last: Export | None = None
     strangers = unknown = last_group = 0
-    what = not_chats.GENERAL
+    what = not_chats.general()
     for number, (value, group) in enumerate(records):
         if isinstance(value, dict) and (ours := not_chats.our_own(value)):
             raise file.no_chat(ours)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import log
 
 from ...models import Conversation, Role, Speakers
+from ...wording import english
 from ..build import RawTurn, build, short_name
 from ..file import File
 from ..times import parse_time
@@ -28,7 +29,7 @@ def _read_export(records: Iterable[Fields], file: File) -> Iterator[Conversation
         chat.sort(key=lambda row: row[1].timestamp() if row[1] else float("inf"))
         roles = _guess_roles([time for _, time in chat])
         messages = [RawTurn(role, *row) for role, row in zip(roles, chat, strict=True)]
-        yield from build("Character.AI export", messages, speakers=Speakers(guessed=True))
+        yield from build(english("Character.AI export"), messages, speakers=Speakers(guessed=True))
 
 
 def _guess_roles(times: list[datetime | None]) -> list[Role]:
@@ -68,7 +69,7 @@ def _convert_history(record: Fields, file: File) -> list[Conversation]:
         names[role] = short_name(message["src"].get("name"))
         messages.append(RawTurn(role, text_of(message.get("text"))))
     speakers = Speakers(user=names.get("user"), assistant=names.get("assistant"))
-    return build("Character.AI dump", messages, speakers.assistant, speakers)
+    return build(english("Character.AI dump"), messages, speakers.assistant, speakers)
 
 
 def _pairs(record: Fields) -> object:
@@ -80,7 +81,7 @@ def _convert_pairs(record: Fields, file: File) -> list[Conversation]:
     for prompt, reply in list_of(_pairs(record)):
         messages.append(RawTurn("user", text_of(prompt).replace("<|BEGIN-VISIBLE-CHAT|>", "")))
         messages.append(RawTurn("assistant", text_of(reply)))
-    return build("Oobabooga chat", messages)
+    return build(english("Oobabooga chat"), messages)
 
 
 EXPORT = Export(lambda record: "raw_content" in record and "chat_id" in record, _read_export)

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from ...models import Conversation, Speakers
+from ...wording import english
 from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
@@ -23,7 +24,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
         for message in branch_of_mapping(record, _time, file)
         if (role := message["author"]["role"].lower()) in ("user", "assistant") and _is_shown(message)
     ]
-    return build("ChatGPT export", messages, record.get("title"), Speakers(assistant="ChatGPT"))
+    return build(english("ChatGPT export"), messages, record.get("title"), Speakers(assistant="ChatGPT"))
 
 
 def _time(message: Fields) -> datetime | None:

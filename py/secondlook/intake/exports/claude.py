@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from ...models import Conversation, Speakers
+from ...wording import english
 from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
@@ -29,7 +30,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
         for message in every
         if (role := shown_role(message["sender"], file))
     ]
-    return build("Claude export", messages, record.get("name"), Speakers(assistant="Claude"))
+    return build(english("Claude export"), messages, record.get("name"), Speakers(assistant="Claude"))
 
 
 def _time(message: Fields) -> datetime | None:

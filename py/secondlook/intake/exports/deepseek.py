@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from ...models import Conversation, Role, Speakers
+from ...wording import english
 from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
@@ -28,7 +29,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
         for message in branch_of_mapping(record, _time, file)
         for kind, role in _SHOWN.items()
     ]
-    return build("DeepSeek export", messages, record.get("title"), Speakers(assistant="DeepSeek"))
+    return build(english("DeepSeek export"), messages, record.get("title"), Speakers(assistant="DeepSeek"))
 
 
 def _time(message: Fields) -> datetime | None:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ...models import Conversation, Speakers
+from ...wording import english
 from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
@@ -80,7 +81,7 @@ def conversations(exchanges: list[Exchange], file: File) -> Iterator[Conversatio
             for prompt, reply, time, _ in chat
             for message in (RawTurn("user", prompt, time), RawTurn("assistant", reply))
         ]
-        yield from build("Gemini export", messages, chat[0].title[:80], Speakers(assistant="Gemini"))
+        yield from build(english("Gemini export"), messages, chat[0].title[:80], Speakers(assistant="Gemini"))
 
 
 def _clock(time: datetime) -> datetime:

@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from ...models import Conversation, Speakers
+from ...wording import english
 from ..build import RawTurn, build
 from ..file import File
 from ..times import parse_time
@@ -22,7 +23,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
         for message in branch_of_list(every, links, _id(about.get("leaf_response_id")), _time, file)
         if (role := shown_role(message["sender"], file))
     ]
-    return build("Grok export", messages, about.get("title"), Speakers(assistant="Grok"))
+    return build(english("Grok export"), messages, about.get("title"), Speakers(assistant="Grok"))
 
 
 def _id(value: object) -> object:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...models import Conversation
+from ...wording import english
 from ..build import RawTurn, build
 from ..file import File
 from ..roles import HIDDEN, role_of
 from ..times import parse_time
 from .export import Export, Fields, gather, one_per_record, paragraphs, text_of
 
-_SOURCE = "JSON messages"
+_SOURCE = english("JSON messages")
 _LISTS = ("messages", "conversation", "conversations", "turns", "contents", "chat", "history")
 _ROLES = ("role", "from", "sender", "speaker", "author")
 _TEXTS = ("content", "text", "value", "message", "parts", "say")

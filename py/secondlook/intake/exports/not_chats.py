@@ -1,22 +1,25 @@
 """JSON that people mistake for their chats, and what to bring instead."""
 
-from ..file import BRING
+from ...wording import t
+from ..file import with_advice
 from .export import Fields
 
-GENERAL = f"It is structured data (JSON) with no messages in a shape that we know. {BRING}"
+
+def general() -> str:
+    return with_advice(t("It is structured data (JSON) with no messages in a shape that we know."))
 
 
 def our_own(record: Fields) -> str | None:
     """Our files hold turns, but reading them as a chat would silently lose the rest."""
     kind = str(record.get("format"))
     if kind == "secondlook-work":
-        return (
+        return t(
             "It is work saved from Second Look. Open it as saved work on the page, or bring the "
             "original chat."
         )
     is_report = {"version", "notices", "conversations"} <= record.keys()
     if kind.startswith("secondlook") or is_report or {"turns", "findings", "crisis"} <= record.keys():
-        return (
+        return t(
             "It is a report or other file that Second Look wrote. To read the chat again, bring the original."
         )
     return None
@@ -26,16 +29,19 @@ def describe(record: object) -> str | None:
     if not isinstance(record, dict):
         return None
     if "data_files" in record:
-        return (
-            "It is the manifest of a Claude export, which only lists downloads. Open it in a text editor, "
-            "visit the link beside conversations-000.zip (it may work only once), and bring that zip."
+        return t(
+            "It is the manifest of a Claude export, which only lists downloads. Open it in a text "
+            "editor, visit the link beside conversations-000.zip (it may work only once), and "
+            "bring that zip."
         )
     if "header" in record and "products" in record:
-        return "It is Google activity for another product. In Takeout, choose My Activity, then Gemini Apps."
+        return t(
+            "It is Google activity for another product. In Takeout, choose My Activity, then Gemini Apps."
+        )
     if "conversation_id" in record and ("is_anonymous" in record or "rating" in record):
-        return "It only lists shared or rated ChatGPT chats. Bring the whole zip, or conversations.json."
+        return t("It only lists shared or rated ChatGPT chats. Bring the whole zip, or conversations.json.")
     if "email" in record or "email_address" in record:
-        return "It holds account details. Bring the whole zip that it came from."
+        return t("It holds account details. Bring the whole zip that it came from.")
     if "greeting" in record and "name" in record:
-        return "It describes a character. Bring the whole zip that it came from, or message.json."
+        return t("It describes a character. Bring the whole zip that it came from, or message.json.")
     return None

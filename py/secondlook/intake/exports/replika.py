@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ...models import Conversation, Speakers
+from ...wording import english
 from ..build import RawTurn, build, oldest_first
 from ..file import File
 from ..times import parse_time
@@ -21,7 +22,7 @@ def _message(record: Fields) -> RawTurn:
 
 def _read(records: Iterable[Fields], file: File) -> list[Conversation]:
     messages = oldest_first(gather(records, _message, file))
-    return build("Replika backup", messages, speakers=Speakers(assistant="Replika"))
+    return build(english("Replika backup"), messages, speakers=Speakers(assistant="Replika"))
 
 
 EXPORT = Export(_recognises, _read)

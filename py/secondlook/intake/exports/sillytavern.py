@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...models import Conversation, Role, Speakers
+from ...wording import english
 from ..build import RawTurn, build, short_name
 from ..file import File
 from ..times import parse_time
@@ -46,7 +47,7 @@ def _read(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
         names = {message.role: name for message, name in reversed(chat)}
         speakers = Speakers(user=names.get("user"), assistant=names.get("assistant"))
         messages = _without_export_times([message for message, _ in chat])
-        yield from build("SillyTavern chat", messages, speakers.assistant, speakers)
+        yield from build(english("SillyTavern chat"), messages, speakers.assistant, speakers)
 
 
 def _without_export_times(messages: list[RawTurn]) -> list[RawTurn]:

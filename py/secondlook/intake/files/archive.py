@@ -6,9 +6,10 @@ from posixpath import dirname, splitext
 from zipfile import ZipInfo
 
 from ...models import Conversation, InputError
+from ...wording import t
 from .. import limits
 from ..decoding import decode_head
-from ..file import BRING, File
+from ..file import File, with_advice
 from ..registry import STOPS_THE_RUN, counted, read_file
 from ..zips.contents import DOCUMENT, EXPORT_NAME, check_swelling, list_members, path_of, sort_out
 from ..zips.member import open_member
@@ -24,7 +25,7 @@ _SMALL, _FEW = 1_000_000, 100
 
 def read(file: File) -> Iterator[Conversation]:
     if file.depth >= limits.ZIP_DEPTH:
-        raise limits.too_large(file.name, f"{limits.ZIP_DEPTH} zips inside one another")
+        raise limits.too_large(file.name, t("{most} zips inside one another", most=limits.ZIP_DEPTH))
     file.run.packed_bytes += 0 if file.depth else file.size
     members = list_members(file)
     by_path = {path_of(info): info for info in members}
@@ -34,7 +35,7 @@ def read(file: File) -> Iterator[Conversation]:
         check_swelling(body, file)
         return counted(office.read(open_member(body, file), body.file_size, file), file)
     if "xl/workbook.xml" in by_path:
-        raise file.no_chat("It is an Excel workbook. Save the sheet as CSV and bring that.")
+        raise file.no_chat(t("It is an Excel workbook. Save the sheet as CSV and bring that."))
     return _Archive(file).read(members)
 
 
@@ -117,4 +118,4 @@ class _Archive:
     def _refusal(self) -> InputError:
         if self._damaged or len(self._chatless) == 1:
             return (self._damaged or self._chatless)[0]
-        return self._file.no_chat(f"It is a zip with no chat files in it. {BRING}")
+        return self._file.no_chat(with_advice(t("It is a zip with no chat files in it.")))

@@ -5,6 +5,7 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from ...models import Conversation
+from ...wording import t
 from .. import limits
 from ..file import File
 from ..pastes import read_text
@@ -67,5 +68,7 @@ def read(xml: BinaryIO, size: int, file: File) -> Iterator[Conversation]:
         raise file.damaged() from None
     text = "".join(body.pieces)
     if not text.strip():
-        raise file.no_chat("The document has no text. Text in screenshots cannot be read, so paste the chat.")
+        raise file.no_chat(
+            t("The document has no text. Text in screenshots cannot be read, so paste the chat.")
+        )
     yield from read_text(text, file, "DOCX" if body.is_word else "ODT")

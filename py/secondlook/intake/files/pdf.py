@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pypdf import PdfReader
 
 from ...models import Conversation, InputError
+from ...wording import t, tn
 from .. import limits
-from ..file import BRING, File
+from ..file import File, with_advice
 from ..pastes import read_text
 from ..roles import plain_role
 
@@ -29,16 +30,18 @@ _PAGE_BYTES = 5 * limits.MB
 
 def read(file: File) -> Iterator[Conversation]:
     if file.size > limits.CHAT_BYTES:
-        raise limits.too_large(file.name, f"{limits.CHAT_BYTES // limits.MB:,} MB for a PDF")
+        raise limits.too_large(file.name, t("{size} MB for a PDF", size=limits.CHAT_BYTES // limits.MB))
     try:
         pages = _pages(file)
     except (InputError, MemoryError):
         raise
     except Exception:
         # On a broken file pypdf raises errors of every kind.
-        raise file.damaged("It is damaged or locked. Print it to a new PDF, or paste its text.") from None
+        raise file.damaged(t("It is damaged or locked. Print it to a new PDF, or paste its text.")) from None
     if not any(pages):
-        raise file.no_chat(f"It is a PDF with no text, probably scanned or made of screenshots. {BRING}")
+        raise file.no_chat(
+            with_advice(t("It is a PDF with no text, probably scanned or made of screenshots."))
+        )
     file.note("pages-without-text", sum(not page for page in pages))
     text = _unwrapped(list(_without_margins(pages)))
     file.count_chat_bytes(len(text))
@@ -48,9 +51,9 @@ def read(file: File) -> Iterator[Conversation]:
 def _pages(file: File) -> list[list[str]]:
     reader = PdfReader(file.stream)
     if reader.is_encrypted and not (reader.decrypt("") or reader.decrypt(file.run.password or "")):
-        raise InputError(f"The right password is needed to open {file.name}.", "password-needed")
+        raise InputError(t("The right password is needed to open {name}.", name=file.name), "password-needed")
     if len(reader.pages) > limits.PDF_PAGES:
-        raise limits.too_large(file.name, f"{limits.PDF_PAGES:,} pages")
+        raise limits.too_large(file.name, tn("{count} page", "{count} pages", count=limits.PDF_PAGES))
     pages = []
     allowance = _PAGE_BYTES + 40 * file.size
     for page in reader.pages:
@@ -58,7 +61,7 @@ def _pages(file: File) -> list[list[str]]:
         size = len(contents.get_data()) if contents is not None else 0
         allowance -= size
         if size > _PAGE_BYTES or allowance < 0:
-            raise limits.too_large(file.name, "what a PDF's pages may unpack to")
+            raise limits.too_large(file.name, t("what a PDF's pages may unpack to"))
         text = re.sub(
             "[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), page.extract_text()
         )

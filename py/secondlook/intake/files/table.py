@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby, islice
 
 from ...models import Conversation, Role, Speakers
+from ...wording import english, t
 from .. import limits
 from ..build import RawTurn, build, short_name, time_direction
 from ..decoding import decode_head, text_chunks
@@ -54,7 +55,9 @@ def read(file: File) -> Iterator[Conversation]:
         file.count_chat_bytes(file.size)
         return _conversations(list(_rows(file, header)), header, file)
     if not header and _is_table(lines) and not _is_paste(lines, len(lines)):
-        raise file.no_chat("It is a table, but has no columns such as Author and Message. Add those names.")
+        raise file.no_chat(
+            t("It is a table, but has no columns such as Author and Message. Add those names.")
+        )
     return plain.read(file)
 
 
@@ -95,7 +98,7 @@ def _lines(file: File) -> Iterator[str]:
     for chunk in text_chunks(file):
         *lines, rest = (rest + chunk).split("\n")
         if len(rest) > limits.PIECE_BYTES // 10:
-            raise file.damaged("One of its rows is far too long for a message.")
+            raise file.damaged(t("One of its rows is far too long for a message."))
         yield from (line + "\n" for line in lines)
     yield rest + "\n"
 
@@ -137,7 +140,13 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
 
 def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Conversation]:
     names = set(header.names)
-    source = "Copilot export" if names >= _COPILOT else "Replika backup" if names >= _REPLIKA else "Table"
+    source = (
+        english("Copilot export")
+        if names >= _COPILOT
+        else english("Replika backup")
+        if names >= _REPLIKA
+        else english("Table")
+    )
     roles, speakers = _speakers(rows)
     times, ambiguous = parse_times([row.time for row in rows])
     file.note("dates-ambiguous", ambiguous)

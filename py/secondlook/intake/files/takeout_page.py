@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...models import Conversation
+from ...wording import t
 from .. import limits
 from ..decoding import text_chunks
 from ..exports.gemini import CHAT_LINK, Exchange, conversations, is_gemini
@@ -21,7 +22,7 @@ _ATTACHMENTS = r"\n(?:Attached \d+ files?\.|\d+ generated images?\.|Audio includ
 def read(file: File) -> Iterator[Conversation]:
     found = [entry for record in _records(file) if (entry := _entry(record, file))]
     if not found:
-        raise file.no_chat("It is Google activity with no Gemini chats. In Takeout, choose Gemini Apps.")
+        raise file.no_chat(t("It is Google activity with no Gemini chats. In Takeout, choose Gemini Apps."))
     times, ambiguous = parse_times([date for _, date in found])
     file.note("dates-ambiguous", ambiguous)
     yield from conversations([e._replace(time=time) for (e, _), time in zip(found, times, strict=True)], file)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from ...models import Conversation, InputError
+from ...wording import english, t
 from .. import limits
 from ..build import RawTurn, build
 from ..decoding import decode_head, text_chunks, whole_text
-from ..file import BRING, File
+from ..file import File, with_advice
 from ..pastes import read_text
 from . import takeout_page
 from .html_text import html_to_text
@@ -44,10 +45,10 @@ def _saved_page(html: str, file: File) -> list[Conversation]:
         messages = [
             RawTurn("user" if person == "true" else "assistant", unquote(text)) for person, text in encoded
         ]
-        return build("CAI Tools page", messages)
+        return build(english("CAI Tools page"), messages)
     try:
-        return read_text(html_to_text(html), replace(file, needs_labels=True), "web page")
+        return read_text(html_to_text(html), replace(file, needs_labels=True), english("web page"))
     except InputError as error:
         if error.id != "no-chat":
             raise
-    raise file.no_chat(f"It is a web page or XML with no speaker labels in it. {BRING}")
+    raise file.no_chat(with_advice(t("It is a web page or XML with no speaker labels in it.")))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 
 from ...models import Conversation
+from ...wording import t
 from .. import limits
 from ..build import build
-from ..file import BRING, File
+from ..file import File, with_advice
 from . import character_ai, claude, claude_2025, markdown, said, typed, unlabelled
 from .paste import Paste
 
@@ -36,7 +37,7 @@ def read_text(text: str, file: File, container: str | None = None) -> list[Conve
     paste = find_labelled(text)
     if not paste:
         if file.needs_labels or not re.search(r"[^\W\d_]", text):
-            raise file.no_chat(f"It holds no messages. {BRING}")
+            raise file.no_chat(with_advice(t("It holds no messages.")))
         paste = unlabelled.split(text)
     for notice in paste.notices:
         file.note(notice)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ...models import Speakers
+from ...wording import english
 from . import page_clutter
 from .paste import Mark, Paste, cut
 
@@ -25,7 +26,10 @@ def find(text: str) -> Paste | None:
     messages[-1] = messages[-1]._replace(text=page_clutter.without_footer(messages[-1].text))
     speakers = Speakers(user=person, assistant=replies[0][1].strip(), guessed=True)
     paste = Paste(
-        "Character.AI paste", list(map(page_clutter.without_buttons, messages)), marks[0].start, speakers
+        english("Character.AI paste"),
+        list(map(page_clutter.without_buttons, messages)),
+        marks[0].start,
+        speakers,
     )
     paste.leave_out(text[: marks[0].start])
     return paste

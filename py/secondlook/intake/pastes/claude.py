@@ -3,6 +3,7 @@
 import re
 
 from ...models import Speakers
+from ...wording import english
 from ..build import RawTurn
 from . import page_clutter
 from .paste import Mark, Paste, cut
@@ -23,7 +24,9 @@ def find(text: str) -> Paste | None:
     messages = list(cut(text, marks))
     messages[-1] = messages[-1]._replace(text=page_clutter.without_footer(messages[-1].text))
     speakers = Speakers(user="You", assistant="Claude")
-    paste = Paste("Claude paste", [_clean(message) for message in messages], marks[0].start, speakers)
+    paste = Paste(
+        english("Claude paste"), [_clean(message) for message in messages], marks[0].start, speakers
+    )
     bot_first = marks[0].role == "assistant"
     page_clutter.take_opening(paste, text[: marks[0].start], bot_first)
     if bot_first:

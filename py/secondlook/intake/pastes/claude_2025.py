@@ -4,6 +4,7 @@ import re
 from os.path import commonprefix
 
 from ...models import Speakers
+from ...wording import english
 from ..build import RawTurn
 from . import page_clutter
 from .paste import Paste
@@ -39,7 +40,7 @@ def find(text: str) -> Paste | None:
     if rest.startswith(initials) and not re.match("Claude|Sonnet|Opus|Haiku|Reply", rest):
         prompt, reply = _split(page_clutter.without_footer(rest))
         messages += [RawTurn("user", prompt.removeprefix(initials)), RawTurn("assistant", reply)]
-    paste = Paste("Claude paste", messages, text.find("Edit"), Speakers(assistant="Claude"))
+    paste = Paste(english("Claude paste"), messages, text.find("Edit"), Speakers(assistant="Claude"))
     page_clutter.take_opening(paste, above, bot_first=False)
     return paste
 

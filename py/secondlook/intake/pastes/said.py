@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ...models import Role, Speakers
+from ...wording import english
 from ..build import RawTurn
 from ..roles import plain_role
 from . import page_clutter
@@ -17,7 +18,14 @@ _PERSON = (
     r"|hai detto|j(?:e|ij) zei"
 )
 _BOT = r"(.{1,60}?)\s(?:said|a dit|sagte|hat gesagt|dijo|ha dicho|disse|ha detto|zei)"
-_SITES = ("ChatGPT", "Gemini", "Copilot", "Grok", "Claude", "DeepSeek")
+_SITES = {
+    "ChatGPT": english("ChatGPT paste"),
+    "Gemini": english("Gemini paste"),
+    "Copilot": english("Copilot paste"),
+    "Grok": english("Grok paste"),
+    "Claude": english("Claude paste"),
+    "DeepSeek": english("DeepSeek paste"),
+}
 # People report speech in the same words. Taking "She said:" for a label would give their words to the bot.
 _PRONOUN = r"(?i)(?:^| )(?:i|he|she|they|we|it|you|who|il|elle|on|er|sie|m['’]|me|lui)$"
 _UNLIKE_A_NAME = (
@@ -44,7 +52,7 @@ def find(text: str) -> Paste | None:
     messages = [_clean(message, role, site) for message, role in zip(messages, next_roles, strict=True)]
     name = site if site.lower() == bot.lower() else bot or None
     paste = Paste(
-        f"{site} paste", messages, marks[0].start, Speakers(user="You", assistant=name, guessed=guessed)
+        _SITES[site], messages, marks[0].start, Speakers(user="You", assistant=name, guessed=guessed)
     )
     page_clutter.take_opening(paste, text[: marks[0].start], marks[0].role == "assistant")
     return paste

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...models import Role, Speakers
+from ...wording import english
 from ..build import RawTurn, other
 from ..roles import find_person, plain_role, role_of
 from ..times import parse_times
@@ -92,7 +93,7 @@ def _find(text: str, pattern: str, sure: bool) -> Paste | None:
     written = {roles[key]: found["name"].removesuffix(" said") for key, found in reversed(main)}
     speakers = Speakers(user=written.get("user"), assistant=written.get("assistant"), guessed=guessed)
     notices = ["dates-ambiguous"] if ambiguous else []
-    paste = Paste("Text with speaker labels", messages, marks[0].start, speakers, notices=notices)
+    paste = Paste(english("Text with speaker labels"), messages, marks[0].start, speakers, notices=notices)
     _take_opening(paste, text[: marks[0].start])
     return paste
 

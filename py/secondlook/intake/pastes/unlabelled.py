@@ -3,6 +3,7 @@
 import re
 
 from ...models import Speakers
+from ...wording import english
 from ..build import RawTurn
 from . import page_clutter
 from .paste import Paste
@@ -28,7 +29,10 @@ def split(text: str) -> Paste:
         in_code ^= block.count("```") % 2 == 1
     messages = [RawTurn("assistant" if n % 2 else "user", gap.join(group)) for n, group in enumerate(groups)]
     return Paste(
-        "Text without speaker labels", messages, speakers=Speakers(guessed=True), notices=["no-labels"]
+        english("Text without speaker labels"),
+        messages,
+        speakers=Speakers(guessed=True),
+        notices=["no-labels"],
     )
 
 

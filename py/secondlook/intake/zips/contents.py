@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from ...models import InputError
+from ...wording import t
 from .. import limits
 from ..file import File
 
@@ -37,7 +38,7 @@ def path_of(info: ZipInfo) -> str:
 
 
 def list_members(file: File) -> list[ZipInfo]:
-    too_many = limits.too_large(file.name, f"{limits.ZIP_MEMBERS:,} files in a zip")
+    too_many = limits.too_large(file.name, t("{most} files in a zip", most=limits.ZIP_MEMBERS))
     # zipfile loads the whole directory, so its stated size is checked first.
     if _directory_bytes(file) > limits.ZIP_MEMBERS * 250:
         raise too_many
@@ -91,7 +92,12 @@ def check_swelling(info: ZipInfo, file: File) -> None:
     sizes = (info.file_size, info.compress_size), (file.run.unpacked_bytes, file.run.packed_bytes)
     if any(full > limits.SWELLING_ALLOWANCE + limits.SWELLING * packed for full, packed in sizes):
         raise InputError(
-            f"Could not read {file.name}: it swells past the limit of {limits.SWELLING} times its size when "
-            "unpacked, which no real export does. If you trust it, unpack it and choose the chat files.",
+            t(
+                "Could not read {name}: it swells past the limit of {most} times its size when "
+                "unpacked, which no real export does. If you trust it, unpack it and choose the chat "
+                "files.",
+                name=file.name,
+                most=limits.SWELLING,
+            ),
             "too-large",
         )

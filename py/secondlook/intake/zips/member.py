@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipInfo
 
 from ...models import InputError
+from ...wording import deferred, joined, t
 from ..file import File
 
 if TYPE_CHECKING:
@@ -22,7 +23,9 @@ _ENCRYPTED, _SIZES_FOLLOW, _STRONG_ENCRYPTION = 0x1, 0x8, 0x40
 _PACKED_PIECE = 64 * 1024
 _BUFFER = 256 * 1024
 _CHECKPOINT_EVERY = 16 * 1024 * 1024
-_UNKNOWN_METHOD = "It is packed in a way that we cannot open. Unpack it and choose the chat files inside."
+_UNKNOWN_METHOD = deferred(
+    "It is packed in a way that we cannot open. Unpack it and choose the chat files inside."
+)
 
 
 def open_member(info: ZipInfo, archive: File) -> BinaryIO:
@@ -39,7 +42,7 @@ def open_member(info: ZipInfo, archive: File) -> BinaryIO:
     if not info.flag_bits & _ENCRYPTED:
         return io.BufferedReader(_Member(read_at, info, info.compress_type, info.CRC, archive), _BUFFER)
     if info.flag_bits & _STRONG_ENCRYPTION:
-        raise archive.damaged(_UNKNOWN_METHOD)
+        raise archive.damaged(_UNKNOWN_METHOD())
     return _decrypted(
         read_at, info, archive, header[11] if info.flag_bits & _SIZES_FOLLOW else info.CRC >> 24
     )
@@ -66,9 +69,13 @@ def _decrypted(read_at: "ReadAt", info: ZipInfo, archive: File, check_byte: int)
         stream = io.BufferedReader(_Member(cipher.read_at, info, cipher.method, checksum, archive), _BUFFER)
         if info.compress_type == _AES or _unpacks(stream):
             return stream
-    problem = "That password does not open" if given else "A password is needed to open"
-    hint = "For a Character.AI export, it is the account's email address in lower case."
-    raise InputError(f"{problem} {archive.name}. {hint}", "password-needed")
+    problem = (
+        t("That password does not open {name}.", name=archive.name)
+        if given
+        else t("A password is needed to open {name}.", name=archive.name)
+    )
+    hint = t("For a Character.AI export, it is the account's email address in lower case.")
+    raise InputError(joined([problem, hint]), "password-needed")
 
 
 def _unpacks(stream: BinaryIO) -> bool:
@@ -112,7 +119,7 @@ class _Member(io.RawIOBase):
         self, read_at: "ReadAt", info: ZipInfo, method: int, checksum: int | None, archive: File
     ) -> None:
         if method not in (ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2):
-            raise archive.damaged(_UNKNOWN_METHOD)
+            raise archive.damaged(_UNKNOWN_METHOD())
         self._read_at, self._size, self._method, self._archive = read_at, info.file_size, method, archive
         self._expected_checksum = checksum
         self._position = self._checksum = self._checked = 0
