@@ -3,11 +3,12 @@
 import re
 from datetime import datetime
 
+from ...wording import english
 from ..build import RawTurn
 from ..times import parse_times
 from .paste import Mark, Paste, cut, labels_outside_code
 
-_SOURCE = "Exported Markdown"
+_SOURCE = english("Exported Markdown")
 _HEADINGS = (
     r"(?i)\n## (?:(prompt)|response):[ \t]*(?=\n)",
     r"(?i)\n#### (?:(you)|chatgpt):[ \t]*(?=\n)",
