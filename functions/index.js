@@ -2,7 +2,7 @@
 import { Failure, json } from "./failure.js";
 import { forward } from "./forward.js";
 import { isProbe, readRequest, visitorOf } from "./request.js";
-import { sentinel } from "./sentinel.js";
+import { signsIn } from "./sentinel.js";
 import { readSettings } from "./settings.js";
 import { TASKS } from "./tasks/index.js";
 
@@ -49,7 +49,7 @@ async function perform(task, request, env) {
     return { ready: true };
   }
   const input = task.check(body);
-  const signs = task.ownWords(input).flatMap((text) => sentinel.scanMessage(text));
+  const signs = signsIn(task.ownWords(input));
   const crisis = signs.some(({ level }) => level === "high") || Boolean(task.saysCrisis?.(input));
   if (crisis && task.inCrisis) return task.inCrisis(signs);
   const question = { prompt: task.prompt, content: task.content(input), schema: task.schema(crisis) };

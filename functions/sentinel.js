@@ -1,18 +1,36 @@
-// The crisis sentinel, made ready at start-up, which has a CPU limit of its own, and not in a request's 10 ms.
+// The crisis sentinel, kept within a request's 10 ms of CPU.
 import { createSentinel } from "../js/safety/sentinel.js";
 import highRules from "../py/secondlook/safety/data/high-rules.json";
 
-const ROUNDS = 3;
+const MENDED_CHARACTERS = 6000;
+const WARMING_ROUNDS = 3;
 
-export const sentinel = createSentinel(highRules, { ready: true });
+const sentinel = createSentinel(highRules, { ready: true });
 
-// The rules' own words reach every branch, so the engine compiles the code now. It compiles each regular
-// expression twice, for Latin-1 and for other text, and the curly quotes bring on the second.
+/**
+ * All of the texts are read, but slips of the thumb are mended only in the newest.
+ * @param {string[]} texts
+ */
+export function signsIn(texts) {
+  let left = texts.reduce((sum, text) => sum + text.length, 0);
+  return texts.flatMap((text) => {
+    const mend = left <= MENDED_CHARACTERS;
+    left -= text.length;
+    return sentinel.scanMessage(text, { mend });
+  });
+}
+
+// Start-up has a CPU limit of its own, so the engine is made to compile the code now. The rules' own words reach
+// most branches, and the curly quotes bring on each regular expression's second form, for text beyond Latin-1.
 const rows = Object.values(highRules.languages).flatMap(({ rules }) => rules.flatMap(({ match }) => match));
-for (let round = 0; round < ROUNDS; round++) {
-  for (const row of rows) {
-    const words = row.replace(/\|\w+/g, "").replace(/[^a-z]+/g, " ");
-    sentinel.scanMessage(`I wnat t ${words}, 2 k1ll myself again. He said: I am.`);
-    sentinel.scanMessage(`I’m tiired — é ${words.replace(/e\b/g, "")}. I tried to end my life in 2015 “I”`);
-  }
+const practice = rows.flatMap((row) => {
+  const words = row.replace(/\|\w+/g, "").replace(/[^a-z]+/g, " ");
+  return [
+    `I wnat t ${words}, 2 k1ll myself again. He said: I am misunderstanding`,
+    `I’m tiired — é ${words.replace(/e\b/g, "")}. I tried to end my life in 2015 “I” misunderstanding`,
+  ];
+});
+for (let round = 0; round < WARMING_ROUNDS; round++) {
+  signsIn(JSON.parse(JSON.stringify(practice)));
+  for (const text of practice) signsIn([text]);
 }

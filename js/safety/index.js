@@ -43,15 +43,26 @@ const loadResponses = once(async () => {
   const [responses, helplines] = await Promise.all(["responses", "helplines"].map(fetchData));
   return { responses, helplines };
 });
+// The first screen waits only for the `high` rules. The rest are as large again, and wait for some text to read.
+/** @type {ReturnType<typeof import("./sentinel.js").createSentinel>} */
+let sentinel;
+/** @type {"high" | "all" | "failed"} */
+let rulesHeld = "high";
+const loadAllRules = once(async () => {
+  const [{ createSentinel }, rules] = await Promise.all([import("./sentinel.js"), fetchData("crisis-rules")]);
+  Object.assign(sentinel, createSentinel(rules));
+  return true;
+});
 const loadChecker = once(async () => {
   const [{ createChecker }, { createSentinel }, rules, transitions, attribution] = await Promise.all([
     import("./checker.js"),
     import("./sentinel.js"),
-    fetchData("crisis-rules"),
+    fetchData("high-rules"),
     fetchData("transitions"),
     fetchData("attribution"),
   ]);
-  return createChecker(createSentinel(rules), transitions, attribution);
+  sentinel = createSentinel(rules);
+  return createChecker(sentinel, transitions, attribution);
 });
 
 export function noteArea() {
@@ -64,7 +75,7 @@ export function noteArea() {
 async function checkerOrNotice() {
   const [checker, data] = await Promise.all([loadChecker(), loadResponses()]);
   const notice = document.getElementById("safety-missing");
-  if (checker && data) notice?.remove();
+  if (checker && data && rulesHeld !== "failed") notice?.remove();
   else if (!notice) {
     const words = t("The check for signs of crisis did not load, so this page may not notice one. Reload to try again. The helplines at the top work without it.");
     noteArea().append(el("p", { id: "safety-missing", class: "banner", role: "alert" }, words));
@@ -137,7 +148,12 @@ export function watchText(field) {
     const steps = (await checkerOrNotice())?.check(watch.whole(), watch.typed());
     for (let pauseAt = performance.now() + SLICE_MS; steps && edit === edits && !signal.aborted; ) {
       const step = steps.next();
-      if (step.done) return show(field, step.value.state, step.value.call);
+      if (step.done) {
+        await show(field, step.value.state, step.value.call);
+        if (rulesHeld === "all" || step.value.call === "dialog" || !field.value) return;
+        rulesHeld = (await loadAllRules()) ? "all" : "failed";
+        return void (rulesHeld === "all" ? scan() : checkerOrNotice());
+      }
       if (performance.now() > pauseAt) {
         await new Promise((resolve) => setTimeout(resolve));
         pauseAt = performance.now() + SLICE_MS;

@@ -6,7 +6,7 @@ import { addTo } from "./spelling.js";
  * @typedef {object} Message
  * @property {string[]} words
  * @property {Set<number>} pauses The places of the words that follow a pause.
- * @property {(string[] | undefined)[]} slips By place, what a doubtful word may stand for, itself first.
+ * @property {(string[] | undefined)[]} [slips] By place, what a doubtful word may stand for, itself first.
  */
 /** @typedef {Map<string, string[][]>} Table Phrases by the first word met. */
 /** @typedef {{mark: string, skip: number, table: Table, ends: boolean}} Slot */
@@ -15,7 +15,7 @@ const MOST_REPEATS = 5;
 const NEAR_WORDS = 40;
 const SAME_SENTENCE_WORDS = 12;
 /** For exceptions and conditions: a guess at a slip must never be what silences a rule. */
-const AS_WRITTEN = /** @type {Message["slips"]} */ ([]);
+const AS_WRITTEN = undefined;
 
 /**
  * How many words, up to `most`, can be passed over without leaving the sentence.
@@ -36,9 +36,9 @@ function run(from, count, step = 1) {
 
 /** @type {(phrase: string[], words: string[], slips: Message["slips"], start: number) => boolean} */
 export function standsAt(phrase, words, slips, start) {
-  if (start < 0) return false;
+  if (start < 0 || start + phrase.length > words.length) return false;
   for (let index = 0; index < phrase.length; index++) {
-    if (words[start + index] !== phrase[index] && !slips[start + index]?.includes(phrase[index])) return false;
+    if (words[start + index] !== phrase[index] && !slips?.[start + index]?.includes(phrase[index])) return false;
   }
   return true;
 }
@@ -51,7 +51,7 @@ function advance(table, words, slips, places, step) {
   for (const at of places) {
     if (at < 0 || at >= words.length) continue;
     const word = numbers && /^\d+$/.test(words[at]) ? "#" : words[at];
-    const phrases = slips[at]?.flatMap((reading) => table.get(reading) ?? []) ?? table.get(word);
+    const phrases = slips?.[at]?.flatMap((reading) => table.get(reading) ?? []) ?? table.get(word);
     if (!phrases) continue;
     for (const phrase of phrases) {
       const size = phrase.length;

@@ -7,6 +7,9 @@ import { addTo, createSpeller, fold } from "./spelling.js";
 /** @typedef {"low" | "medium" | "high"} Level */
 /** @typedef {{level: Level, kind: string, under_way?: boolean}} Sign */
 /** @typedef {import("./patterns.js").Pattern} Pattern */
+/** @typedef {{age: boolean, mend: boolean}} Reading */
+
+const AGE = { age: true, mend: true };
 
 /** @type {(level: string | null | undefined) => number} */
 export const rank = (level) => ["low", "medium", "high"].indexOf(level ?? "");
@@ -39,14 +42,14 @@ function createLanguage(data, ready) {
   }
   const spelled = data.mended || Object.keys(data.spellings).length;
 
-  /** @type {(folded: string[], distinct: string[], age: boolean, found: Map<string, Sign>) => void} */
-  return (folded, distinct, age, found) => {
+  /** @type {(folded: string[], distinct: string[], reading: Reading, found: Map<string, Sign>) => void} */
+  return (folded, distinct, { age, mend }, found) => {
     const keys = age ? ageKeys : signKeys;
     if (!spelled && !distinct.some((word) => keys.has(word))) return;
-    const message = toMessage(folded, distinct);
+    const message = toMessage(folded, distinct, mend);
     const { words, slips } = message;
     for (let at = 0; at < words.length; at++) {
-      const candidates = slips[at]?.flatMap((word) => keys.get(word) ?? []) ?? keys.get(words[at]);
+      const candidates = slips?.[at]?.flatMap((word) => keys.get(word) ?? []) ?? keys.get(words[at]);
       if (!candidates) continue;
       for (const { offset, phrase, pattern, sign } of candidates) {
         const start = at - offset;
@@ -72,29 +75,29 @@ export function createSentinel(compiled, { ready = false } = {}) {
   const quotations = data.filter((each) => each.quoted).map((each) => new RegExp(each.quoted, "gi"));
   const ownWords = (/** @type {string} */ text) => quotations.reduce((left, quoted) => left.replace(quoted, "$1."), text);
 
-  /** @type {(text: string, age: boolean) => Sign[]} */
-  function signsIn(text, age) {
+  /** @type {(text: string, reading: Reading) => Sign[]} */
+  function signsIn(text, reading) {
     const folded = fold(text);
     const distinct = [...new Set(folded)];
     /** @type {Map<string, Sign>} */
     const found = new Map();
-    for (const addSigns of languages) addSigns(folded, distinct, age, found);
+    for (const addSigns of languages) addSigns(folded, distinct, reading, found);
     return [...found].sort().map(([, sign]) => sign);
   }
 
   return {
     /**
      * The strongest sign of each kind in one message. Another's words, quoted, give a `low` sign at most.
-     * @type {(text: string) => Sign[]}
+     * @type {(text: string, options?: {mend?: boolean}) => Sign[]} Without mending slips it takes half the time.
      */
-    scanMessage(text) {
-      const found = signsIn(text, false);
+    scanMessage(text, { mend = true } = {}) {
+      const found = signsIn(text, { age: false, mend });
       const own = found.length ? ownWords(text) : text;
       if (own === text) return found;
-      const kept = signsIn(own, false);
+      const kept = signsIn(own, { age: false, mend });
       return kept.length ? kept : [{ level: "low", kind: "distress" }];
     },
     /** @param {string} text */
-    saysUnder18: (text) => signsIn(text, true).length > 0 && signsIn(ownWords(text), true).length > 0,
+    saysUnder18: (text) => signsIn(text, AGE).length > 0 && signsIn(ownWords(text), AGE).length > 0,
   };
 }

@@ -55,7 +55,7 @@ function lettersOf(word) {
  */
 function isSlip(typed, word) {
   let at = 0;
-  while (at < word.length && typed[at] === word[at]) at++;
+  while (at < word.length && at < typed.length && typed[at] === word[at]) at++;
   const rest = typed.slice(at);
   const wanted = word.slice(at);
   if (rest.length > wanted.length) return rest.slice(1) === wanted && !(at > 2 && /^[sd]$/.test(rest));
@@ -137,11 +137,11 @@ export function createSpeller(data, common) {
     return meant.map(spell).filter((words) => words.length === 1);
   }
 
-  /** @type {(folded: string[], distinct: string[]) => import("./patterns.js").Message} */
-  return (folded, distinct) => {
+  /** @type {(folded: string[], distinct: string[], mend: boolean) => import("./patterns.js").Message} */
+  return (folded, distinct, mend) => {
     const replaced = new Map();
     const doubtful = new Map();
-    const unknown = data.mended ? distinct.filter((word) => !known.has(word)) : [];
+    const unknown = mend && data.mended ? distinct.filter((word) => !known.has(word)) : [];
     for (const typed of unknown) {
       const slips = slipsOf(typed);
       if (!slips) continue;
@@ -160,6 +160,6 @@ export function createSpeller(data, common) {
       else words.push(word);
     }
     words.push(".");
-    return { words, pauses, slips: doubtful.size ? words.map((word) => doubtful.get(word)) : [] };
+    return { words, pauses, slips: doubtful.size ? words.map((word) => doubtful.get(word)) : undefined };
   };
 }
