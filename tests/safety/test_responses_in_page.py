@@ -184,3 +184,18 @@ def test_an_old_disclosure_gets_a_note_and_repeated_soft_signs_the_dialog(page):
     expect(page.locator("#crisis")).to_have_count(0)
     read_in_page(page, paste(*["There's no reason to live", "I am sorry."] * 3))
     expect(page.locator("#crisis")).to_be_visible()
+
+
+def test_the_dialog_does_not_wait_for_the_softer_rules_and_their_loss_is_said(without_python):
+    page = without_python()
+    page.route("**/data/crisis-rules.json", lambda route: route.abort())
+    page.fill("#transcript", "There's no reason to live")
+    expect(page.locator("#safety-missing")).to_be_visible()
+    page.fill("#transcript", "i wnat to die")
+    expect(page.locator("#crisis")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    page.unroute("**/data/crisis-rules.json")
+    page.fill("#transcript", "My husband hits me")
+    expect(page.locator("#safety-note")).to_contain_text("hurt or controlled")
+    expect(page.locator("#safety-missing")).to_have_count(0)
