@@ -1,5 +1,7 @@
+import re
 import tomllib
 from datetime import UTC, datetime, timedelta
+from importlib.resources import files
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -120,6 +122,14 @@ def test_every_helpline_has_a_source():
         assert all(sources[code].values())
         # The help bar shows the first line to everyone.
         assert {"call", "young", "for"} & set(country["lines"][0]) == {"call"}
+
+
+def test_every_time_zone_leads_to_its_own_countrys_lines():
+    countries = load("helplines")["countries"]
+    table = (files("tzdata") / "zoneinfo/zone.tab").read_text(encoding="utf-8")
+    for code, _, zone, *_ in (row.split("\t") for row in table.splitlines() if not row.startswith("#")):
+        matching = [each for each in countries if re.search(countries[each]["zones"], zone)]
+        assert matching == [code] * (code in countries), zone
 
 
 def test_the_printed_table_is_current():
