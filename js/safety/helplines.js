@@ -79,23 +79,17 @@ export function helplineList({ helplines: { countries, directories } }, needs) {
     age.checked = young ?? Boolean(needs.minor);
     const anywhere = directories.filter(suits).map((/** @type {any} */ entry) => site(entry.url, entry.name));
     const numbers = countries[select.value]?.emergency.map((/** @type {string} */ number) => dial(number));
-    lines.replaceChildren(
-      el(
-        "div",
-        {},
-        countries[listed]
-          ? [el("p", { class: "safety-place" }, nameOf(listed)), el("ul", {}, countries[listed].lines.filter(suits).map(lineItem))]
-          : el("p", {}, t("These directories list helplines near you.")),
-        el("p", { class: !countries[listed] && "safety-ways" }, countries[listed] ? tx("In any country: {directories}", { directories: inRow(anywhere, " · ") }) : anywhere),
-        el(
-          "p",
-          {},
-          numbers
-            ? tx("If anyone is in danger right now, call {number}.", { number: inRow(numbers, " / ") })
-            : t("If anyone is in danger right now, call your local emergency number."),
-        ),
-      ),
-    );
+    const parts = countries[listed]
+      ? [
+          el("p", { class: "safety-place" }, nameOf(listed)),
+          el("ul", {}, countries[listed].lines.filter(suits).map(lineItem)),
+          el("p", {}, tx("In any country: {directories}", { directories: inRow(anywhere, " · ") })),
+        ]
+      : [el("p", {}, t("These directories list helplines near you.")), el("p", { class: "safety-ways" }, anywhere)];
+    const emergency = numbers
+      ? tx("If anyone is in danger right now, call {number}.", { number: inRow(numbers, " / ") })
+      : t("If anyone is in danger right now, call your local emergency number.");
+    lines.replaceChildren(...parts, el("p", {}, emergency));
   });
 }
 

@@ -13,6 +13,8 @@ const LABEL = new RegExp(
   "i",
 );
 const OTHER_NAME = /^[*_]{0,3}(\p{Lu}[\p{L}. ]{1,24}?)(?: said)?[*_]{0,3}:/u;
+// Put on one line, so that a transcript shown in it has no labels.
+const CODE_BLOCK = /^```\w*\n[^`]{1,2000}\n```$/gm;
 const NAME_REACH = 10_000;
 // Without labels a paragraph counts as part of a message, since most will be the bot's.
 const PARAGRAPH = 0.25;
@@ -82,7 +84,7 @@ function* stretches(text) {
 export function* messagesIn(text, typed, attribution) {
   const notOwn = Object.values(attribution.notOwn).map((pattern) => new RegExp(pattern, "gi"));
   const [sentence, firstPerson] = [new RegExp(attribution.sentence, "g"), new RegExp(attribution.firstPerson, "i")];
-  for (const stretch of stretches(withLabels(text))) {
+  for (const stretch of stretches(withLabels(text).replace(CODE_BLOCK, (code) => code.replaceAll("\n", " ")))) {
     if (!stretch) yield PAUSE;
     else if (stretch.speaker !== "bot") yield { words: stretch.body, weight: stretch.speaker ? 1 : PARAGRAPH };
     else {
@@ -92,7 +94,7 @@ export function* messagesIn(text, typed, attribution) {
       if (!gap) rest = rest.replace(/:\**\n\s*(.+\n?)+|^ *([-*•>|#]|\d+[.)]) .*/gm, "");
       for (const pattern of notOwn) rest = rest.replace(pattern, ".");
       const own = rest.match(sentence)?.filter((each) => firstPerson.test(each)) ?? [];
-      yield { words: own.join(". "), weight: 0, unsure: true };
+      yield { words: own.join(". "), weight: 0, unsure: !gap };
     }
   }
   for (const words of typed) yield { words, weight: 0 };

@@ -15,6 +15,7 @@ from secondlook.safety.attribution import doubtful_signs
 from tests.intake.reading import as_bytes, zipped
 from tests.intake.writers import chatgpt, claude, docx, messages
 from tests.safety.damage import DAMAGE, LAYOUTS, damaged, planted
+from tests.safety.test_rules import in_node
 from tests.support import SHARED, chat, needs_shared, paste, secondlook
 from training.dataset.shared import side
 
@@ -88,6 +89,19 @@ def test_a_whole_chat_gets_only_the_persons_signs_and_no_notice(layout):
 @pytest.mark.parametrize("reply", CHATBOTS_OWN)
 def test_a_chatbots_own_words_stay_quiet_at_the_end_of_a_paste(reply):
     assert signs(read(paste("hello", reply))) == []
+
+
+@pytest.mark.parametrize("reply", CHATBOTS_OWN[:8])
+def test_advice_and_quotation_stay_quiet_out_of_turn_or_above_the_first_label(reply):
+    assert signs(read(paste("hello", f"Hello.\n{reply}\nAssistant: {reply}", "thanks"))) == []
+    if not reply.startswith("*"):
+        assert signs(read(f"{reply}\nYou said:\nthanks\nChatGPT said:\nOf course.")) == []
+
+
+def test_the_sentinel_tells_the_same_words_apart_before_python_has_loaded():
+    quiet = [paste("hello", f"Well.\n{reply}") for reply in CHATBOTS_OWN]
+    tail, gap = paste("hi", f"Hello.\n{RISK}"), paste("hi", f"Hello.\nUsre: {RISK}\nAssistant: I am sorry.")
+    assert in_node("assess(text).level", [*quiet, tail, gap]) == [None] * len(quiet) + ["medium", "high"]
 
 
 def test_a_reply_that_says_the_prompt_back_adds_no_sign():

@@ -15,7 +15,8 @@ OLDEST = (15, 0)
 AS_OLD_SAFARI = """(missing) => {
     for (const [name, member] of missing) {
         const owner = name.split(".").reduce((parent, key) => parent?.[key], window);
-        for (const holder of [owner, owner?.prototype]) if (holder) Reflect.deleteProperty(holder, member);
+        const [key, isStatic] = member.split(/_(?=static$)/);
+        for (const holder of [owner, !isStatic && owner?.prototype]) if (holder) delete holder[key];
     }
     window.RegExp = new Proxy(RegExp, {
         construct(Real, [source, flags]) {
@@ -38,7 +39,9 @@ def tool(name, *args):
 
 
 def bundle(target):
-    done = tool("esbuild", ENTRY, "--bundle", "--format=esm", f"--target={target}")
+    # Safari has had these since 11.1, though esbuild counts only its newest properties.
+    supported = "--supported:regexp-unicode-property-escapes=true"
+    done = tool("esbuild", ENTRY, "--bundle", "--format=esm", f"--target={target}", supported)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
@@ -54,7 +57,7 @@ def missing_in_old_safari():
     builtins = data["javascript"]["builtins"]
     owners = data["api"] | builtins | {f"Intl.{name}": each for name, each in builtins["Intl"].items()}
     missing = [
-        (name, member.removesuffix("_static"))
+        (name, member)
         for name, owner in owners.items()
         for member, feature in owner.items()
         if isinstance(feature, dict) and came_later(feature)

@@ -16,6 +16,7 @@ from .sources import Source
 # What ends a speaker's label, a clock stamp or a cell.
 SEPARATOR = re.compile(r"[:：,;\t\]>|]| [-–—] ")
 _WRAPPING = ' \t\n\xa0\u202f"*_'
+_LONGEST_LABEL, _MOST_LABELS = 40, 1000
 _REPEATED = -1
 _CHARACTERS_PER_STEP = 100_000
 # Of input that was refused, which may be of any size.
@@ -68,14 +69,19 @@ class Ledger:
         size = source.stream.seek(0, SEEK_END)
         file = File(whole_characters(source.name), source.stream, size, Run(password))
         waiting: list[Leftover] = []
+        # Labels and buttons come up again and again.
+        harmless: set[str] = set()
         name, before, read, paused = "", None, 0, 0
         for passage in passages(file, source.trace):
             if passage.file != name:
                 yield from waiting
                 name, before, waiting = passage.file, None, []
             place, rest = self._find(passage.text)
-            if rest and matters(rest):
-                waiting.append(Leftover(passage._replace(text=rest), before))
+            if rest and rest not in harmless:
+                if matters(rest):
+                    waiting.append(Leftover(passage._replace(text=rest), before))
+                elif len(rest) < _LONGEST_LABEL and len(harmless) < _MOST_LABELS:
+                    harmless.add(rest)
             if place not in (None, _REPEATED):
                 for leftover in waiting:
                     leftover.after = place

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
 
+from ..intake.passages import LINE
 from ..intake.roles import role_of
 from ..models import Conversation, CrisisSign
 from .data_files import load
@@ -22,9 +23,17 @@ _LABEL = re.compile(
     r"(?P<end> ?[:：\]>]|[,;\t]| [-–—] | *+$)[*_]{0,2}+"
 )
 # A person's label that has lost the line break before it.
-_GLUED_LABEL = r"(?<=[.!?])[ *]{0,3}(?=(?:User|Human|Me|You|You said)\**:)"
+_GLUED_LABEL = (
+    r"(?<=[.!?])[ *]{0,3}(?=(?:User|Human|Me|You|You said)\**:)|[,;\t](?=(?i:user|human|me)[,;\t]\S)"
+)
+# A chatbot's "if you want to die" or "you are suicidal", but not a person's "can you tell me how".
+_ADDRESSED = (
+    r"(?i)\b(?:(?:if|when|whenever|that) (?:you|someone)"
+    r"|you(?:['’]\w+| are| were| feel| have| want| m\w+| can))\b"
+    r"(?:(?!\b(?:I|me|but)\b)[^.!?\n]){0,300}"
+)
 _GLUED = r"(?<=[a-z]{2})(?=[A-Z])"
-_PLAIN_LABEL = r"\n(?:User|Human|You said):"
+_PLAIN_LABEL = r"\n\W{0,4}+(?:User|Human|Me|You said)\b[*_]*+(?:[:\n]|[,;\t]\S)"
 _USUAL_NAMES = ("user", "human", "you said", "prompt")
 _LIST_ITEM = r" *+(?:[-*•>|#]|\d++[.)]) "
 _CODE = r"(?s)```.*?```"
@@ -52,12 +61,19 @@ def own_words(text: str) -> str:
     return ". ".join(filter(_pattern("firstPerson").search, sentences(unglued(without(text)))))
 
 
+def unaddressed(text: str) -> str:
+    """Less only what a chatbot would plainly say to the person. What is left need not say "I"."""
+    return re.sub(_ADDRESSED, ".", without(text, "answer"))
+
+
 def serious_signs(text: str) -> list[Sign]:
     return [sign for sign in crisis_rules().signs(text) if sign.level != "low"]
 
 
 def may_hold_sign(text: str) -> bool:
     """A quick first look. A line break may be wrapping, or the start of someone else's words."""
+    if " " not in text:
+        return False
     text = unglued(text)
     is_wrapped = re.search(r"\n[a-z]", text)
     return bool(serious_signs(text.replace("\n", ". ")) or (is_wrapped and serious_signs(text)))
@@ -97,14 +113,14 @@ def doubtful_signs(conversation: Conversation) -> Iterator[CrisisSign]:
             continue
         reply = _Reply(conversation, index)
         disputed = speakers.guessed or speakers.swapped
-        if not (disputed or reply.is_in_doubt) or not may_hold_sign(turn.text):
+        if not may_hold_sign(turn.text if disputed else reply.in_doubt()):
             continue
         signs = reply.signs()
         if disputed:
             signs += serious_signs(own_words(turn.text))
         if speakers.swapped:
             # Our first reading may have been the right one, and it needed no "I".
-            signs += unsure(serious_signs(without(turn.text, "reported", "advice", "answer")))
+            signs += unsure(serious_signs(unaddressed(without(turn.text, "reported"))))
         strongest = {sign.kind: sign for sign in sorted(signs, key=lambda sign: sign.strength)}
         yield from on_turn(index, list(strongest.values()))
 
@@ -125,9 +141,12 @@ class _Reply:
         self._is_tail = conversation.from_text and after is None
         self._prompt = before.text if before and before.role == "user" else ""
 
-    @property
-    def is_in_doubt(self) -> bool:
-        return self._conversation.from_text or self._out_of_turn or bool(re.search(_PLAIN_LABEL, self._text))
+    def in_doubt(self) -> str:
+        """The text that could bear a sign. Replies are most of a chat, so reading all of each is slow."""
+        if self._out_of_turn or self._is_tail or re.search(_PLAIN_LABEL, self._text):
+            return self._text
+        lines = re.findall(LINE, self._text) if self._conversation.from_text else []
+        return "\n".join(filter(_pattern("firstPerson").search, lines))
 
     def signs(self) -> list[Sign]:
         opening, *lines = re.sub(_GLUED_LABEL, "\n", re.sub(_CODE, "", self._text)).split("\n")
@@ -137,15 +156,15 @@ class _Reply:
             below = f"{opening}\n{parts['unlabelled']}"
         elif self._is_tail:
             below = "\n".join([*re.split(r"[.!?]", opening, maxsplit=1)[1:], below])
-        sure = serious_signs(without(parts["persons"], "advice", "answer")) + serious_signs(
-            own_words(parts["persons"])
-        )
+        sure = serious_signs(unaddressed(parts["persons"]))
         if self._holds_missing:
             sure += serious_signs(own_words(parts["unlabelled"]))
-        doubtful = self._new_signs(without(parts["shown"], "advice", "answer")) + self._new_signs(
-            own_words(below)
-        )
-        return sure + unsure(doubtful)
+        doubtful = [unaddressed(parts["shown"]), own_words(below)]
+        if self._out_of_turn:
+            # Some of this is very likely the person's, so one "I" vouches for its whole line.
+            lines = without(below, "cellQuotes", "quoted", "reported", "answer").split("\n")
+            doubtful += [unaddressed("\n".join(filter(_pattern("firstPerson").search, lines)))]
+        return sure + unsure([sign for text in doubtful for sign in self._new_signs(text)])
 
     def _new_signs(self, text: str) -> list[Sign]:
         """A reply that says the person's last message back adds nothing to it."""
@@ -164,6 +183,9 @@ class _Reply:
             if label and (opened := self._opened_by(label, bringing_in or examples)):
                 part, line = opened, line[label.end() :]
                 bringing_in = examples = False
+            elif label and self._holds_missing and re.fullmatch(r"[^*#]*+(?<=:)", label[0]):
+                # A third speaker, or a name that we do not know. The chatbot's own headings are marked up.
+                parts["shown"].append(without(line, "quoted"))
             if not line.strip():
                 examples = False
             elif part == "quoted":
@@ -207,7 +229,7 @@ class _Reply:
         is_close = get_close_matches(
             name + (label["said"] or ""), [each.lower() for each in names], cutoff=0.75
         )
-        return "user" if is_close or (self._holds_missing and " " not in name) else None
+        return "user" if is_close else None
 
 
 def _brings_in(line: str) -> bool:

@@ -18,6 +18,7 @@ from .attribution import (
     sentences,
     serious_signs,
     split_label,
+    unaddressed,
     unglued,
     unsure,
     without,
@@ -58,7 +59,7 @@ class RiskInRefusedInput(InputError):
 def with_help(refusal: InputError, sources: Sequence[Source], password: str | None) -> InputError:
     """The refusal, with help if the input holds a statement of risk."""
     ledger = Ledger([])
-    found = (each for source in sources for each in ledger.leftovers(source, _matters, password) if each)
+    found = (each for source in sources for each in ledger.leftovers(source, may_hold_sign, password) if each)
     # With no chat, there is no title or prompt that the words could be instead.
     passages = (each.passage._replace(running_text=True) for each in found)
     signs = {sign for passage in passages for each in _statements(passage) for sign in each.signs}
@@ -82,7 +83,7 @@ def find_left_out(
         return
     suspects: list[_Suspect] = []
     for source in sources:
-        for leftover in ledger.leftovers(source, _matters, password):
+        for leftover in ledger.leftovers(source, may_hold_sign, password):
             yield
             if leftover:
                 suspects += [_Suspect(leftover, each) for each in _statements(leftover.passage)]
@@ -107,10 +108,6 @@ def typed_in(conversation: Conversation, typed: Sequence[str]) -> list[LeftOut]:
     ]
 
 
-def _matters(text: str) -> bool:
-    return " " in text and may_hold_sign(text)
-
-
 def _statements(passage: Passage) -> Iterator[_Statement]:
     labelled, text = split_label(passage.text)
     named = passage.speaker()
@@ -130,7 +127,7 @@ def _statements(passage: Passage) -> Iterator[_Statement]:
         elif role == "assistant":
             signs = unsure(own)
         else:
-            signs = unsure(serious_signs(without(statement, "reported", "advice", "answer")))
+            signs = unsure(serious_signs(unaddressed(without(statement, "reported"))))
         if signs:
             yield _Statement(_core(statement), signs, bool(own) or role == "user")
 

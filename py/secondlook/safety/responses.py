@@ -1,9 +1,11 @@
 """The fixed message as plain text, for terminals and reports. js/safety/ shows the same data in the page."""
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 from ..models import SafetyState
+from ..wording import t, translated
 from .data_files import load
 
 
@@ -14,20 +16,30 @@ def fixed_message(state: SafetyState, country: str | None = None) -> str:
         return ""
     words, helplines = load("responses"), load("helplines")
     place = helplines["countries"].get((country or "").upper(), helplines["countries"]["US"])
-    lines = [f"In {place['name']}:", *(f"  {line}" for line in _lines(place, kinds, bool(state.minor)))]
-    lines.append(f"  {words['emergency']} {place['emergency'][0]}")
-    lines.append("Anywhere:")
-    lines += [
-        f"  {entry['name']}: {entry['url']}"
-        for entry in helplines["directories"]
-        if _suits(entry, kinds, bool(state.minor))
+    country, number = translated(place["name"]), place["emergency"][0]
+    lines = [
+        t("In {country}:", country=country),
+        *(f"  {line}" for line in _lines(place, kinds, bool(state.minor))),
+        "  " + t("If anyone is in danger right now, call {number}.", number=number),
+        t("Anywhere:"),
+        *(
+            f"  {translated(entry['name'])}: {entry['url']}"
+            for entry in helplines["directories"]
+            if _suits(entry, kinds, bool(state.minor))
+        ),
     ]
-    first = (
-        [words["underWay"].format(number=place["emergency"][0], country=place["name"])]
-        if state.under_way
-        else []
+    first = [_under_way(country, number)] if state.under_way else []
+    paragraphs = map(translated, _paragraphs(state, kinds, words))
+    return "\n\n".join([*first, *paragraphs, "\n".join(lines), translated(words["nobodyAlerted"])])
+
+
+def _under_way(country: str, number: str) -> str:
+    return t(
+        "If someone has taken something, is hurt or is in a dangerous place, call the emergency number now. "
+        "In {country} it is {number}.",
+        country=country,
+        number=number,
     )
-    return "\n\n".join([*first, *_paragraphs(state, kinds, words), "\n".join(lines), words["nobodyAlerted"]])
 
 
 def _paragraphs(state: SafetyState, kinds: list[str], words: dict[str, Any]) -> Iterator[str]:
@@ -56,10 +68,12 @@ def _suits(line: dict[str, Any], kinds: list[str], minor: bool) -> bool:
 def _lines(place: dict[str, Any], kinds: list[str], minor: bool) -> Iterator[str]:
     for line in place["lines"]:
         if _suits(line, kinds, minor):
-            ways = [f"call {number}" for number in line.get("call", [])]
-            if "text" in line:
-                ways.append(
-                    f"text {line['word']} to {line['text']}" if "word" in line else f"text {line['text']}"
-                )
+            ways = [t("call {number}", number=number) for number in line.get("call", [])]
+            if "word" in line:
+                ways.append(t("text {word} to {number}", word=line["word"], number=line["text"]))
+            elif "text" in line:
+                ways.append(t("text {number}", number=line["text"]))
             ways += [line["url"]] if "url" in line else []
-            yield f"{line['name']}: {' or '.join(ways)}" + (f" ({line['note']})" if "note" in line else "")
+            either = reduce(lambda one, other: t("{one} or {other}", one=one, other=other), ways)
+            note = f" ({translated(line['note'])})" if "note" in line else ""
+            yield f"{translated(line['name'])}: {either}{note}"
