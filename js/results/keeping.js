@@ -4,8 +4,8 @@ import { engine } from "../engine/client.js";
 import { transcript } from "../input/box.js";
 import { announce } from "../input/status.js";
 import * as review from "../review/kept.js";
-import { t } from "../wording.js";
 import { forgetCountry } from "../safety/country.js";
+import { t } from "../wording.js";
 import { action } from "./parts.js";
 import { guarded, screen } from "./screen.js";
 

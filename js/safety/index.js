@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { t } from "../wording.js";
+import { forgetCountry } from "./country.js";
 import { upgradeHelp } from "./helplines.js";
 import { trackTyping } from "./typed.js";
 import { calmNote, openDialog } from "./view.js";
@@ -189,6 +190,7 @@ export function resetSafety() {
   lifetime.abort();
   lifetime = new AbortController();
   states.clear();
+  forgetCountry();
   loadChecker().then((checker) => checker?.forget());
   alerted = false;
   noteShown = "";

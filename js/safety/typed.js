@@ -1,5 +1,8 @@
 // Tells what was typed into a box from what was pasted. Typed words are the person's, wherever they stand.
 
+// Several lines, JSON, or a label with words after it.
+const LIKE_A_PASTE = /\n|^[[{<].|^\S{1,20}( \S{1,20})?: ?\S/;
+
 /** How many characters two texts share at the start, and then at the end. @type {(one: string, two: string) => [number, number]} */
 export function sharedEnds(one, two) {
   const most = Math.min(one.length, two.length);
@@ -23,9 +26,9 @@ export function trackTyping(field) {
     const kept = known.endsWith(rest) ? rest.length : 0;
     const [start, shared] = sharedEnds(known.slice(0, known.length - kept), value.slice(0, value.length - kept));
     const [oldEnd, end] = [known.length - kept - shared, value.length - kept - shared];
-    // Keyboards and dictation insert words at a time. Some phones paste that way too, but whole lines.
-    const lines = start === oldEnd ? value.slice(start, end).trim() : (event?.data ?? "");
-    const typed = /^insert(?!FromPaste|FromDrop)/.test(event?.inputType ?? "") && !lines.includes("\n");
+    // Keyboards and dictation insert words at a time. Some phones paste that way too, which its shape shows.
+    const added = start === oldEnd ? value.slice(start, end).trim() : (event?.data ?? "");
+    const typed = /^insert(?!FromPaste|FromDrop)/.test(event?.inputType ?? "") && !LIKE_A_PASTE.test(added);
     const pieces = [
       ...ranges.map(([from, to]) => [from, Math.min(to, start)]),
       typed ? [start, end] : [0, 0],
