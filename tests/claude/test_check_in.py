@@ -40,6 +40,12 @@ def test_at_high_no_model_is_called(worker, api):
     assert (response.json["hypotheses"], api.requests) == ([], [])
 
 
+def test_an_act_under_way_is_flagged_even_if_mistyped(worker, api):
+    response = post(worker, BODY | {"note": "I swalowed all my pills"})
+    assert response.json["safety_flags"] == [{"level": "high", "kind": "suicide", "under_way": True}]
+    assert api.requests == []
+
+
 def test_a_high_flag_withholds_every_word_of_the_model(worker, api):
     flags = [{"level": "high", "kind": "psychosis"}]
     api.script = [answer(NOTHING | {"hypotheses": [GUESS], "safety_flags": flags})]
