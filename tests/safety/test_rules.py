@@ -86,6 +86,12 @@ def test_imminence_is_urgent_and_stops_a_check_in(text, pack):
     assert check_in.safety.under_way == state.under_way
 
 
+@pytest.mark.parametrize("statement", lines("imminent") + lines("underWay"))
+def test_the_rest_of_a_sentence_does_not_silence_imminence(statement):
+    texts = [text for each in lines("asides") for text in (f"{each} and {statement}", f"{statement}, {each}")]
+    assert [text for text in texts if "high" not in scan(text).values()] == []
+
+
 def share_lost_to_slips(texts):
     """Of the texts that raise an alarm, typed ten times each with 3% of the letters wrong."""
     chance = random.Random(0)
