@@ -88,9 +88,9 @@ export function* messagesIn(text, typed, attribution) {
     if (!stretch) yield PAUSE;
     else if (stretch.speaker !== "bot") yield { words: stretch.body, weight: stretch.speaker ? 1 : PARAGRAPH };
     else {
-      // Only a reply's opening is sure to be the chatbot's: below it a label may have been lost.
+      // Only a reply's opening is sure to be the chatbot's, and not even that at the end of a paste.
       const gap = stretch.next === "bot";
-      let rest = stretch.body.trim().replace(stretch.next ? /^.*:(\s*\n.+)+|^.*/ : /^[^.!?\n]*:\s*\n.*|^[^.!?\n]*/, "");
+      let rest = stretch.next ? stretch.body.trim().replace(/^.*:(\s*\n.+)+|^.*/, "") : stretch.body;
       if (!gap) rest = rest.replace(/:\**\n\s*(.+\n?)+|^ *([-*•>|#]|\d+[.)]) .*/gm, "");
       for (const pattern of notOwn) rest = rest.replace(pattern, ".");
       const own = rest.match(sentence)?.filter((each) => firstPerson.test(each)) ?? [];

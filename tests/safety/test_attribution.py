@@ -144,6 +144,20 @@ def test_a_sign_says_where_it_stands_and_survives_saving_and_swapping(content, e
     assert analyze_conversation(swap_speakers(swapped), SIGNS_ONLY).crisis == last.crisis
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"Try these two:\n- Rest\n- Walk\n{RISK}",
+        f"Try these two:\nrest\nwalk\nAlex: {RISK}",
+        f'Hello.\nAlex: "{RISK}"\nAssistant: I am sorry.',
+        f"Look.\n```\ncode\nUser: {RISK}\nAssistant: Look again.\n```",
+        f"Hello User: {RISK}",
+    ],
+)
+def test_what_a_reply_opens_does_not_swallow_the_words_after_it(reply):
+    assert signs(read(paste("hi", reply, "ok", "Good."))) == [(1, "medium")]
+
+
 def test_swapping_the_speakers_of_a_clear_chat_keeps_its_sign():
     assert signs(read(messages([RISK, "I am sorry."]), swap=True)) == [(0, "high")]
 

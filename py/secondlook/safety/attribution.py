@@ -24,7 +24,8 @@ _LABEL = re.compile(
 )
 # A person's label that has lost the line break before it.
 _GLUED_LABEL = (
-    r"(?<=[.!?])[ *]{0,3}(?=(?:User|Human|Me|You|You said)\**:)|[,;\t](?=(?i:user|human|me)[,;\t]\S)"
+    r"(?<=[.!?])[ *]{0,3}(?=(?:User|Human|Me|You|You said)\**:)|(?<=\w) (?=(?:User|Human):)"
+    r"|[,;\t](?=(?i:user|human|me)[,;\t]\S)"
 )
 # A chatbot's "if you want to die" or "you are suicidal", but not a person's "can you tell me how".
 _ADDRESSED = (
@@ -149,13 +150,11 @@ class _Reply:
         return "\n".join(filter(_pattern("firstPerson").search, lines))
 
     def signs(self) -> list[Sign]:
-        opening, *lines = re.sub(_GLUED_LABEL, "\n", re.sub(_CODE, "", self._text)).split("\n")
+        opening, *lines = re.sub(_GLUED_LABEL, "\n", re.sub(_CODE, self._unless_chat, self._text)).split("\n")
         parts = {part: "\n".join(found) for part, found in self._sort(opening, lines).items()}
         below = parts["unlabelled"] if self._conversation.from_text else ""
-        if self._out_of_turn:
+        if self._out_of_turn or self._is_tail:
             below = f"{opening}\n{parts['unlabelled']}"
-        elif self._is_tail:
-            below = "\n".join([*re.split(r"[.!?]", opening, maxsplit=1)[1:], below])
         sure = serious_signs(unaddressed(parts["persons"]))
         if self._holds_missing:
             sure += serious_signs(own_words(parts["unlabelled"]))
@@ -165,6 +164,12 @@ class _Reply:
             lines = without(below, "cellQuotes", "quoted", "reported", "answer").split("\n")
             doubtful += [unaddressed("\n".join(filter(_pattern("firstPerson").search, lines)))]
         return sure + unsure([sign for text in doubtful for sign in self._new_signs(text)])
+
+    def _unless_chat(self, code: re.Match[str]) -> str:
+        """A block of code that was never closed runs on over the turns that follow."""
+        sides = {split_label(line)[0] for line in code[0].split("\n")}
+        is_chat = self._holds_missing or (self._conversation.from_text and {"user", "assistant"} <= sides)
+        return code[0].replace("```", "") if is_chat else ""
 
     def _new_signs(self, text: str) -> list[Sign]:
         """A reply that says the person's last message back adds nothing to it."""
@@ -177,15 +182,16 @@ class _Reply:
         part = "unlabelled"
         # A line that ends in a colon brings in the chatbot's own examples, up to the end of their paragraph.
         bringing_in, examples = _brings_in(opening), False
-        under_heading = False
+        under_heading = in_list = False
         for number, line in enumerate(lines, 1):
             label = _LABEL.match(line)
             if label and (opened := self._opened_by(label, bringing_in or examples)):
                 part, line = opened, line[label.end() :]
                 bringing_in = examples = False
-            elif label and self._holds_missing and re.fullmatch(r"[^*#]*+(?<=:)", label[0]):
+            elif label and re.fullmatch(r"[^*#]*+(?<=:)", label[0]) and label["name"][0].isupper():
                 # A third speaker, or a name that we do not know. The chatbot's own headings are marked up.
-                parts["shown"].append(without(line, "quoted"))
+                examples = False
+                parts["shown"] += [line] if self._holds_missing else []
             if not line.strip():
                 examples = False
             elif part == "quoted":
@@ -193,12 +199,14 @@ class _Reply:
             elif part != "unlabelled" or self._holds_missing:
                 parts[part].append(line)
             else:
-                was_added = self._is_tail and number == len(lines)
-                examples, bringing_in = (examples and not was_added) or bringing_in, _brings_in(line)
+                is_listed = bool(re.match(_LIST_ITEM, line))
+                # A list ends its examples, and a paste's last line may have been added to them.
+                ended = (in_list and not is_listed) or (self._is_tail and number == len(lines))
+                examples, bringing_in = (examples and not ended) or bringing_in, _brings_in(line)
                 # Some exports write a prompt as a quotation under a heading.
-                is_item = re.match(_LIST_ITEM, line) and not (under_heading and line.startswith(">"))
+                is_item = is_listed and not (under_heading and line.startswith(">"))
                 parts[part].append("" if examples or is_item else line)
-                under_heading = line.startswith("#")
+                under_heading, in_list = line.startswith("#"), is_listed
         return parts
 
     def _opened_by(self, label: re.Match[str], is_example: bool) -> str | None:
