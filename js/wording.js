@@ -44,6 +44,3 @@ export const tn = (/** @type {any[]} */ ...forms) => {
   const form = forms[+pluralForm(params.count % 1 ? 2 : params.count)] ?? forms[1];
   return pieces(form, params).join("");
 };
-
-/** @type {(number: number, noun: string) => string} English alone. New code uses `tn`. */
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

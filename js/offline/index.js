@@ -1,14 +1,15 @@
 // Sets up the service worker, and says when the site will work with the network off.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { t } from "../wording.js";
 
 const ROOT = new URL("../../", import.meta.url);
 const MESSAGES = {
-  saving: "Saving the site for use offline…",
-  ready: "Ready to work offline: to check, turn on flight mode, then paste.",
-  updated: "A new version is ready. It starts after you close every Second Look tab.",
-  failed: "The site could not be saved for offline use: storage may be full, or a download broke. It works online.",
-  unsupported: "This browser cannot save the site for offline use. It works online.",
+  saving: t("Saving the site for use offline…"),
+  ready: t("Ready to work offline: to check, turn on flight mode, then paste."),
+  updated: t("A new version is ready. It starts after you close every Second Look tab."),
+  failed: t("The site could not be saved for offline use: storage may be full, or a download broke. It works online."),
+  unsupported: t("This browser cannot save the site for offline use. It works online."),
 };
 
 /** @typedef {keyof typeof MESSAGES} State */
@@ -18,7 +19,7 @@ export async function mountOffline(status) {
   /** @param {State} state */
   function show(state) {
     status.dataset.offline = state;
-    const retry = el("button", { type: "button", class: "link", onclick: save }, "Save it again");
+    const retry = el("button", { type: "button", class: "link", onclick: save }, t("Save it again"));
     status.replaceChildren(MESSAGES[state], ...(state === "failed" ? [" ", retry] : []));
   }
   async function save() {

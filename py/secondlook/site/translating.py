@@ -15,7 +15,7 @@ SCRIPT_CALL = re.compile(rf"(?<![\w$])(?<![\w)\]]\.)(t[nx]?)\(\s*({_STRING})(?:,
 # Of each data file that the page shows, the paths of the fields that are prose.
 _SPOKEN_DATA = {
     "responses.json": re.compile(r".*"),
-    "helplines.json": re.compile(r"/countries/\w+/name|.*/note"),
+    "helplines.json": re.compile(r".*/(name|note)"),
 }
 
 

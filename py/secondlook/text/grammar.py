@@ -11,6 +11,7 @@ from functools import lru_cache
 from threading import RLock
 
 from ..lang.grammar import ENGLISH, grammar
+from ..wording import t
 from .folding import PAUSE, QUESTION, fold_words
 
 Words = frozenset[str]
@@ -160,9 +161,9 @@ class Grammar:
             with self._one_thread:
                 tree = self._options(tokens)
         except RecursionError:
-            raise PatternError("brackets are nested too deeply") from None
+            raise PatternError(t("brackets are nested too deeply")) from None
         if tokens:
-            raise PatternError("a ) has no (")
+            raise PatternError(t("a ) has no ("))
         return tree
 
     def _options(self, tokens: list[str]) -> Node:
@@ -181,32 +182,32 @@ class Grammar:
                 part = Wrapped("%?" if isinstance(part, OneOf | Choice) else "(?:%)?", part)
             parts.append(part)
         if not parts:
-            raise PatternError("a pattern or one of its choices is empty")
+            raise PatternError(t("a pattern or one of its choices is empty"))
         return parts[0] if len(parts) == 1 else Series(parts)
 
     def _part(self, tokens: list[str]) -> Node:
         if not tokens:
-            raise PatternError("the pattern ends too soon")
+            raise PatternError(t("the pattern ends too soon"))
         token = tokens.pop()
         if token in self._known:
             return self._known[token]
         if token == "(":
             inner = self._options(tokens)
             if not tokens:
-                raise PatternError("a ( has no )")
+                raise PatternError(t("a ( has no )"))
             tokens.pop()
             return inner
         if token == "!":
             return Wrapped("(?!%)", self._part(tokens))
         if token == "<!":
             if not isinstance(inner := self._part(tokens), OneOf):
-                raise PatternError("<! takes single words only")
+                raise PatternError(t("<! takes single words only"))
             return Wrapped("(?<!%)", inner)
         if token[0] == "{" and token[-1] == "}":
             node = self._list(token[1:-1])
         elif token[0] != "(" and not token[0].isalnum():
             raise PatternError(
-                f"{token} has no meaning in a word pattern (regular expressions go in `regex`)"
+                t("{token} has no meaning in a word pattern (regular expressions go in `regex`)", token=token)
             )
         else:
             node = _any_of(token[1:-1].split("|") if token[0] == "(" else forms_of(token))
@@ -215,9 +216,9 @@ class Grammar:
 
     def _list(self, name: str) -> Node:
         if name not in self._lists:
-            raise PatternError(f"there is no word list {{{name}}}")
+            raise PatternError(t("there is no word list {name}", name=f"{{{name}}}"))
         if name in self._open_lists:
-            raise PatternError(f"the word list {{{name}}} contains itself")
+            raise PatternError(t("the word list {name} contains itself", name=f"{{{name}}}"))
         self._open_lists.add(name)
         try:
             return self.parse(self._lists[name])

@@ -9,6 +9,7 @@ from ...models.codebook import Code, Rule
 from ...text import RegexTimeout, Span
 from ...text.grammar import Grammar, alternatives, rarest_first
 from ...text.patterns import Pattern, PatternIndex, RegexPattern, WordPattern
+from ...wording import t
 
 _RULEBOOKS_KEPT = 4
 
@@ -45,7 +46,9 @@ class Entry:
         try:
             return pattern.spans(words)
         except RegexTimeout:
-            problem = "this rule timed out on one sentence. Look for a repeat inside a repeat, such as (a+)+"
+            problem = t(
+                "this rule timed out on one sentence. Look for a repeat inside a repeat, such as (a+)+"
+            )
             raise bad_codebook(self.code.file, f"rules[{self.number}]", problem) from None
 
     def _condition(self, source: str) -> Pattern:
