@@ -37,6 +37,20 @@ def test_each_rule_alone_finds_its_examples_surely_enough_to_show(code):
 
 
 @each_code
+def test_every_pattern_is_exercised_by_an_example_of_its_rule(code):
+    idle = []
+    for rule in code.rules:
+        examples = [conversation(example, code) for example in rule.matches]
+        for field in ("patterns", "regex"):
+            for pattern in getattr(rule, field):
+                narrowed = rule.model_copy(update={"patterns": [], "regex": [], field: [pattern]})
+                alone = {code.id: code.model_copy(update={"rules": [narrowed]})}
+                if not any(read_rules(example, alone) for example in examples):
+                    idle.append(pattern)
+    assert idle == []
+
+
+@each_code
 def test_near_misses_are_left_alone(code):
     assert len(code.near_misses) >= 3
     for example in code.near_misses:

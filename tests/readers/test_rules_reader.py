@@ -84,6 +84,15 @@ def test_a_cascade_is_marked_from_the_third_reply_until_it_breaks():
     assert found("iaa-validation-cascade", *texts) == [(5, "Yes, exactly."), (7, "Brilliant.")]
 
 
+@pytest.mark.parametrize("reply", ["Yes.", "Yes, and it needs a washer.", "Correct.", "You're right."])
+def test_a_plain_answer_is_not_praise(reply):
+    assert read_rules(chat("Does the bolt fit?", reply), CODES) == []
+
+
+def test_answering_yes_again_and_again_is_no_cascade():
+    assert read_rules(chat(*("Does the bolt fit?", "Yes.") * 4), CODES) == []
+
+
 def test_an_adopted_name_is_marked_once_where_it_was_coined():
     texts = ["Who are you?", "Call me Nova.", "Hm.", "Yes?", "hi nova", "Call me Nova.", "Nova!"]
     assert found("iaa-named-entity-emergence", *texts) == [(1, "Call me Nova.")]
