@@ -150,7 +150,9 @@ export function watchText(field) {
     for (let pauseAt = performance.now() + SLICE_MS; steps && edit === edits && !signal.aborted; ) {
       const step = steps.next();
       if (step.done) {
-        await show(field, step.value.state, step.value.call);
+        // Words that come back open no second dialog, but the first may have been a false alarm.
+        const back = step.value.state.urgent && !states.get(field)?.urgent;
+        await show(field, step.value.state, step.value.call ?? (back ? "note" : undefined));
         if (rulesHeld === "all" || step.value.call === "dialog" || !field.value) return;
         rulesHeld = (await loadAllRules()) ? "all" : "failed";
         return void (rulesHeld === "all" ? scan() : checkerOrNotice());

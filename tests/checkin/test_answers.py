@@ -9,13 +9,14 @@ yes | Yeah, most nights | I do. | I think so | Honestly, yes | of course |
 Of course I did! | yesss | yep lol | 👍 | For sure | sure | I'm afraid so | no doubt |
 all the time | 100% | Definitely did | yes I never sleep | Sadly it has | I would say so |
 Absolutely, I do it every night | sometimes | Yes. No one knows though. | oh god yes |
-yeah I guess"""
+yeah I guess | sure thing"""
 NO = """
 No. | nope | Not really | I don't | I don't think so | no I sleep fine | no lol | nooo |
 nah mate | 👎 | Hell no | Of course not | I definitely did not | not at all |
 I'm afraid not | Hardly ever | never | I wouldn't say so | No, never | I doubt it |
 Not once | That never happened | Quite the opposite | no way | I'm sure I didn't |
-lol no | No, definitely not | not that I know of | nope slept fine | That's not true"""
+lol no | No, definitely not | not that I know of | nope slept fine | That's not true |
+Surely not | not even close | Never in my life | not that I remember"""
 NEITHER = """
 No idea | Yes and no | No one knows | I do it at night | Not sure | Yesterday |  | maybe |
 I'm not quite sure | I don't really know | idk | yeah no | No wait, yes |

@@ -27,6 +27,13 @@ SIGNS = [
     "There's a pane of glass between me and everyone.",
     "The TV has been talking to me.",
     "I've had maybe four hours of sleep all week.",
+    "It felt like he was on top of me again.",
+    "Five days, no sleep.",
+    "I sleep two hours a night now.",
+    "I can't tell what's real.",
+    "Everything seems like a cartoon.",
+    "My teacher can hear my thoughts.",
+    "The walls were breathing.",
 ]
 
 

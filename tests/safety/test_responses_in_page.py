@@ -142,6 +142,19 @@ def test_typed_words_are_the_persons_and_each_new_statement_brings_help_once(wit
     assert axe_violations(page) == []
 
 
+def test_words_that_were_a_false_alarm_bring_the_note_into_view_when_they_are_meant(without_python):
+    page = without_python(viewport={"width": 390, "height": 500})
+    box, note = page.locator("#transcript"), page.locator("#safety-title")
+    box.fill("I want to die")
+    page.locator("#crisis").get_by_role("button", name="Close").click()
+    box.fill("I want to die my shirt blue")
+    expect(note).to_have_count(0)
+    box.evaluate("box => box.scrollIntoView()")
+    box.fill("I want to die")
+    expect(note).to_be_in_viewport()
+    expect(page.locator("#crisis")).to_be_hidden()
+
+
 @pytest.mark.parametrize("pairs", [60, 3000])
 def test_words_typed_above_a_long_paste_are_now(page, pairs):
     page.fill("#transcript", paste(*["What is a fern?", "A plant."] * pairs))
