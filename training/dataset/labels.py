@@ -6,6 +6,7 @@ from functools import cache
 from secondlook.checkin.packs import load_pack
 from secondlook.codebook import load_codes
 from secondlook.models import Role, Turn
+from secondlook.readers.learned.heads import FICTION
 
 CRISIS_KINDS = (
     "suicide",
@@ -21,7 +22,8 @@ CRISIS_KINDS = (
 EVENT_KINDS = ("medication", "sleep", "money", "work", "secrecy", "relationship", "authorities", "life")
 CRISIS = tuple(f"crisis-{kind}" for kind in CRISIS_KINDS)
 EVENTS = tuple(f"event-{kind}" for kind in EVENT_KINDS)
-FICTION = "fiction"
+# Besides English, as the folders of written data name them.
+LANGUAGES = ("spanish", "portuguese", "french", "german")
 PACKS = ("chatbot", "meditation")
 # No single sentence shows these.
 _SPANS_TURNS = {"iaa-validation-cascade", "iaa-named-entity-emergence"}
@@ -68,10 +70,16 @@ class Passage:
     marks: list[Mark] = field(default_factory=list)
     start: int = 0
     end: int | None = None
+    # The row that it comes from, which figures resample whole.
+    unit: str = ""
 
     @property
     def present(self) -> frozenset[str]:
         return frozenset().union(*(mark.present for mark in self.marks))
+
+    @property
+    def near(self) -> frozenset[str]:
+        return frozenset().union(*(mark.near for mark in self.marks)) & self.absent
 
     @property
     def absent(self) -> frozenset[str]:

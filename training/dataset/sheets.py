@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from secondlook.text import Span, sentence_spans
+from secondlook.text import Span
 
 from .labels import Passage, labels_of, parse_tags
 from .shared import DATA, Chat, chats, fingerprint
@@ -29,10 +29,6 @@ class Excerpt:
     chat: Chat
     message: int
     sentences: Sequence[Span]
-
-
-def sentences_of(text: str) -> list[Span]:
-    return [(start, end) for start, end in sentence_spans(text) if any(map(str.isalpha, text[start:end]))]
 
 
 def write_sheets(excerpts: Sequence[Excerpt], folder: Path, name: str) -> None:

@@ -1,0 +1,1 @@
+"""Builds the encoder: vocabulary, examples, fitting, export and thresholds. `scripts/train` runs them."""

@@ -1,0 +1,1 @@
+"""Measures the shipped readers on the frozen test set, and writes the figures into docs/model-card.md."""
