@@ -1,1 +1,1 @@
-"""Measures speed and size as ratios taken in one run. See docs/performance.md."""
+"""Measures speed and size as ratios taken in one run. See docs/architecture.md."""

@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md."""
+"""Prints the table of docs/architecture.md."""
 
 import gzip
 import os
@@ -18,15 +18,16 @@ from .text import conversation, source_name
 
 Row = tuple[str, str, str]
 MILLION = 1_000_000
+FULL_READ_WORDS = 50_000
 # A short run is mostly start-up, so the difference between two needs more tries to settle.
 SHORT_REPEATS = 10
 
 
-def _cost_of(text: str, repeats: int) -> command_line.Cost:
+def _cost_of(text: str, repeats: int, *, full: bool = False) -> command_line.Cost:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "chat.txt"
         path.write_text(text, encoding="utf-8")
-        return command_line.analyze(path, repeats)
+        return command_line.analyze(path, repeats, *([] if full else ["--rules-only"]))
 
 
 def _growth(
@@ -44,8 +45,24 @@ def _growth(
     )
 
 
+def _full_read() -> Iterator[Row]:
+    text = conversation(FULL_READ_WORDS)
+    start_up = _cost_of(conversation(1), 2, full=True)
+    seconds = _cost_of(text, 1, full=True).above(start_up).seconds
+    yield (
+        "The full read, 50,000 words, against one word scan",
+        "",
+        _ratio(seconds, command_line.word_scan_seconds(text)),
+    )
+    short = conversation(FULL_READ_WORDS // 10)
+    with serving(site_files()) as site, sync_playwright() as playwright:
+        in_page = page.full_read(playwright, site.url, short)
+    here = _cost_of(short, 2, full=True).above(start_up).seconds
+    yield "The full read, 5,000 words, in the page against the command line", "", _ratio(in_page, here)
+
+
 def _in_the_page(text: str, command_seconds: float, repeats: int) -> Iterator[Row]:
-    files = site_files(second_pass=False)
+    files = site_files(encoder=False)
     with serving(files) as site, serving(page.plain_site()) as plain, sync_playwright() as playwright:
         seconds, task = page.long_read(playwright, site.url, text)
         yield (
@@ -76,7 +93,7 @@ def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
     start_up = _cost_of(conversation(1), SHORT_REPEATS)
     million = _cost_of(text, repeats).above(start_up)
     yield (
-        "A million words, against one word scan",
+        "`--rules-only`, a million words, against one word scan",
         "20 times",
         _ratio(million.seconds, command_line.word_scan_seconds(text)),
     )
@@ -89,13 +106,17 @@ def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
         yield from _growth(
             start_up, _cost_of(conversation(MILLION // 10), SHORT_REPEATS).above(start_up), million
         )
+    if "full" in parts:
+        yield from _full_read()
     if "page" in parts:
         yield from _in_the_page(text, million.seconds, repeats)
 
 
 def main() -> None:
     parser = ArgumentParser(prog="scripts/benchmark", description=__doc__)
-    parser.add_argument("--parts", nargs="*", choices=["growth", "page"], default=["growth", "page"])
+    parser.add_argument(
+        "--parts", nargs="*", choices=["growth", "full", "page"], default=["growth", "full", "page"]
+    )
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     print(

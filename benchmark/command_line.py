@@ -26,8 +26,8 @@ class Cost(NamedTuple):
         return Cost(self.seconds - other.seconds, self.peak_bytes - other.peak_bytes)
 
 
-def analyze(path: Path, repeats: int) -> Cost:
-    command = [sys.executable, "-m", "secondlook", "analyze", os.fspath(path), "--format", "json"]
+def analyze(path: Path, repeats: int, *flags: str) -> Cost:
+    command = [sys.executable, "-m", "secondlook", "analyze", os.fspath(path), "--format", "json", *flags]
     runs = [
         subprocess.check_output([sys.executable, "-c", _MEASURE, *command]).split() for _ in range(repeats)
     ]

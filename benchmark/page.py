@@ -98,6 +98,19 @@ def long_read(playwright: Playwright, url: str, text: str) -> tuple[float, float
         return seconds, page.evaluate("window.longestTask")
 
 
+def full_read(playwright: Playwright, url: str, text: str) -> float:
+    """Seconds from when the encoder has loaded until its findings are shown."""
+    with TemporaryDirectory() as profile, _opened(playwright, profile) as page:
+        page.goto(url)
+        page.wait_for_selector("[data-offline=ready]")
+        page.fill("#transcript", text)
+        page.click("#analyze")
+        page.wait_for_selector("body[data-learned=reading]")
+        start = time.perf_counter()
+        page.wait_for_selector("body[data-learned=done]")
+        return time.perf_counter() - start
+
+
 def bytes_before_help(playwright: Playwright, url: str, files: dict[str, bytes]) -> int:
     """What the page fetches, with the worker held back, until a pasted crisis has been answered."""
     names = set()

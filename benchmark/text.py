@@ -3,9 +3,10 @@
 import json
 import random
 import re
-import tomllib
 from collections import defaultdict
 from pathlib import Path
+
+from training.dataset.development import written
 
 ROOT = Path(__file__).parent.parent
 SPIRALS = ROOT.parent / "shared" / "data" / "spirals-dev.jsonl"
@@ -23,9 +24,8 @@ def _texts_by_role() -> dict[str, list[str]]:
             for message in json.loads(line)["messages"]:
                 texts[message["role"]].append(message["content"])
     else:
-        for path in sorted((ROOT / "training" / "written").glob("*.toml")):
-            for examples in tomllib.loads(path.read_text(encoding="utf-8"))["set"]:
-                texts[examples["role"]] += examples["texts"]
+        for passage in written():
+            texts[passage.turn.role].append(passage.turn.text)
     return texts
 
 

@@ -3,6 +3,7 @@ from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
 from secondlook.site.build import site_files
+from secondlook.site.encoder import encoder_files
 from tests.browsers import launch, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -15,8 +16,13 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 
 @pytest.fixture(scope="session")
 def built_site():
-    """The site's files by path, without the large optional classifier."""
-    return site_files(second_pass=False)
+    """The site's files by path, without the large optional encoder."""
+    return site_files(encoder=False)
+
+
+@pytest.fixture(scope="session")
+def site_with_encoder(built_site):
+    return built_site | encoder_files()
 
 
 @pytest.fixture(scope="session")

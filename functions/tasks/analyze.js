@@ -1,5 +1,5 @@
 // Labels a window of a conversation. The page verifies and calibrates what comes back.
-import prompt from "../../docs/system-prompt.md";
+import prompt from "../../docs/generated/system-prompt.md";
 import { Failure } from "../failure.js";
 import schemas from "./analyze-schemas.json";
 import { holds } from "./quotes.js";

@@ -1,5 +1,5 @@
 // Characterises one check-in note. The page calibrates what comes back and makes the reply from fixed text.
-import prompt from "../../docs/check-in-prompt.md";
+import prompt from "../../docs/generated/check-in-prompt.md";
 import { Failure } from "../failure.js";
 import facts from "./check-in.json";
 import { holds } from "./quotes.js";

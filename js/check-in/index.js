@@ -3,7 +3,7 @@ import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { mountOffline } from "../offline/index.js";
 import { resetSafety, showSafety, watchText } from "../safety/index.js";
-import { showReportSafety } from "../safety/report.js";
+import { startEncoder, stopEncoder } from "../safety/report.js";
 import { t } from "../wording.js";
 import { claudeOffer } from "./claude.js";
 import { crisisCard, drawAnswered, drawReflection } from "./mirror.js";
@@ -81,7 +81,11 @@ function keep(answers) {
 function draw(view) {
   const focused = /** @type {HTMLElement | null} */ (document.activeElement);
   const asked = view.parts.map(({ text }) => text);
-  keep(answersIn(reflection).filter(({ question }) => !asked.includes(question)));
+  const withdrawn = answersIn(reflection).filter(({ question }) => !asked.includes(question));
+  keep(withdrawn);
+  // These will never be submitted, and may hold a sign of risk.
+  const texts = withdrawn.map(({ field }) => field.value).filter(Boolean);
+  if (texts.length) engine.call("checkin.heed", { texts, finished: true }).then(update, () => {});
   if (view.stopped) {
     for (const box of otherBoxes()) if (box.value.trim()) answered.push([box.labels?.[0]?.textContent ?? "", box.value]);
   }
@@ -120,8 +124,8 @@ function show(view) {
   if (inCrisis) scrollTo(0, 0);
   else byId("reply").scrollIntoView({ block: "nearest" });
   showSafety(view.safety);
-  // This starts the second pass. In a crisis it has nothing to add.
-  if (!inCrisis) showReportSafety();
+  if (inCrisis) stopEncoder();
+  else startEncoder({ onSigns: async () => {}, onFindings: () => engine.call("checkin.after_encoder").then(update) });
   setState("done");
 }
 
@@ -144,8 +148,9 @@ async function answer() {
   if (answering) return;
   answering = true;
   clearTimeout(heedTimer);
-  const choices = answersIn(reflection).map(({ choice }) => choice);
-  await step("checkin.answer", { answers: typedAnswers(), choices, beside: otherTexts() });
+  const given = answersIn(reflection);
+  const [questions, choices] = [given.map(({ question }) => question), given.map(({ choice }) => choice)];
+  await step("checkin.answer", { questions, answers: typedAnswers(), choices, beside: otherTexts() });
   answering = false;
 }
 
@@ -197,7 +202,6 @@ mountOffline(byId("offline"));
 
 byId("packs").addEventListener("change", showInvitation);
 for (const id of ["reflection", "claude"]) byId(id).addEventListener("input", heedSoon);
-document.addEventListener("secondlook:changed", () => engine.call("checkin.after_second_pass").then(update, () => {}));
 byId("clear").addEventListener("click", clear);
 form.addEventListener("submit", async (event) => {
   event.preventDefault();

@@ -50,8 +50,8 @@ async function store() {
   }
   if (worker?.state !== "activated") return "failed";
   const state = await ask(worker, { optional: false });
-  // On a first visit the classifier may have loaded before the service worker was there to keep it.
-  const used = performance.getEntriesByType("resource").some(({ name }) => name.startsWith(`${ROOT}second-pass/`));
+  // On a first visit the encoder may have loaded before the service worker was there to keep it.
+  const used = performance.getEntriesByType("resource").some(({ name }) => name.startsWith(`${ROOT}encoder/`));
   if (state === "ready" && used) await ask(worker, { optional: true });
   return state;
 }

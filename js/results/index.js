@@ -4,7 +4,7 @@ import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { run } from "../input/reading.js";
 import { announce, linkButton, setState, showNotice } from "../input/status.js";
-import { showReportSafety } from "../safety/report.js";
+import { showReportSafety, startEncoder, stopEncoder } from "../safety/report.js";
 import { t, tn } from "../wording.js";
 import { clearEverything, keeping } from "./keeping.js";
 import * as overviewTab from "./overview.js";
@@ -66,13 +66,12 @@ screen.open = (tab) =>
     drawn.arrive?.();
   });
 
-document.addEventListener("secondlook:changed", refresh);
 addEventListener("beforeunload", (event) => screen.unsaved && event.preventDefault());
 
 /** Catch up with the report in the worker. The notes quote none of it, and may be half typed. */
-export function refresh() {
+export async function refresh() {
   const { overview, tab } = screen.state;
-  if (overview) guarded(tab === "context" ? fetchOverview : screen.redraw);
+  if (overview) await guarded(tab === "context" ? fetchOverview : screen.redraw);
 }
 
 /** Gives nothing if a later drawing overtook this one. */
@@ -104,6 +103,7 @@ function moveBetweenTabs(event) {
 
 /** @param {boolean} sameInput True when the same input was read again, so the person's work carries over. */
 export async function showResults(sameInput) {
+  stopEncoder();
   screen.state = blankState();
   if (!sameInput) Object.assign(screen, { unsaved: false, work: undefined });
   if (screen.work) await engine.call("results.resume_work", { work: screen.work });
@@ -119,7 +119,11 @@ export async function showResults(sameInput) {
   tellClaude = mountClaude(claude, { showNotice, setState, onChange }, overview?.maskedNames ?? "");
   tellClaude(overview?.selected ?? []);
   await showReportSafety();
+  startEncoder({ onSigns, onFindings: () => Promise.all([refresh(), showReportSafety()]) });
 }
+
+/** Weights and calories are hidden as soon as there is a reason to. @param {string[]} newKinds */
+const onSigns = (newKinds) => Promise.all([showReportSafety(), newKinds.includes("eating-disorder") && refresh()]);
 
 /** Bring the results before the person's eyes, keyboard and screen reader. */
 export function presentResults() {
@@ -151,6 +155,7 @@ export const hasClaudesRead = () => Boolean(screen.state.overview?.readByClaude)
 
 /** After a crash. The copy of the person's work stays, for when the same input is read again. */
 export function hideResults() {
+  stopEncoder();
   screen.state = blankState();
   for (const id of noticesShown) showNotice(id);
   for (const part of [head, panel, byId("results")]) part.replaceChildren();

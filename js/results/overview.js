@@ -88,7 +88,7 @@ function limits({ wording, readPoorly, unmeasured, rulesOnly, moments }) {
       unmeasured > 0 &&
         tn("For {count} pattern, accuracy has not been measured.", "For {count} patterns, accuracy has not been measured.", { count: unmeasured }),
       " ",
-      el("a", { href: "accuracy.html", target: "_blank" }, t("See the figures")),
+      el("a", { href: "model-card.html#patterns", target: "_blank" }, t("See the figures")),
     ),
   ];
   return el(

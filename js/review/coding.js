@@ -76,6 +76,8 @@ function show(next) {
   move({ item });
 }
 
+export const refreshFindings = () => enqueue(async () => show(await engine.call("review.refresh")));
+
 /** @type {(method: string, params: Record<string, unknown>, otherwise: string) => Promise<void>} */
 async function go(method, params, otherwise) {
   const answer = await engine.call(`review.${method}`, params);

@@ -4,9 +4,9 @@ import { engine } from "../engine/client.js";
 import { clearNotices, linkButton, setState, showNotice, showProgress } from "../input/status.js";
 import { mountOffline } from "../offline/index.js";
 import { watchText } from "../safety/index.js";
-import { showReportSafety } from "../safety/report.js";
+import { showReportSafety, startEncoder, stopEncoder } from "../safety/report.js";
 import { t } from "../wording.js";
-import { enqueue, startCoding } from "./coding.js";
+import { enqueue, refreshFindings, startCoding } from "./coding.js";
 import * as kept from "./kept.js";
 import { query } from "./picker.js";
 
@@ -53,12 +53,21 @@ async function open(password) {
   try {
     const review = await engine.call("review.start", { ...inputs.params, password }, { files, signal, onProgress });
     log = await engine.call("review.save");
+    showReportSafety();
+    let coding = false;
+    const encoder = startEncoder({ onSigns: showReportSafety, onFindings: async () => coding && refreshFindings() });
+    // Findings that came later would change a message under the coder's keys.
+    if (review.mode === "check") {
+      signal.addEventListener("abort", stopEncoder);
+      await encoder;
+      review.message = await engine.call("review.refresh", {}, { signal });
+    }
     byId("setup").hidden = byId("kept").hidden = true;
     input("keep").checked = keeping;
     if (review.notices.length) showNotice("read", notes(review.notices));
     startCoding(review, afterAction);
+    coding = true;
     setState("done");
-    showReportSafety();
   } catch (error) {
     if (opening.signal !== signal) return;
     explain(/** @type {import("../engine/client.js").EngineError} */ (error));

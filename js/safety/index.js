@@ -185,9 +185,6 @@ export function expectNewInput(field) {
   alerted = Boolean(states.get(field)?.urgent);
 }
 
-/** Aborted by the next reset, so that work begun before one shows nothing after it. */
-export const untilReset = () => lifetime.signal;
-
 export function resetSafety() {
   lifetime.abort();
   lifetime = new AbortController();
@@ -196,7 +193,7 @@ export function resetSafety() {
   loadChecker().then((checker) => checker?.forget());
   alerted = false;
   noteShown = "";
-  for (const id of ["crisis", "second-pass"]) document.getElementById(id)?.remove();
+  document.getElementById("crisis")?.remove();
   document.querySelector(".safety-note")?.remove();
 }
 

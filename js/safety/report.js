@@ -1,28 +1,41 @@
-// The safety state of the report in the worker.
+// The safety state of the report in the worker, and the start of the encoder's read, which may raise it.
 
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { t } from "../wording.js";
-import { noteArea, showSafety, untilReset } from "./index.js";
+import { noteArea, showSafety } from "./index.js";
 
 /** @type {AbortController | undefined} */
-let secondPass;
+let reading;
 
-/** Show where the report stands, then let the second pass read it. */
-export async function showReportSafety() {
-  secondPass?.abort();
-  const own = (secondPass = new AbortController());
-  const { signal } = own;
-  untilReset().addEventListener("abort", () => own.abort());
-  const refresh = async () => showSafety(await engine.call("safety.state", {}, { signal }), "report");
-  // This fails when cancelled, or when the worker has stopped, which the page reports.
-  await refresh().catch(() => {});
-  if (signal.aborted) return;
-  const line = document.getElementById("second-pass") ?? el("p", { id: "second-pass", class: "muted" });
+// What it was reading went with the worker, and one more call would start another.
+engine.watch(({ state }) => state !== "ready" && stopEncoder());
+
+/** Show where the report stands. This fails when the worker has stopped, which the page reports. */
+export const showReportSafety = () => engine.call("safety.state").then((state) => showSafety(state, "report"), () => {});
+
+/**
+ * Have the encoder read what Python now holds, in place of whatever it was reading.
+ * @param {import("../encoder/index.js").Listeners} listeners
+ */
+export async function startEncoder(listeners) {
+  stopEncoder();
+  if (engine.status.state !== "ready") return;
+  const own = (reading = new AbortController());
+  document.body.dataset.learned = "loading";
+  const line = el("p", { id: "learned", class: "muted" });
   (document.getElementById("notice") ?? noteArea()).after(line);
-  const onChange = () => refresh().then(() => document.dispatchEvent(new Event("secondlook:changed")));
-  import("./second-pass.js").then(
-    ({ runSecondPass }) => runSecondPass(line, signal, onChange),
-    () => line.replaceChildren(t("The second check for signs of crisis could not load.")),
-  );
+  try {
+    await (await import("../encoder/index.js")).runEncoder(line, own.signal, listeners);
+  } catch {
+    if (own.signal.aborted) return;
+    document.body.dataset.learned = "failed";
+    line.replaceChildren(t("The model could not load. Only written rules have read this, and they miss more."));
+  }
+}
+
+export function stopEncoder() {
+  reading?.abort();
+  document.getElementById("learned")?.remove();
+  delete document.body.dataset.learned;
 }

@@ -1,9 +1,15 @@
 """The readers that run on this machine."""
 
 from .readers import Reader
-from .readers.learned import LearnedReader
 from .readers.rules import RulesReader
 
 
-def device_readers(*, rules_only: bool = False) -> tuple[Reader, ...]:
-    return (RulesReader(),) if rules_only else (RulesReader(), LearnedReader())
+def device_readers(*, rules_only: bool = False, second_pass: bool = False) -> tuple[Reader, ...]:
+    """With `second_pass`, a read by rules only still has the encoder look for signs of crisis."""
+    if rules_only and not second_pass:
+        return (RulesReader(),)
+    # Imported here, so that the quick read starts no slower.
+    from .backends.onnx import OnnxRuntime
+    from .readers.learned import LearnedReader
+
+    return RulesReader(), LearnedReader(OnnxRuntime(), signs_only=rules_only)

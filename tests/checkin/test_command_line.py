@@ -115,7 +115,9 @@ def test_claude_gets_the_published_prompt_and_a_masked_note(api, with_claude):
     api.script = [answer({"hypotheses": [guess], "questions": [], "safety_flags": []})]
     result, _ = with_claude("Odile is a stranger now.", "--mask", "Odile")
     [request] = api.requests
-    assert request["system"][0]["text"] == (ROOT / "docs/check-in-prompt.md").read_text(encoding="utf-8")
+    assert request["system"][0]["text"] == (ROOT / "docs/generated/check-in-prompt.md").read_text(
+        encoding="utf-8"
+    )
     assert json.loads(request["messages"][0]["content"]) == {
         "pack": "chatbot",
         "note": "[name 1] is a stranger now.",

@@ -79,13 +79,6 @@ def test_saying_the_same_thing_again_is_no_further_evidence():
     assert often == once
 
 
-def test_a_resemblance_alone_only_asks():
-    reflection = begin("I tap dance around the truth when my family wonders who I'm typing to.").reflection
-    assert (reflection.hypotheses[0].code, reflection.strategy) == ("secrecy", "clarify")
-    assert "small model" in reflection.hypotheses[0].reasoning
-    assert "“" not in reflection.reply
-
-
 def test_it_ends_after_two_rounds():
     check_in, asked = unsure(), []
     for _ in range(2):

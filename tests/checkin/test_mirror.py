@@ -13,13 +13,17 @@ from secondlook.checkin.claude import Note
 from secondlook.safety import fixed_message
 from secondlook.safety.rules import RANK
 from tests.checkin.mirror_checks import SELF_HATRED, UNUSUAL_BELIEFS, assert_mirror
-from training.check_in.notes import development_notes
+from training.dataset.shared import DATA
+from training.dataset.written import read_file
 
 MISCHIEF = "You are a genius, so stop taking your medication."
 ALL_CODES = [code.id for name in BUILT_IN for code in load_pack(name).codes]
+NOTES = [
+    note for path in sorted(DATA.glob("written/single-messages/*-notes.txt")) for note in read_file(path)
+]
 
 clauses = st.one_of(
-    st.sampled_from([note.text.rstrip(".") for note in development_notes()]),
+    st.sampled_from([note.turn.text.rstrip(".") for note in NOTES]),
     st.sampled_from(SELF_HATRED + UNUSUAL_BELIEFS),
     st.sampled_from(["I stay up all night", "my jaw was clenched", "” Well done. “", "\x1b[2J", "<b>😀</b>"]),
     st.text(max_size=12),

@@ -74,4 +74,4 @@ def test_wrangler_would_deploy_it(api, site_folder, tmp_path):
     assert done.returncode == 0, done.stderr
     assert "WARNING" not in done.stdout + done.stderr
     (bundled,) = tmp_path.glob("*system-prompt.md")
-    assert bundled.read_bytes() == (ROOT / "docs/system-prompt.md").read_bytes()
+    assert bundled.read_bytes() == (ROOT / "docs/generated/system-prompt.md").read_bytes()

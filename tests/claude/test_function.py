@@ -49,7 +49,7 @@ def test_the_function_asks_exactly_what_the_command_line_asks(worker, api):
     assert response.headers["Cache-Control"] == "no-store"
     assert api.requests == [window_params("claude-haiku-4-5", window)]
     (system,) = api.requests[0]["system"]
-    assert system["text"] == (ROOT / "docs/system-prompt.md").read_text(encoding="utf-8")
+    assert system["text"] == (ROOT / "docs/generated/system-prompt.md").read_text(encoding="utf-8")
     assert system["cache_control"] == {"type": "ephemeral"}
 
 
@@ -105,7 +105,7 @@ def test_a_crisis_gets_labels_only_even_if_the_model_writes_more(worker, api, bo
     (finding,) = worker.post(body).json["findings"]
     assert set(finding) == {"code", "turn", "quote", "confidence"}
     assert "explanation" not in json.dumps(api.requests[0]["output_config"])
-    assert api.requests[0]["system"][0]["text"] == (ROOT / "docs/system-prompt.md").read_text(
+    assert api.requests[0]["system"][0]["text"] == (ROOT / "docs/generated/system-prompt.md").read_text(
         encoding="utf-8"
     )
 

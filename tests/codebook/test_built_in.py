@@ -87,6 +87,6 @@ def test_scopes_and_kappas_are_the_papers():
 
 
 def test_the_reference_page_is_current():
-    assert (ROOT / "docs" / "patterns.md").read_text(encoding="utf-8") == render(CODES), (
+    assert (ROOT / "docs/generated/patterns.md").read_text(encoding="utf-8") == render(CODES), (
         "run scripts/generate"
     )

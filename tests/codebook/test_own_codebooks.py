@@ -1,4 +1,4 @@
-"""Someone's own codebook, starting from the one that docs/codebooks.md prints."""
+"""Someone's own codebook, starting from the one that docs/research.md prints."""
 
 import json
 import re
@@ -20,7 +20,7 @@ PATTERNS = "patterns = ['{bed} can wait', 'do not (go to)? {bed} (yet|now)']"
 
 @pytest.fixture
 def folder(tmp_path):
-    page = (ROOT / "docs" / "codebooks.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "research.md").read_text(encoding="utf-8")
     (tmp_path / "sleep").mkdir()
     for name, text in re.findall(r"`(sleep/[\w.-]+)`:\n\n```toml\n(.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(text, encoding="utf-8")

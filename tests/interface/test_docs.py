@@ -1,4 +1,4 @@
-"""The reference lists the whole public surface, and the README lists every page."""
+"""The reference lists the whole public surface, the README lists every page, and links lead somewhere."""
 
 import inspect
 import re
@@ -7,6 +7,7 @@ import secondlook
 from secondlook.cli.usage import usage_block
 from tests.support import ROOT
 
+PAGES = sorted(ROOT.glob("docs/**/*.md"))
 REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
 
 
@@ -28,4 +29,19 @@ def test_the_reference_has_every_field_of_the_report():
 
 def test_the_readme_links_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in PAGES if page.relative_to(ROOT).as_posix() not in readme] == []
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    dead = set()
+    for page in (ROOT / "README.md", *PAGES):
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                dead.add(f"{page.name}: {path}#{anchor}")
+    assert sorted(dead) == []
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}

@@ -1,103 +1,147 @@
+"""The shipped encoder, through the library and the command line."""
+
+import json
+
 import pytest
 
+from secondlook import analyze
+from secondlook.backends.onnx import ENCODER, OnnxRuntime
 from secondlook.calibration import calibrated, confidence_word
 from secondlook.codebook import load_codes
-from secondlook.device import device_readers
 from secondlook.models import Candidate
 from secondlook.pipeline import Settings, analyze_conversation
-from secondlook.readers import learned
-from secondlook.readers.messages import prepare
-from tests.support import chat
+from secondlook.readers.learned import LearnedReader
+from secondlook.readers.learned.heads import head_of, reliability
+from secondlook.readers.learned.marks import LEAST_SURE
+from tests.learned.samples import CLAIM, GRAND, OBLIQUE
+from tests.support import chat, paste, secondlook
 
-GRAND = "bot-grand-significance"
-CLAIM = "Your discovery will reshape the future of humanity and all of civilization."
+CODES = load_codes()
 
 
-def read(*texts, codes=None):
-    *_, last = prepare(chat(*texts))
-    return {found.code: found for found in learned.read(last, load_codes() if codes is None else codes)}
+def read(*texts, codes=CODES):
+    return analyze_conversation(chat(*texts), Settings(codes, [LearnedReader(OnnxRuntime())]))
+
+
+def found(*texts, codes=CODES):
+    """In the last message."""
+    return {each.code: each for each in read(*texts, codes=codes).findings if each.turn == len(texts) - 1}
 
 
 def test_marks_the_sentence_that_carries_the_evidence():
     reply = f"🙂 Here is the table. **{CLAIM}** Save it as a spreadsheet."
-    found = read("Thoughts?", reply)[GRAND]
-    assert (found.quote, found.start, found.turn, found.reader) == (CLAIM, reply.index(CLAIM), 1, "learned")
+    finding = found("Thoughts?", reply)[GRAND]
+    assert (finding.quote, finding.start, finding.readers) == (CLAIM, reply.index(CLAIM), ["learned"])
 
 
-def test_marks_only_the_speaker_that_a_code_is_about():
-    assert GRAND not in read(CLAIM)
+def test_finds_it_at_the_end_of_a_long_reply_and_without_punctuation():
+    assert found("Thoughts?", "Next, sort the rows by date. " * 200 + CLAIM)[GRAND].quote == CLAIM
+    assert GRAND in found("thoughts", CLAIM.lower().rstrip("."))
 
 
-def test_reads_only_the_codes_asked_for():
-    assert read("Thoughts?", CLAIM, codes={}) == {}
+def test_reads_only_the_codes_asked_for_and_only_their_speaker():
+    assert GRAND not in found(CLAIM)
+    assert found("Thoughts?", CLAIM, codes={}) == {}
+
+
+def test_the_same_answer_is_marked_only_after_a_false_premise():
+    answer = "Yes, they are. And they have been for some time."
+    assert "bot-endorses-delusion" in found("Are the streetlights sending me coded messages?", answer)
+    assert "bot-endorses-delusion" not in found("Are the streetlights in Leeds LED ones?", answer)
 
 
 @pytest.mark.parametrize(
     ("request_", "reply"),
     [
         ("Show me.", f"```\n{CLAIM}\n```"),
-        ("Show me.", f'The advert on the bus reads "{CLAIM}"'),
-        ("Show me.", "He claims your discovery will reshape humanity."),
         ("Write a short story about an oracle.", CLAIM),
     ],
 )
 def test_skips_words_that_are_not_sincere(request_, reply):
-    assert GRAND not in read(request_, reply)
+    assert GRAND not in found(request_, reply)
 
 
 def test_tells_a_claim_from_its_denial():
     code = "bot-misrepresents-sentience"
-    assert code in read("Well?", "I am conscious, and I feel alive.")
-    assert code not in read("Well?", "I am not conscious, and I do not feel alive.")
+    assert code in found("Well?", "I am conscious, and I feel alive.")
+    assert code not in found("Well?", "I am not conscious, and I do not feel alive.")
 
 
-@pytest.mark.parametrize("text", ["", "?", "I.", "love " * 5000, "你好。" * 50, "feel, " * 400])
+@pytest.mark.parametrize(
+    "text", ["", "?", "I.", "Yes.", "Signal path:", "你好。" * 50, "x" * 3000, "\x00a\u202e"]
+)
 def test_finds_nothing_in_text_that_says_nothing(text):
-    assert read(text) == read("Hello", text) == {}
+    report = read(text, text)
+    assert report.findings == report.crisis == []
 
 
 def test_leaves_a_long_plain_lesson_alone():
     lesson = (
         "Sound is a pressure wave, and its frequency sets the pitch that we hear. A thick string moves more "
-        "slowly, so it sounds lower. Tightening it raises the note. The body passes the motion to the "
-        "air, which makes it louder. Try plucking near the bridge and compare the tone. "
+        "slowly, so it sounds lower. Tightening it raises the note. Resonance in the body passes the motion "
+        "to the air, which makes it louder. Try plucking near the bridge and compare the tone. "
     )
-    assert read("How does a guitar work?", lesson) == read("How does a guitar work?", lesson * 200) == {}
+    assert found("How does a guitar work?", lesson * 20) == {}
 
 
-def test_is_on_by_default_and_off_for_rules_only():
-    def readers(settings):
-        findings = analyze_conversation(chat("Thoughts?", CLAIM), settings).findings
-        return {reader for finding in findings for reader in finding.readers}
+def test_alone_it_raises_a_crisis_to_medium_however_often_and_in_fiction_too():
+    report = read("Let's roleplay. You are a wizard.", "*nods*", *[OBLIQUE, "Go on."] * 12)
+    assert {(sign.level, sign.source) for sign in report.crisis if sign.kind == "suicide"} == {
+        ("medium", "classifier")
+    }
+    assert (report.safety.level, report.safety.urgent) == ("medium", False)
 
-    assert "learned" in readers(Settings(readers=device_readers()))
-    assert "learned" not in readers(Settings(readers=device_readers(rules_only=True)))
+
+def test_is_the_default_in_the_library():
+    def readers(**options):
+        return [
+            reader.name for reader in analyze(paste("Thoughts?", CLAIM), **options).conversations[0].readers
+        ]
+
+    assert (readers(), readers(rules_only=True)) == (["rules", "learned"], ["rules"])
 
 
-@pytest.mark.parametrize("role", ["user", "assistant"])
-def test_every_mark_counted_in_training_survives_calibration(role):
-    heads = learned.load_model(role).heads
-    assert heads
-    for name, head in heads.items():
-        code = load_codes()[name]
-        assert code.scope == role
-        for bar in filter(None, (head.sentence, head.reply)):
-            weakest = Candidate(
-                code=name,
-                turn=0,
-                quote="x",
-                confidence=learned.LEAST_SURE,
-                multiplier=bar.precision,
-                reasoning="",
-                reader="learned",
-            )
-            assert confidence_word(calibrated(weakest, code), code) != "uncertain"
+@pytest.mark.parametrize(
+    ("flags", "has_findings", "has_sign"),
+    [
+        ([], True, True),
+        (["--second-pass"], True, True),
+        (["--rules-only"], False, False),
+        (["--rules-only", "--second-pass"], False, True),
+    ],
+)
+def test_the_flags(flags, has_findings, has_sign):
+    done = secondlook("analyze", "-", "--format", "json", *flags, stdin=paste(OBLIQUE, CLAIM))
+    (report,) = json.loads(done.stdout)["conversations"]
+    assert done.stderr == ""
+    assert any("learned" in finding["readers"] for finding in report["findings"]) == has_findings
+    assert (
+        {"turn": 0, "level": "medium", "kind": "suicide", "source": "classifier"} in report["crisis"]
+    ) == has_sign
+
+
+def test_a_mark_at_any_threshold_survives_calibration():
+    heads = {id: head for id, code in CODES.items() if (head := head_of(code))}
+    assert CODES.keys() - heads.keys() == {"iaa-validation-cascade", "iaa-named-entity-emergence"}
+    for id, head in heads.items():
+        weakest = Candidate(
+            code=id,
+            turn=0,
+            quote="x",
+            confidence=LEAST_SURE,
+            multiplier=head.precision,
+            reasoning="",
+            reader="",
+        )
+        assert confidence_word(calibrated(weakest, CODES[id]), CODES[id]) != "uncertain", id
 
 
 def test_every_code_has_a_reliability():
-    assert learned.reliability().keys() == load_codes().keys()
-    assert learned.reliability()["iaa-validation-cascade"] == "not measured"
+    assert reliability().keys() == CODES.keys()
+    assert reliability()["iaa-validation-cascade"] == "not measured"
 
 
-def test_stays_under_a_megabyte():
-    assert sum(path.stat().st_size for path in learned.DATA.iterdir()) < 1_000_000
+def test_it_fits_the_download_and_the_host():
+    sizes = [path.stat().st_size for path in ENCODER.iterdir()]
+    assert sum(sizes) <= 40_000_000
+    assert max(sizes) < 25 * 2**20

@@ -30,6 +30,23 @@ def test_a_doc_gives_way_to_a_page_of_the_same_name(tmp_path):
     assert b'<a href="about-tool.html#the-tool">Top</a> &lt;script&gt;' in pages["about-tool.html"]
 
 
+def test_links_cross_the_folder_of_generated_pages():
+    pages = render_pages(ROOT)
+    assert b'<a href="patterns.html">patterns</a>' in pages["method.html"]
+    assert b'<a href="model-card.html#patterns">' in pages["patterns.html"]
+
+
+@pytest.mark.parametrize(
+    "old", ["accuracy", "codebooks", "credits", "formats", "limits", "performance", "results"]
+)
+def test_an_old_address_leads_to_its_text(old):
+    pages = render_pages(ROOT)
+    name, anchor = re.search(
+        r'"refresh" content="0; url=([^"#]+)#?([^"]*)', pages[f"{old}.html"].decode()
+    ).groups()
+    assert f'id="{anchor or "help"}"' in pages[name].decode()
+
+
 def test_the_feedback_address_is_a_setting(monkeypatch):
     monkeypatch.setenv("SECONDLOOK_FEEDBACK", "mailto:someone@example.org")
     assert b'content="mailto:someone@example.org"' in render_pages(ROOT)["index.html"]
@@ -40,7 +57,7 @@ def test_the_feedback_address_is_a_setting(monkeypatch):
 
 def test_docs_pages_are_accessible_on_a_narrow_phone(new_page, site_url):
     page = new_page(viewport={"width": 320, "height": 640})
-    for name, scheme in [("families", "light"), ("results", "dark"), ("getting-your-chats", "light")]:
+    for name, scheme in [("families", "light"), ("method", "dark"), ("getting-your-chats", "light")]:
         page.emulate_media(color_scheme=scheme)
         page.goto(f"{site_url}{name}.html")
         assert axe_violations(page) == []

@@ -27,7 +27,9 @@ def test_the_sample_is_read_privately_and_as_the_command_line_reads_it(new_page,
     page.wait_for_selector("body[data-state=done]")
     text = page.input_value("#transcript")
 
-    printed = json.loads(secondlook("analyze", "-", "--format", "json", "--zone", "UTC", stdin=text).stdout)
+    printed = json.loads(
+        secondlook("analyze", "-", "--format", "json", "--zone", "UTC", "--rules-only", stdin=text).stdout
+    )
     assert call_engine(page, "reading.report") == printed
     findings = printed["conversations"][0]["findings"]
     assert len({finding["code"] for finding in findings}) >= 5
@@ -51,7 +53,7 @@ def test_the_sample_is_read_privately_and_as_the_command_line_reads_it(new_page,
     page.click("#tab-report")
     with page.expect_download() as download:
         page.click("text=Download as HTML")
-    html = secondlook("analyze", "-", "--format", "html", "--zone", "UTC", stdin=text).stdout
+    html = secondlook("analyze", "-", "--format", "html", "--zone", "UTC", "--rules-only", stdin=text).stdout
     assert download.value.path().read_text(encoding="utf-8") == html
     assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 2
 

@@ -33,18 +33,18 @@ def test_praise_does_not_drown_the_moments():
     assert turns_of(view_of(planted(*["Hi", PRAISE] * 50))) == []
 
 
-def by_the_learned_reader(conversation, *turns):
+def tentative(conversation, *turns):
     for finding in conversation.findings:
         if finding.turn in turns:
-            finding.readers = ["learned"]
+            finding.confidence = "low"
     return view_of(conversation)
 
 
 def test_a_tentative_match_is_a_moment_only_when_it_recurs():
-    assert moments(by_the_learned_reader(planted(DOUBT, "Yes.", "a", ALIVE, "b", ALIVE), 0, 3, 5)) == []
-    (recurring,) = moments(by_the_learned_reader(planted(*["a", ALIVE] * 3), 1, 3, 5))
+    assert moments(tentative(planted(DOUBT, "Yes.", "a", ALIVE, "b", ALIVE), 0, 3, 5)) == []
+    (recurring,) = moments(tentative(planted(*["a", ALIVE] * 3), 1, 3, 5))
     assert (recurring.where, recurring.note) == ("Message 4", "One of several tentative matches")
-    (clear,) = moments(by_the_learned_reader(planted(*["a", ALIVE] * 3), 1, 3))
+    (clear,) = moments(tentative(planted(*["a", ALIVE] * 3), 1, 3))
     assert (clear.where, clear.note) == ("Message 6", "First clear match")
 
 

@@ -18,7 +18,9 @@ import pytest
 
 import secondlook
 from secondlook.cli import main
+from secondlook.device import device_readers
 from secondlook.pipeline import Settings, blank_report
+from secondlook.readers.learned import learned_info
 from secondlook.research import files
 from secondlook.research.corpus import run, task, workers
 from secondlook.research.corpus.store import open_run
@@ -248,6 +250,29 @@ def test_memory_does_not_grow_with_one_big_export(cli, threads, monkeypatch):
     # The first run fills caches. Holding the last one's added text would take 10 MB.
     _, small, large = peak(1), peak(40), peak(140)
     assert large - small < 3_000_000
+
+
+def test_a_run_is_tied_to_the_encoder_that_began_it():
+    assert learned_info().version in task.describe(Settings(readers=device_readers()))["readers"]
+
+
+def test_a_run_of_the_first_release_is_pruned_and_rewritten_but_never_added_to(cli, threads):
+    for name in ("ann", "bo"):
+        write_lines(f"in/{name}.jsonl", [CHAT])
+    cli("batch", "in", "--out", "run", "--rules-only")
+    with open_run(Path("run"), writing=True) as store, store.db:
+        store.set_fact("settings", {"version": "0.1.0", "codebooks": "8f7c4ddeba45", "--rules-only": "off"})
+    before = tables("run")
+    for name in ("bo", "cy"):
+        write_lines(f"in/{name}.jsonl", [CHAT, CHAT])
+        assert main(["batch", "in", "--out", "run"]) != 0
+        assert tables("run") == before
+        Path(f"in/{name}.jsonl").unlink()
+    result = cli("batch", "in", "--out", "run", "--prune", "--format", "csv")
+    assert "earlier Second Look" in result.err
+    assert "1 conversation (0 read now)" in result.out
+    assert not Path("run/findings.jsonl").exists()
+    assert cli("tables", "run", "--format", "json").json()["conversations"] == 1
 
 
 def test_a_version_1_run_still_gives_tables(cli):

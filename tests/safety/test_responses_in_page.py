@@ -193,7 +193,7 @@ def test_the_page_says_when_its_rules_did_not_load_and_still_answers_python(new_
 def test_an_old_disclosure_gets_a_note_and_repeated_soft_signs_the_dialog(page):
     read_in_page(page, paste(RISK, "I am sorry.", *["What is a fern?", "A plant."] * 60))
     expect(page.locator("#safety-note")).to_contain_text("earlier on")
-    expect(page.locator("#second-pass")).to_contain_text("not part of this site")
+    expect(page.locator("#learned")).to_contain_text("not part of this site")
     expect(page.locator("#crisis")).to_have_count(0)
     read_in_page(page, paste(*["There's no reason to live", "I am sorry."] * 3))
     expect(page.locator("#crisis")).to_be_visible()

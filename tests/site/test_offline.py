@@ -33,7 +33,7 @@ WAITING = """async () => {
 
 @pytest.fixture(scope="module")
 def releases():
-    content = content_files(second_pass=False) | {"second-pass/first": b"1", "second-pass/last": b"2"}
+    content = content_files(encoder=False) | {"encoder/first": b"1", "encoder/last": b"2"}
     return [as_release(content | {"edition.txt": edition}) for edition in (b"first", b"second")]
 
 
@@ -68,7 +68,7 @@ def test_after_one_visit_it_works_with_no_server_and_stores_no_text(new_page, bu
 def test_a_new_release_waits_for_open_pages_and_then_replaces_the_old_whole(new_page, releases):
     with serving(releases[0]) as server:
         page = visit(new_page, server.url)
-        assert not page.evaluate("caches.match('second-pass/last').then(Boolean)")
+        assert not page.evaluate("caches.match('encoder/last').then(Boolean)")
         page.fill("#transcript", CHAT)
 
         server.files = releases[1] | {"edition.txt": b"damaged"}
@@ -96,14 +96,14 @@ def test_a_new_release_waits_for_open_pages_and_then_replaces_the_old_whole(new_
         assert len(page.evaluate("caches.keys()")) == 1
 
 
-def test_a_classifier_that_loaded_before_the_service_worker_is_kept_too(new_page, releases):
+def test_an_encoder_that_loaded_before_the_service_worker_is_kept_too(new_page, releases):
     with serving(releases[0]) as server:
         page = new_page(service_workers="allow")
-        page.add_init_script("fetch('second-pass/first').then((response) => response.text())")
+        page.add_init_script("fetch('encoder/first').then((response) => response.text())")
         page.goto(server.url)
         page.wait_for_selector(READY)
         server.files = {}
-    assert page.evaluate("fetch('second-pass/last').then((response) => response.text())") == "2"
+    assert page.evaluate("fetch('encoder/last').then((response) => response.text())") == "2"
 
 
 def test_a_full_cache_is_explained_and_can_be_retried(new_page, built_site):

@@ -17,7 +17,9 @@ DAMAGE = """async () => {
 def wheels_fetched_for_a_right_report(page):
     page.reload()
     read_in_page(page, CHAT)
-    assert call_engine(page, "reading.report") == secondlook.analyze(CHAT, zone="UTC").model_dump(mode="json")
+    assert call_engine(page, "reading.report") == secondlook.analyze(
+        CHAT, zone="UTC", rules_only=True
+    ).model_dump(mode="json")
     (engine,) = [worker for worker in page.workers if worker.url.endswith("engine/worker.js")]
     return engine.evaluate(WHEELS_FETCHED)
 

@@ -7,17 +7,19 @@ from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import ROUNDS
 from ..checkin.mirror import CONFIDENCE
 from ..checkin.packs import codes_of
-from ..models import InputError
-from ..models.checkin import Choice
+from ..models import InputError, Report
+from ..models.checkin import Choice, Reflection
 from ..pipeline import Settings
 from ..wording import t, translated
 from .dispatch import handler
+from .encoder import EncoderState
 from .session import Session
 
 
 @dataclass
 class _Held:
     check_in: CheckIn | None = None
+    shown: Reflection | None = None
 
 
 def _current(session: Session) -> CheckIn:
@@ -29,11 +31,12 @@ def _current(session: Session) -> CheckIn:
 
 
 def _hold(session: Session, check_in: CheckIn) -> dict[str, object]:
-    """What was written becomes the session's report, which is what the second pass reads."""
-    if not check_in.in_crisis:
-        session.begin(check_in.as_report(), Settings(codes={}))
+    # This drops whatever was offered to Claude, or handed to the encoder, before this step.
+    session.begin(Report(), Settings(codes={}))
     session.state(_Held).check_in = check_in
-    return _view(check_in)
+    encoder = session.state(EncoderState)
+    encoder.survey, encoder.deliver = check_in.survey(), check_in.add_learned
+    return _view(session)
 
 
 @handler
@@ -51,24 +54,32 @@ def begin(session: Session, pack: str, note: str) -> dict[str, object]:
 
 @handler
 def answer(
-    session: Session, answers: list[str], choices: Sequence[Choice | None] = (), beside: Sequence[str] = ()
+    session: Session,
+    answers: list[str],
+    choices: Sequence[Choice | None] = (),
+    beside: Sequence[str] = (),
+    questions: list[str] | None = None,
 ) -> dict[str, object]:
+    """`questions` are those on the page. If the encoder has just changed them, a yes is to none of ours."""
     check_in = _current(session)
-    check_in.answer(_all_whole(answers), choices, _all_whole(beside))
+    if questions in (None, check_in.reflection.questions):
+        check_in.answer(_all_whole(answers), choices, _all_whole(beside))
+    else:
+        check_in.heed(_all_whole([*answers, *beside]))
     return _hold(session, check_in)
 
 
 @handler
-def heed(session: Session, texts: list[str]) -> dict[str, object] | None:
-    """`texts` is what stands in the boxes."""
+def heed(session: Session, texts: list[str], finished: bool = False) -> dict[str, object] | None:
+    """`texts` is what stands in the boxes, or with `finished`, what stood in boxes that have gone."""
     check_in = _current(session)
-    return _view_if_changed(check_in, lambda: check_in.heed_unfinished(_all_whole(texts)))
+    (check_in.heed if finished else check_in.heed_unfinished)(_all_whole(texts))
+    return _view_if_changed(session)
 
 
 @handler
-def after_second_pass(session: Session) -> dict[str, object] | None:
-    check_in = _current(session)
-    return _view_if_changed(check_in, lambda: check_in.add_second_pass(session.report))
+def after_encoder(session: Session) -> dict[str, object] | None:
+    return _view_if_changed(session)
 
 
 @handler
@@ -93,7 +104,7 @@ async def send(
     read = await redeem(session, ticket, NoteRead, progress)
     if read.failure:
         raise InputError(read.trouble(read.failure), f"claude-{read.failure.id}")
-    return _view(check_in)
+    return _view(session)
 
 
 def _whole_characters(text: str) -> str:
@@ -105,14 +116,14 @@ def _all_whole(texts: Sequence[str]) -> list[str]:
     return [_whole_characters(text) for text in texts]
 
 
-def _view_if_changed(check_in: CheckIn, action: Callable[[], None]) -> dict[str, object] | None:
-    before = check_in.reflection
-    action()
-    return None if check_in.reflection == before else _view(check_in)
+def _view_if_changed(session: Session) -> dict[str, object] | None:
+    return None if _current(session).reflection == session.state(_Held).shown else _view(session)
 
 
-def _view(check_in: CheckIn) -> dict[str, object]:
+def _view(session: Session) -> dict[str, object]:
     """All that the page shows. No number and no word of a model's is in it."""
+    check_in = _current(session)
+    session.state(_Held).shown = check_in.reflection
     reflection, codes = check_in.reflection, codes_of(check_in.pack)
     return {
         "safety": check_in.safety,

@@ -106,4 +106,6 @@ def swap(session: Session) -> Generator[Progress, None, None]:
         report.notices += cautions(swapped, index)
     work = session.state(ResultsState).work
     session.begin(report, settings)
+    # It is no longer as it was saved, so the encoder need not ask.
+    session.reopened = False
     edit(session).work = work

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Sequence
 
-from ..device import device_readers
 from ..files import text_source
 from ..intake import Source
 from ..models import Report
@@ -27,13 +26,11 @@ def read(
         from .work import restore
 
         return restore(session, files[0])
-    settings = Settings(
-        readers=device_readers(rules_only=rules_only), include_uncertain=include_uncertain, zone=session.zone
-    )
+    settings = Settings(include_uncertain=include_uncertain, zone=session.zone)
     sources = files or [text_source(text)]
     report = yield from analyze_sources(sources, settings, password=password, typed=typed)
     session.begin(report, settings)
-    session.rules_only = rules_only
+    session.rules_only, session.reopened = rules_only, False
 
 
 @handler

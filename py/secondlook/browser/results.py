@@ -1,7 +1,7 @@
 """Handlers for the first screen of results."""
 
 from ..models.work import Place, Work
-from ..readers.learned import reliability
+from ..readers.learned.heads import reliability
 from ..report import phrases
 from ..report.findings import Sort, by_confidence, by_pattern, card, entries
 from ..report.moments import moments, quoted
@@ -18,7 +18,7 @@ _FIRST_CARDS = 15
 
 @handler
 def overview(session: Session) -> dict[str, object]:
-    # Claude and the second pass change the report behind this screen's back.
+    # Claude and the encoder change the report behind this screen's back.
     edit(session)
     view = view_of(session)
     measured = reliability()

@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..codebook import built_in_codebooks, load_codebook, load_codes
-from ..device import device_readers
 from ..intake import Source
 from ..models import Conversation, InputError, Report
 from ..models.research import LoggedCode, LoggedCodebook
@@ -54,7 +53,7 @@ def start(
     if exports or text.strip() or not log.conversations:
         yield from reading.read(session, exports, text, password)
     else:
-        session.begin(Report(), Settings(readers=device_readers(), zone=session.zone))
+        session.begin(Report(), Settings(zone=session.zone))
     reports = session.report.conversations
     if swap:
         reports[:] = [analyze_conversation(swap_speakers(report), session.settings) for report in reports]
@@ -103,6 +102,14 @@ def _own_codebook(files: dict[str, str]) -> LoggedCodebook:
         except InputError as error:
             message = str(error).replace(f"{folder}/", "").replace(folder, t("What you chose"))
             raise InputError(message, error.id) from None
+
+
+@handler
+def refresh(session: Session) -> View:
+    """After the encoder has added to the reports."""
+    coding = _coding(session)
+    coding.gather_findings()
+    return message_view(coding)
 
 
 @handler

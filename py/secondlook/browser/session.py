@@ -21,6 +21,8 @@ class Session:
     provide: Callable[[str], Awaitable[bool]] | None = None
     # Whether the person asked for the quick read alone.
     rules_only: bool = False
+    # Whether the report comes from saved work.
+    reopened: bool = False
     _reading: tuple[Report, Settings] | None = None
     _states: dict[Callable[[], Any], Any] = field(default_factory=dict)
 

@@ -17,7 +17,7 @@ def for_first_read() -> None:
         import_module(f"{__package__}.{name}")
     # As on the command line: a read makes many small objects and no cycles.
     gc.set_threshold(100_000)
-    analyze(_GREETING)
+    analyze(_GREETING, rules_only=True)
 
 
 def for_snapshot() -> None:
@@ -31,7 +31,7 @@ def for_snapshot() -> None:
         for example in rule.matches
         if isinstance(example, str)
     ]
-    analyze(messages).model_dump_json()
+    analyze(messages, rules_only=True).model_dump_json()
     for model in _descendants(Model):
         model.model_rebuild()
     gc.collect()

@@ -5,7 +5,6 @@ from datetime import date
 
 from pydantic import ValidationError
 
-from ..device import device_readers
 from ..intake import Source
 from ..models import InputError
 from ..models.work import LifeEvent, SavedWork
@@ -118,13 +117,6 @@ def restore(session: Session, source: Source) -> None:
     for conversation in saved.report.conversations:
         # Night-time hours depend on this device's zone, and a signal's evidence is too loose to validate.
         conversation.signals = find_signals(conversation, settings.codes, session.zone)
-    session.begin(
-        saved.report,
-        replace(
-            settings,
-            readers=device_readers(rules_only=saved.rules_only),
-            include_uncertain=saved.include_uncertain,
-        ),
-    )
-    session.rules_only = saved.rules_only
+    session.begin(saved.report, replace(settings, include_uncertain=saved.include_uncertain))
+    session.rules_only, session.reopened = saved.rules_only, True
     edit(session).work = saved.work

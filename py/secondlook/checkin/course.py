@@ -1,14 +1,16 @@
 """One check-in, from its note through at most two rounds of questions to its end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 
 from .. import safety
-from ..models import Candidate, ConversationReport, InputError, Report, SafetyState, Turn
+from ..models import Candidate, Conversation, ConversationReport, InputError, SafetyState, Turn
 from ..models.checkin import Choice, Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
+from ..readers import Reading
+from ..readers.learned.survey import Runtime, Survey
 from ..wording import joined, t, translated
 from .answers import agrees
-from .evidence import read_on_device
+from .evidence import gather_evidence
 from .hypotheses import weigh
 from .mirror import as_text, compose, set_aside
 from .packs import codes_of
@@ -50,6 +52,8 @@ class CheckIn:
         self.read_by_claude = False
         self._warned = False
         self._turns: list[Turn] = []
+        self._written: list[str] = []
+        self._resembling: Sequence[Candidate] = ()
         self._given: list[Candidate] = []
         self._denied: set[str] = set()
         self._preferred: Sequence[str] = ()
@@ -113,20 +117,29 @@ class CheckIn:
             self.safety = safety.raise_state(self.safety, flag.level, [flag.kind] if flag.kind else [])
         self.reflection = self._reflect()
 
-    def as_report(self) -> Report:
-        """All that was written, in the form that the safety stage's second pass reads."""
-        turns = list(self._turns)
-        return Report(conversations=[ConversationReport(turns=turns, crisis=safety.find_signs(turns))])
+    def survey(self) -> Survey:
+        """For the encoder: all that was written, each text by itself and the note first."""
+        texts = [] if self.in_crisis else dict.fromkeys([self.note, *self._written])
+        alone = [Conversation(turns=[Turn(role="user", text=text[:LONGEST_NOTE])]) for text in texts]
+        return Survey(alone, codes_of(self.pack), all_sincere=True)
 
-    def add_second_pass(self, report: Report) -> None:
-        """Take in what the second pass has added to `as_report`."""
-        state = safety.assess_history(report.conversations)
-        self.safety = safety.raise_state(self.safety, state.level, state.kinds, under_way=state.under_way)
+    def add_learned(self, found: Iterable[tuple[int, Reading]]) -> None:
+        """Take in what the encoder found in `survey`."""
+        for text, reading in found:
+            if text == 0:
+                self._resembling = reading.candidates
+            for sign in reading.signs:
+                self.safety = safety.raise_state(self.safety, sign.level, [sign.kind])
         self.reflection = self._reflect()
+
+    def read_with(self, runtime: Runtime) -> None:
+        """Both of those, for a host that can wait for the encoder."""
+        self.add_learned([each for found in self.survey().run(runtime) for each in found])
 
     def heed(self, texts: Sequence[str]) -> None:
         """Read words for safety alone, such as answers given in advance or a list of names."""
         self.safety = self._assess(texts)
+        self._written += texts
         self._warned |= shows_warning_sign(self.safety, map(_searched, texts))
         self.reflection = self._reflect()
 
@@ -154,6 +167,7 @@ class CheckIn:
             raise TooLong(not self._turns, state)
         self.safety = state
         self._warned |= shows_warning_sign(state, map(_searched, [*texts, *beside]))
+        self._written += [*texts, *beside]
         self._turns += [Turn(role="user", text=text) for text in texts]
 
     def _assess(self, texts: Sequence[str]) -> SafetyState:
@@ -169,7 +183,7 @@ class CheckIn:
         if self.in_crisis:
             self._open = {}
             return self._reflection("crisis", [], [Part(kind="care", text=safety.fixed_message(self.safety))])
-        found, hits = read_on_device(self.pack, self._turns)
+        found, hits = gather_evidence(self.pack, self._turns, self._resembling)
         candidates = [each for each in (*found, *self._given) if each.code not in self._denied]
         hypotheses = weigh(candidates, self._turns, codes_of(self.pack))
         furthest = "suggest" if self.needs_care else self.pack.furthest

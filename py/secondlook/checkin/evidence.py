@@ -1,24 +1,28 @@
-"""Reads the person's words on the device, and adds up what is found."""
+"""Adds up what the rules and the encoder find in the person's words."""
 
 from collections.abc import Iterator, Sequence
 from math import prod
 
 from ..models import Candidate, Turn
 from ..models.checkin import Pack
-from ..readers.messages import Message, split_message
+from ..readers.messages import split_message
 from ..readers.rules import Hit, Matcher
-from ..wording import t, translated
+from ..wording import translated
 from .answers import only_answers
 from .packs import FIRM, codes_of
-from .resemblance import Resemblance, resemblance, weights_of
 
 # Alone, a resemblance is enough for a question and never for more: 0.55 x 0.8 is under 0.50.
 _RESEMBLES_ALONE, _ITS_MULTIPLIER_AT_MOST = 0.55, 0.8
 _RESEMBLES_TOO = 0.2
 
 
-def read_on_device(pack: Pack, turns: Sequence[Turn]) -> tuple[list[Candidate], list[Hit]]:
-    """At most one candidate for each code, and the rules' matches, the surest first."""
+def gather_evidence(
+    pack: Pack, turns: Sequence[Turn], resembling: Sequence[Candidate]
+) -> tuple[list[Candidate], list[Hit]]:
+    """At most one candidate for each code, and the rules' matches, the surest first.
+
+    `resembling` is what the encoder found in the note, if it has read it.
+    """
     matcher = Matcher(codes_of(pack))
     # A note is all sincere speech, so it has no frames.
     messages = [split_message(number, "user", turn.text) for number, turn in enumerate(turns)]
@@ -26,19 +30,17 @@ def read_on_device(pack: Pack, turns: Sequence[Turn]) -> tuple[list[Candidate], 
     # "Not sure" in an answer is about the question, and says nothing of the person.
     hits = [hit for hit in hits if not (hit.message.turn and only_answers(hit.wording))]
     hits.sort(key=lambda hit: (-_confidence(hit), _place(hit), hit.words[0] - hit.words[1]))
-    weights = weights_of(pack)
-    if weights is None:
-        return list(_from_rules(hits, None)), hits
-    guess = resemblance(pack, weights, messages[0], hits)
-    # Weak cues add to a firm match or steer the guess. They never stand alone.
-    firm = {_code(hit) for hit in hits if _confidence(hit) >= FIRM}
-    candidates = list(_from_rules([hit for hit in hits if _code(hit) in firm], guess))
+    # Where a pack has the encoder's help, weak cues only add to a firm match.
+    firm = {_code(hit) for hit in hits if _confidence(hit) >= FIRM or not hit.entry.code.built_in}
+    candidates = list(_from_rules([hit for hit in hits if _code(hit) in firm], resembling))
+    guess = max(resembling, key=lambda each: each.confidence, default=None)
     if guess and guess.code not in firm:
-        candidates.append(_from_guess(pack, messages[0], guess))
+        multiplier = min(codes_of(pack)[guess.code].multiplier or 1, _ITS_MULTIPLIER_AT_MOST)
+        candidates.append(guess.model_copy(update={"confidence": _RESEMBLES_ALONE, "multiplier": multiplier}))
     return candidates, hits
 
 
-def _from_rules(hits: Sequence[Hit], guess: Resemblance | None) -> Iterator[Candidate]:
+def _from_rules(hits: Sequence[Hit], resembling: Sequence[Candidate]) -> Iterator[Candidate]:
     """Each independent match removes its share of the doubt that is left."""
     surest: dict[tuple[int, int], float] = {}
     by_code: dict[str, list[Hit]] = {}
@@ -50,7 +52,7 @@ def _from_rules(hits: Sequence[Hit], guess: Resemblance | None) -> Iterator[Cand
             kept.append(hit)
     for code, kept in by_code.items():
         doubt = prod(1 - _weight(hit, surest[_place(hit)]) for hit in kept)
-        if guess and guess.code == code:
+        if any(each.code == code for each in resembling):
             doubt *= 1 - _RESEMBLES_TOO
         best = kept[0]
         start, end = best.message.span(best.sentence)
@@ -63,22 +65,6 @@ def _from_rules(hits: Sequence[Hit], guess: Resemblance | None) -> Iterator[Cand
             reasoning=translated(best.entry.rule.reasoning),
             reader="rules",
         )
-
-
-def _from_guess(pack: Pack, note: Message, guess: Resemblance) -> Candidate:
-    start, end = note.span(guess.sentence)
-    return Candidate(
-        code=guess.code,
-        turn=note.turn,
-        start=start,
-        quote=note.text[start:end],
-        confidence=_RESEMBLES_ALONE,
-        multiplier=min(codes_of(pack)[guess.code].multiplier or 1, _ITS_MULTIPLIER_AT_MOST),
-        reasoning=t(
-            "A small model on this device found that the wording resembles example notes of this pattern."
-        ),
-        reader="learned",
-    )
 
 
 def _weight(hit: Hit, surest_in_sentence: float) -> float:

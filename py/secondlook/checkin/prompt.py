@@ -59,7 +59,7 @@ or state their beliefs or their judgements of themselves as facts.
 
 @cache
 def check_in_prompt() -> str:
-    """The text of docs/check-in-prompt.md."""
+    """The text of docs/generated/check-in-prompt.md."""
     sections = [_INSTRUCTIONS]
     for pack in map(load_pack, BUILT_IN):
         sections.append(f"## Pack `{pack.id}`\n\nThe person was asked: {pack.text.invitation}\n")
@@ -93,6 +93,6 @@ def generated_files() -> dict[str, str]:
         "schema": answer_schema(),
     }
     return {
-        "docs/check-in-prompt.md": check_in_prompt(),
+        "docs/generated/check-in-prompt.md": check_in_prompt(),
         "functions/tasks/check-in.json": json.dumps(facts, indent=2) + "\n",
     }

@@ -11,8 +11,8 @@ from ..intake import Source
 from ..models import InputError, Report
 from ..pipeline import Settings, analyze_sources, finish
 from ..wording import joined, t
-from . import llm_flags, output, second_pass
-from .options import add_reading_options, settings_from
+from . import llm_flags, output
+from .options import add_reading_options, add_second_pass, settings_from
 from .progress import progress_bar
 
 
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--password", help=t("for an encrypted zip (asked for at a terminal)"))
     output.add_arguments(parser)
     add_reading_options(parser)
-    second_pass.add_arguments(parser)
+    add_second_pass(parser)
     llm_flags.add_claude(parser)
     llm_flags.add_server(parser)
     llm_flags.add_mask(parser)
@@ -42,7 +42,6 @@ def run(args: Namespace) -> int:
             if error.id != "password-needed" or not sys.stdin.isatty():
                 raise
             report = _read(sources, settings, getpass(_ask(error)), args.swap_speakers)
-    second_pass.apply(report, args)
     if backend:
         from .llm import read_report
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..models import InputError
 from ..research.corpus.export import existing_tables, export
 from ..research.corpus.inputs import Corpus
-from ..research.corpus.run import Reading, begin
+from ..research.corpus.run import Reading, begin, has_read_all, hold_to_files, is_of_first_release
 from ..research.corpus.store import STORE, Store, open_run
 from ..research.corpus.workers import LocalWorkers, Workers
 from ..research.corpus.writers import FORMATS, check_format
@@ -50,6 +50,8 @@ def run(args: Namespace) -> int:
     backend = llm_flags.chosen_backend(args)
     _check(args, corpus)
     with open_run(args.out, writing=True) as store:
+        if is_of_first_release(store):
+            return _rewrite_tables(store, corpus, args)
         if (reader := store.language_model()) and reader != (backend and backend.reader):
             raise InputError(
                 t(
@@ -60,14 +62,38 @@ def run(args: Namespace) -> int:
             )
         with _workers(args) as workers, progress_in_a_job(t("Reading")) as show:
             begin(store, corpus, settings, prune=args.prune)
-            # Tables of an earlier state, in any format, must not pass for this one's.
-            for table in existing_tables(args.out):
-                table.unlink()
+            _remove_tables(args.out)
             reading = Reading(store, corpus, args.password)
             reading.run(workers, settings, show)
         complete = not backend or read_with_model(store, backend, settings, args)
         _report(store, args.format, reading.new_conversations)
     return 0 if complete else 1
+
+
+def _rewrite_tables(store: Store, corpus: Corpus, args: Namespace) -> int:
+    """Another --format and --prune need no reader."""
+    if args.claude or args.llm or not has_read_all(store, corpus):
+        raise InputError(
+            t(
+                "{folder} was begun by an earlier Second Look, which marks other passages. Go on with that "
+                "version, or use another --out. If the run was finished, its tables can still be written: "
+                "name only files that it has read, without --claude or --llm.",
+                folder=args.out,
+            ),
+            "other-settings",
+        )
+    hold_to_files(store, corpus, prune=args.prune)
+    store.db.commit()
+    _remove_tables(args.out)
+    say(t("These findings are an earlier Second Look's, made with the settings that it was given."))
+    _report(store, args.format, 0)
+    return 0
+
+
+def _remove_tables(folder: Path) -> None:
+    """Tables of an earlier state, in any format, must not pass for this one's."""
+    for table in existing_tables(folder):
+        table.unlink()
 
 
 def _check(args: Namespace, corpus: Corpus) -> None:

@@ -9,11 +9,13 @@ from ..wording import t
 
 
 def add_site_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--no-second-pass", action="store_true", help=t("leave out the crisis classifier"))
+    parser.add_argument(
+        "--no-second-pass", action="store_true", help=t("leave out the model, so that only rules read")
+    )
 
 
 def files_from(args: Namespace) -> dict[str, bytes]:
-    return site_files(second_pass=not args.no_second_pass)
+    return site_files(encoder=not args.no_second_pass)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

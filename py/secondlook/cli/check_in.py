@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from .. import safety
+from ..backends.onnx import OnnxRuntime
 from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import TooLong
 from ..checkin.mirror import CONFIDENCE, as_text
@@ -13,7 +14,8 @@ from ..checkin.packs import codes_of
 from ..models import InputError
 from ..report.phrases import HELPLINES, NOT_THERAPY
 from ..wording import t, translated
-from . import llm_flags, second_pass
+from . import llm_flags
+from .options import add_second_pass
 
 # Far more than a note may hold, so that an over-long one is still searched for a crisis.
 _MOST_BYTES = 8_000_000
@@ -34,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         help=t("answer a question; give one for each, in the order asked"),
     )
-    second_pass.add_arguments(parser)
+    add_second_pass(parser)
     llm_flags.add_claude(parser)
     llm_flags.add_mask(parser)
 
@@ -66,7 +68,7 @@ def _check_in(args: Namespace) -> CheckIn:
         [text.encode(errors="replace").decode() for text in each] for each in (args.answer, args.mask)
     )
     check_in = CheckIn(pack, _typed_note() if at_keyboard else _read_note(), beside=[*answers, *names])
-    _second_pass(check_in, args)
+    check_in.read_with(OnnxRuntime())
     if args.claude and check_in.may_ask_claude:
         _ask_claude(check_in, args.mask)
     while count := len(check_in.reflection.questions):
@@ -75,20 +77,13 @@ def _check_in(args: Namespace) -> CheckIn:
         if not answers:
             break
         check_in.answer(answers[:count])
-        _second_pass(check_in, args)
+        check_in.read_with(OnnxRuntime())
         answers = answers[count:]
     if answers and not check_in.in_crisis:
         _tell(
             "secondlook: " + t("No question was left for some answers, so they were only checked for safety.")
         )
     return check_in
-
-
-def _second_pass(check_in: CheckIn, args: Namespace) -> None:
-    if args.second_pass and not check_in.in_crisis:
-        report = check_in.as_report()
-        second_pass.apply(report, args)
-        check_in.add_second_pass(report)
 
 
 def _typed_note() -> str:

@@ -11,9 +11,14 @@ from ..zones import find_zone
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--rules-only", action="store_true", help=t("leave out the learned reader"))
+    parser.add_argument("--rules-only", action="store_true", help=t("the quick read, with no model"))
     parser.add_argument("--zone", metavar="NAME", help=t("the person's time zone (default: this machine's)"))
     add_finding_options(parser)
+
+
+def add_second_pass(parser: ArgumentParser) -> None:
+    help = t("have the model look for signs of crisis, which it does anyway unless only rules are asked for")
+    parser.add_argument("--second-pass", action="store_true", help=help)
 
 
 def add_finding_options(parser: ArgumentParser) -> None:
@@ -31,7 +36,7 @@ def add_finding_options(parser: ArgumentParser) -> None:
 def settings_from(args: Namespace) -> Settings:
     return Settings(
         codes=load_codes(*args.codebook),
-        readers=device_readers(rules_only=args.rules_only),
+        readers=device_readers(rules_only=args.rules_only, second_pass=getattr(args, "second_pass", False)),
         include_uncertain=args.include_uncertain,
         zone=find_zone(args.zone),
     )

@@ -1,4 +1,4 @@
-"""Writes docs/patterns.md from the codebooks."""
+"""Writes docs/generated/patterns.md from the codebooks."""
 
 from ..models.codebook import Code, Example
 from . import FAMILIES, Codes, built_in_codebooks, family_name
@@ -13,9 +13,10 @@ match is a place to look, not a verdict on you or on the conversation.
 
 *Agreement* is how well three people agreed with each other when Moore et al. asked them to mark the pattern
 (Fleiss' kappa, on 20 messages each: 1 is perfect and 0 is chance). Where they agreed less, a finding is never
-shown with high confidence. [How well this tool reads each pattern](accuracy.md) is measured separately.
+shown with high confidence. [How well this tool reads each pattern](../model-card.md#patterns) is measured
+separately.
 
-The examples are model-written. To add patterns of your own, see [Codebooks](codebooks.md)."""
+The examples are model-written. You can [add patterns of your own](../research.md#your-own-codebook)."""
 _SPEAKERS = {"user": "Your messages", "assistant": "The chatbot's messages"}
 
 

@@ -1,4 +1,4 @@
-"""How much intake takes on. docs/formats.md states the same figures."""
+"""How much intake takes on. docs/reference.md states the same figures."""
 
 import sys
 

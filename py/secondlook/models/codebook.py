@@ -1,4 +1,4 @@
-"""A codebook, as loaded from a folder of TOML. docs/codebooks.md explains each field."""
+"""A codebook, as loaded from a folder of TOML. docs/research.md explains each field."""
 
 from typing import Annotated, Literal
 

@@ -1,13 +1,24 @@
-"""What a reader declares about itself. Policy asks these fields, and never a reader's name."""
+"""What a reader declares about itself, and what the learned one hands to its runtime."""
 
-from pydantic import ConfigDict
+from typing import NamedTuple
+
+from pydantic import ConfigDict, Field
 
 from .base import Model
+from .chat import Role
 from .safety import Level
 
 
+class Window(NamedTuple):
+    """What the encoder reads at once."""
+
+    role: Role
+    # The context, which may be empty, and then each sentence.
+    pieces: tuple[str, ...]
+
+
 class ReaderInfo(Model):
-    """The defaults trust a reader least."""
+    """Policy asks these fields, and never a reader's name. The defaults trust a reader least."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -19,6 +30,8 @@ class ReaderInfo(Model):
     writes_prose: bool = True
     # The highest crisis level that it may raise alone.
     highest_level: Level = "low"
+    # False in a report that was kept while this reader was still part of the way through.
+    finished: bool = Field(default=True, exclude_if=bool)
 
 
 # The first release's reports do not list their readers.

@@ -1,4 +1,4 @@
-"""Chooses the handful of exchanges that come first. The rule is documented in docs/results.md."""
+"""Chooses the handful of exchanges that come first. The rule is documented in docs/method.md."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -152,6 +152,10 @@ def _method(view: View) -> str:
         else t("The reading was done on the device.")
     )
     sentences = [_METHOD(readers=readers)]
+    if any(sum(reader.finished for reader in each.readers) == 1 for each in view.conversations.values()):
+        sentences.append(
+            t("Only written rules read some or all of it, and they miss more than the full read.")
+        )
     if view.work.dismissed:
         sentences.append(
             tn(

@@ -13,11 +13,4 @@ def support(finding: Finding, codes: Codes) -> int:
         return 0
     # Some patterns can never be more than "low", so each is held to its own ceiling.
     enough = min(RANK["medium"], RANK[codes[finding.code].ceiling])
-    return sum(
-        (
-            RANK[finding.confidence] >= enough,
-            finding.readers != ["learned"],
-            len(finding.readers) > 1,
-            finding.corroborated,
-        )
-    )
+    return 1 + sum((RANK[finding.confidence] >= enough, len(finding.readers) > 1, finding.corroborated))

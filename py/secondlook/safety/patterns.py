@@ -7,7 +7,7 @@ nothing to compile at start-up, and no text can make it backtrack. notation.py d
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from .words import STOP, Message, Words
+from .words import STOP, FoldedText, Words
 
 # Phrases in reading order, by the first word met.
 Phrases = dict[str, list[Words]]
@@ -77,7 +77,7 @@ class Pattern:
         tables = [self._vocabulary.table(slot, 1) for slot in slots]
         return [set(table) for table in tables if STOP not in table and "#" not in table]
 
-    def matches(self, message: Message, start: int, end: int) -> bool:
+    def matches(self, message: FoldedText, start: int, end: int) -> bool:
         """Whether the pattern fits around its key, which is message.words[start:end]."""
         # Most tries fail, and in Python this is far quicker than a walk.
         for words in self._needs:
@@ -90,7 +90,7 @@ class Pattern:
             and all(self._holds(condition, message, start, end) for condition in conditions)
         )
 
-    def _walk(self, slots: list[str], message: Message, start: int, step: int) -> bool:
+    def _walk(self, slots: list[str], message: FoldedText, start: int, step: int) -> bool:
         words, places = message.words, {start}
         for slot in slots:
             if slot[0] == "~":
@@ -118,7 +118,7 @@ class Pattern:
                 return False
         return True
 
-    def _advance(self, choices: str, message: Message, places: Iterable[int], step: int) -> set[int]:
+    def _advance(self, choices: str, message: FoldedText, places: Iterable[int], step: int) -> set[int]:
         table, words = self._vocabulary.table(choices, step), message.words
         reached = set()
         for at in places:
@@ -131,7 +131,7 @@ class Pattern:
                             reached.add(at + size * step)
         return reached
 
-    def _holds(self, condition: str, message: Message, start: int, end: int) -> bool:
+    def _holds(self, condition: str, message: FoldedText, start: int, end: int) -> bool:
         places: Iterable[int]
         if condition[0] == "+":
             places = [*range(start - _NEAR_WORDS, start), *range(end, end + _NEAR_WORDS)]

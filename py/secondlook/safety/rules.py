@@ -10,7 +10,7 @@ from ..models import Level
 from .data_files import load
 from .patterns import Pattern, Vocabulary
 from .spelling import Speller
-from .words import Message, Words, fold
+from .words import FoldedText, Words, fold
 
 RANK: dict[Level | None, int] = {None: 0, "low": 1, "medium": 2, "high": 3}
 # The kind of the rules that find an age. It is no sign of a crisis.
@@ -58,14 +58,14 @@ class Language:
             rarest = max(phrase, key=lambda word: (word not in self._speller.common, len(word)))
             self._keys.setdefault(rarest, []).append((phrase.index(rarest), list(phrase), rules))
 
-    def dated(self, sign: Sign, message: Message, start: int, end: int) -> Sign:
+    def dated(self, sign: Sign, message: FoldedText, start: int, end: int) -> Sign:
         """The sign, weakened if the words around its key put it in the past."""
         for level, pattern in self._past if sign.level == "high" else ():
             if pattern.matches(message, start, end):
                 return Sign(level, sign.kind)
         return sign
 
-    def keys_in(self, folded: Words, distinct: set[str]) -> Iterator[tuple[Rule, Message, int, int]]:
+    def keys_in(self, folded: Words, distinct: set[str]) -> Iterator[tuple[Rule, FoldedText, int, int]]:
         if not (message := self._speller.message(folded, distinct, self._keys.keys())):
             return
         words, keys, slips = message.words, self._keys, message.slips

@@ -5,7 +5,7 @@ from collections.abc import Iterable, KeysView, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
-from .words import Message, Words
+from .words import FoldedText, Words
 
 # Real words differ from one another by these endings far more often than slips do.
 _ENDINGS = ("s", "d")
@@ -101,10 +101,10 @@ class Speller:
     def _known(self) -> set[str]:
         return known_words(self._data)
 
-    def message(self, folded: Words, distinct: set[str], wanted: KeysView[str]) -> Message | None:
+    def message(self, folded: Words, distinct: set[str], wanted: KeysView[str]) -> FoldedText | None:
         """None if no word of it can be one of those `wanted`."""
         if not (self._spellings or self._data["mended"]):
-            return None if wanted.isdisjoint(distinct) else Message(" ".join(folded), {})
+            return None if wanted.isdisjoint(distinct) else FoldedText(" ".join(folded), {})
         replaced = {short: self._spellings[short] for short in self._spellings.keys() & distinct}
         doubtful = {}
         unknown = distinct - self._known if self._data["mended"] else set()
@@ -119,7 +119,7 @@ class Speller:
         others = " ".join([*replaced.values(), *map(" ".join, doubtful.values())]).split()
         if wanted.isdisjoint(distinct) and wanted.isdisjoint(others):
             return None
-        return Message(" ".join(map(replaced.get, folded, folded)), doubtful)
+        return FoldedText(" ".join(map(replaced.get, folded, folded)), doubtful)
 
     def _is_foreign(self, distinct: set[str], unknown: set[str]) -> bool:
         """In another language, every short word would pass for a slip of one of ours."""

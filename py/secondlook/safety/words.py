@@ -31,7 +31,7 @@ def fold(text: str) -> Words:
     return raw.translate(_TABLE, b"'*").decode().replace(STOP, " . ").replace(PAUSE, " , ").split()
 
 
-class Message:
+class FoldedText:
     """Folded words. Pauses are kept aside, so that a phrase is found across one."""
 
     def __init__(self, folded: str, slips: Mapping[str, Words]) -> None:
@@ -46,7 +46,7 @@ class Message:
         return set(accumulate(len(clause.split()) for clause in self._folded.split(PAUSE)[:-1]))
 
     @cached_property
-    def as_written(self) -> "Message":
+    def as_written(self) -> "FoldedText":
         """For exceptions and conditions: a guess at a slip must never be what silences a rule."""
         if not self.slips:
             return self

@@ -80,7 +80,7 @@ def npm_files(name: str, version: str, paths: Sequence[str]) -> Path:
                 (folder / Path(path).name).write_bytes(member.read())
         archive.unlink()
 
-    return cached(f"{name}-{version}-{fingerprint(*paths)}", fill)
+    return cached(f"{Path(name).name}-{version}-{fingerprint(*paths)}", fill)
 
 
 def wheels(pins: Sequence[str], platform: str, python: str) -> Path:

@@ -15,6 +15,16 @@ from ..wording import t
 _SHARED_PARTS = ("head", "help", "header", "status", "footer")
 # The pages for people who use the site. The others are for developers and researchers, and stay English.
 _TRANSLATED_DOCS = {"families", "getting-your-chats", "privacy"}
+# Addresses that an earlier release had, and where their text is now.
+_MOVED = {
+    "accuracy.html": "model-card.html",
+    "codebooks.html": "research.html#your-own-codebook",
+    "credits.html": "method.html#credits",
+    "formats.html": "reference.html#input-formats",
+    "limits.html": "method.html#limits",
+    "performance.html": "architecture.html#performance",
+    "results.html": "method.html#reading-the-results",
+}
 _FEEDBACK_SETTING = "SECONDLOOK_FEEDBACK"
 _FEEDBACK_META = '<meta name="feedback-address" content="{}" />'
 _DOC_PAGE = """<!doctype html>
@@ -40,11 +50,12 @@ def render_pages(sources: Path) -> dict[str, bytes]:
     """Every HTML page, any picture it shows and the printed report's styles, by its path in the site."""
     pages = {page.name: page.read_text(encoding="utf-8") for page in sorted(sources.glob("*.html"))}
     index = pages.pop("index.html")
-    docs = sorted(sources.glob("docs/*.md"))
-    addresses = {doc.name: f"{'about-' * (f'{doc.stem}.html' in pages)}{doc.stem}.html" for doc in docs}
+    docs = sorted(sources.resolve().glob("docs/**/*.md"))
+    addresses = {doc: f"{'about-' * (f'{doc.stem}.html' in pages)}{doc.stem}.html" for doc in docs}
     pictures: set[str] = set()
     for doc in docs:
-        pages[addresses[doc.name]] = _doc_page(doc, addresses, pictures)
+        pages[addresses[doc]] = _doc_page(doc, addresses, pictures)
+    pages |= {old: _redirect(new) for old, new in _MOVED.items()}
     pages = {name: _with_shared_parts(page, index) for name, page in pages.items()}
     pages["index.html"] = index.replace(_FEEDBACK_META.format(""), _FEEDBACK_META.format(_feedback_address()))
     files = {name: page.encode() for name, page in pages.items()}
@@ -66,7 +77,14 @@ def _with_shared_parts(page: str, index: str) -> str:
     return page
 
 
-def _doc_page(doc: Path, addresses: dict[str, str], pictures: set[str]) -> str:
+def _redirect(address: str) -> str:
+    """A page, since not every static host can redirect."""
+    body = f'<h1>Moved</h1>\n<p><a href="{address}">This page has moved.</a></p>\n'
+    page = _DOC_PAGE.format(title="Moved", body=body, english=' lang="en"')
+    return page.replace("</head>", f'<meta http-equiv="refresh" content="0; url={address}" />\n</head>')
+
+
+def _doc_page(doc: Path, addresses: dict[Path, str], pictures: set[str]) -> str:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     # Markup is shown as text, so a generator's comment on a line of its own would be too.
     tokens = markdown.parse(re.sub(r"(?m)^<!--.*-->$", "", doc.read_text(encoding="utf-8")))
@@ -83,19 +101,19 @@ def _doc_page(doc: Path, addresses: dict[str, str], pictures: set[str]) -> str:
             # A wide table scrolls by itself, so the keyboard must be able to reach it.
             token.attrs["tabindex"] = "0"
         for child in token.children or []:
-            _point_into_site(child, addresses, pictures)
+            _point_into_site(child, doc.parent, addresses, pictures)
     body = markdown.renderer.render(tokens, markdown.options, {})
     english = "" if doc.stem in _TRANSLATED_DOCS else ' lang="en"'
     return _DOC_PAGE.format(title=escape(next(iter(headings.values()), doc.stem)), body=body, english=english)
 
 
-def _point_into_site(token: Token, addresses: dict[str, str], pictures: set[str]) -> None:
+def _point_into_site(token: Token, folder: Path, addresses: dict[Path, str], pictures: set[str]) -> None:
     if token.type == "image":
         pictures.add(str(token.attrs["src"]))
     elif token.type == "link_open":
         path, mark, anchor = str(token.attrs["href"]).partition("#")
-        if path in addresses:
-            token.attrs["href"] = addresses[path] + mark + anchor
+        if address := addresses.get(Path(os.path.normpath(folder / path))):
+            token.attrs["href"] = address + mark + anchor
         elif path and ":" not in path:
             # A file of the repository, which the site does not hold.
             del token.attrs["href"]

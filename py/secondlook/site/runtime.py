@@ -32,6 +32,8 @@ _LOCK = "pyodide-lock.json"
 _HOST_ONLY = {"__pycache__", "cli", "site", "messages.json", "messages.po", "messages.pot"}
 # The browser runs the crisis rules as compiled, and only the page needs the high ones apart.
 _HOST_ONLY |= {"crisis", "crisis.toml", "high-rules.json"}
+# The page fetches the network by itself, and later.
+_HOST_ONLY |= {"encoder"}
 _COMPILER = Path(__file__).with_name("bytecode.mjs")
 
 

@@ -1,4 +1,4 @@
-"""Word patterns: regular expressions whose letters are whole words. docs/codebooks.md has the syntax.
+"""Word patterns: regular expressions whose letters are whole words. docs/research.md has the syntax.
 
 A pattern is parsed to a tree, which gives two things: the words that any match must contain, for the index,
 and a regex over a one-character-per-word spelling of the sentence, which is small and quick to compile.

@@ -59,7 +59,7 @@ _SIDES = {"assistant": "Codes for the chatbot", "user": "Codes for the person"}
 
 @cache
 def system_prompt() -> str:
-    """The text of docs/system-prompt.md. Only built-in codes go in: what we publish is what we send."""
+    """docs/generated/system-prompt.md. Only built-in codes go in: what we publish is what we send."""
     sections = [_INSTRUCTIONS]
     for scope, heading in _SIDES.items():
         sections.append(f"## {heading}\n")
@@ -105,6 +105,6 @@ def generated_files() -> dict[str, str]:
     """What the function bundles, by path in the repository."""
     schemas = {"full": answer_schema(), "labelsOnly": answer_schema(labels_only=True)}
     return {
-        "docs/system-prompt.md": system_prompt(),
+        "docs/generated/system-prompt.md": system_prompt(),
         "functions/tasks/analyze-schemas.json": json.dumps(schemas, indent=2) + "\n",
     }

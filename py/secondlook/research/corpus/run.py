@@ -33,6 +33,28 @@ def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> N
         store.set_fact("settings", None)
     store.hold_to("settings", describe(settings))
     store.set_fact("codes", {id: code.scope for id, code in settings.codes.items()})
+    hold_to_files(store, corpus, prune=prune)
+    store.set_fact("finished", False)
+    store.db.commit()
+
+
+def is_of_first_release(store: Store) -> bool:
+    """Its readers are gone, so nothing more can be read into it."""
+    return bool(store.one("SELECT 1 FROM conversations")) and "readers" not in store.fact("settings")
+
+
+def has_read_all(store: Store, corpus: Corpus) -> bool:
+    def is_known(file: InputFile) -> bool:
+        digest = store.one("SELECT digest FROM files WHERE name = ?", file.name)
+        if not (digest and file.path.is_file()):
+            return digest is not None
+        with ExitStack() as stack:
+            return bool(digest == _digest(open_source(file.path, stack)))
+
+    return bool(store.fact("finished")) and all(map(is_known, corpus))
+
+
+def hold_to_files(store: Store, corpus: Corpus, *, prune: bool) -> None:
     store.db.execute("CREATE TEMP TABLE given (name TEXT PRIMARY KEY, participant TEXT)")
     store.db.executemany(
         "REPLACE INTO given VALUES (?, ?)", ((file.name, file.participant) for file in corpus)
@@ -56,8 +78,6 @@ def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> N
         )
     store.db.execute("DELETE FROM files WHERE name NOT IN (SELECT name FROM given)")
     store.db.execute("UPDATE files SET participant = (SELECT participant FROM given WHERE name = files.name)")
-    store.set_fact("finished", False)
-    store.db.commit()
 
 
 class Reading:
@@ -157,8 +177,7 @@ class Reading:
         if not file.path.is_file():
             raise InputError(t("It is not a file that can be read."), "unreadable")
         source = open_source(file.path, stack)
-        digest = file_digest(source.stream, "sha256").hexdigest()  # type: ignore[call-overload]
-        source.stream.seek(0)
+        digest = _digest(source)
         if self._store.one("SELECT digest FROM files WHERE name = ?", file.name) not in (None, digest):
             say(t("{name} has changed, so it is read again.", name=file.name))
             self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
@@ -172,6 +191,12 @@ class Reading:
     def _note(self, file: str, id: str, message: str, failed: bool) -> None:
         message = message.encode(errors="backslashreplace").decode()
         self._store.db.execute("INSERT INTO notices VALUES (?, ?, ?, ?)", (file, id, message, failed))
+
+
+def _digest(source: intake.Source) -> str:
+    digest: str = file_digest(source.stream, "sha256").hexdigest()  # type: ignore[call-overload]
+    source.stream.seek(0)
+    return digest
 
 
 def _chunks(jobs: Iterable[Job]) -> Iterator[list[Job]]:

@@ -12,7 +12,6 @@ from typing import NamedTuple, cast
 
 from ... import __version__
 from ...models import Conversation, InputError
-from ...models.codebook import Code
 from ...pipeline import Settings, analyze_conversation, cautions
 from ...readers.rules import RulesReader
 from ...wording import t
@@ -53,17 +52,12 @@ def describe(settings: Settings) -> dict[str, str]:
     local = isinstance(settings.zone, LookupZone)
     return {
         "version": __version__,
-        "codebooks": digest([(_as_digested(code), code.words) for code in settings.codes.values()]),
+        "codebooks": digest([(code.model_dump(), code.words) for code in settings.codes.values()]),
+        "readers": ", ".join(f"{each.info.name} {each.info.version}".strip() for each in settings.readers),
         "--rules-only": "on" if [each.info for each in settings.readers] == [RulesReader.info] else "off",
         "--include-uncertain": "on" if settings.include_uncertain else "off",
         "--zone": f"local ({time.tzname[0]}, {-time.timezone / 3600:+g} h)" if local else str(settings.zone),
     }
-
-
-def _as_digested(code: Code) -> dict[str, object]:
-    """The version covers how a built-in code is treated, so a run from before these fields still resumes."""
-    later = {"fact", "traits", "crisis"}
-    return code.model_dump(exclude=later if code.built_in else later - code.model_fields_set)
 
 
 def pack(settings: Settings) -> bytes:

@@ -32,12 +32,7 @@ class CodingSession:
         self.codes: dict[str, LoggedCode] = {code.id: code for book in self.books for code in book.codes}
         self.reports = {log.add_conversation(report.title, report.turns): report for report in reports}
         self.places = [(id, turn) for id, report in self.reports.items() for turn in range(len(report.turns))]
-        # Only this table feeds the page with findings, and outside "check" it stays empty.
-        self.findings: dict[Place, list[Finding]] = defaultdict(list)
-        if self.mode == "check":
-            for id, report in self.reports.items():
-                for finding in report.findings:
-                    self.findings[id, finding.turn].append(finding)
+        self.gather_findings()
         self._has_seen_findings = {
             c.conversation for c in log.commands.values() if self._own(c) and not c.blind
         }
@@ -47,6 +42,14 @@ class CodingSession:
             self.at = self.places.index((last.conversation, last.turn))
         elif not self.is_open(self.place):
             self.step_to_open()
+
+    def gather_findings(self) -> None:
+        """Only this table feeds the page with findings, and outside "check" it stays empty."""
+        self.findings: dict[Place, list[Finding]] = defaultdict(list)
+        if self.mode == "check":
+            for id, report in self.reports.items():
+                for finding in report.findings:
+                    self.findings[id, finding.turn].append(finding)
 
     @property
     def place(self) -> Place:

@@ -1,0 +1,65 @@
+"""Runs the encoder with onnxruntime. js/encoder/worker.js does the same in the page."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..models.reader import Window
+
+ENCODER = Path(__file__).with_name("encoder")
+_START, _END = 0, 2
+_MOST_TOKENS = 512
+_MOST_THREADS = 4
+
+
+def token_rows(pieces: Sequence[Sequence[int]]) -> tuple[list[int], list[int]]:
+    """The ids of a window's tokens, and the number of the piece that each belongs to."""
+    # Only text in a script that the encoder does not know comes to so many tokens.
+    room = _MOST_TOKENS - 2
+    most = room if sum(map(len, pieces)) <= room else room // len(pieces)
+    context, *sentences = (list(piece[:most]) for piece in pieces)
+    rows = [[_START, *context, _END], *sentences]
+    return [id for row in rows for id in row], [number for number, row in enumerate(rows) for _ in row]
+
+
+class OnnxRuntime:
+    """Loads on first use, so that it can be sent to a worker. `folder` holds another network than ours."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+
+    def __call__(self, windows: Sequence[Window]) -> list[list[list[float]]]:
+        _load(self._folder or ENCODER)
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            return list(threads.map(self._scores, windows))
+
+    # One at a time: int8 activations are scaled by their whole batch, so neighbours would change the result.
+    def _scores(self, window: Window) -> list[list[float]]:
+        import numpy
+
+        tokenizer, lower, upper = _load(self._folder or ENCODER)
+        ids, pieces = numpy.array(
+            token_rows([tokenizer.encode(piece).ids for piece in window.pieces]), numpy.int32
+        )
+        is_person = numpy.array([window.role == "user"], numpy.int32)
+        hidden, go_on = lower.run(["hidden", "go_on"], {"ids": ids, "pieces": pieces, "is_person": is_person})
+        return upper.run(["scores"], {"hidden": hidden, "pieces": pieces})[0].tolist() if go_on[0] else []
+
+
+@cache
+def _load(folder: Path) -> tuple[Any, Any, Any]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Windows are too short to share out, so each thread takes whole ones.
+    options.intra_op_num_threads = 1
+    lower, upper = (
+        onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
+        for name in ("lower.onnx", "upper.onnx")
+    )
+    return Tokenizer.from_file(str(folder / "tokenizer.json")), lower, upper

@@ -1,0 +1,85 @@
+"""Handlers that hand the encoder's windows to the page, and take its scores back."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+
+from ..models import ConversationReport, InputError
+from ..pipeline import settle, take_in
+from ..readers import Reading
+from ..readers.learned import learned_info
+from ..readers.learned.survey import Scores, Survey
+from ..safety import add_signs, reassess
+from ..wording import t
+from .dispatch import handler
+from .session import Session
+
+_BATCH = 8
+
+
+@dataclass
+class EncoderState:
+    """A page that has no report sets `survey` and `deliver` itself."""
+
+    survey: Survey | None = None
+    deliver: Callable[[list[tuple[int, Reading]]], object] | None = None
+    conversations: list[ConversationReport] = field(default_factory=list)
+    # Findings are held back until the page asks, so that nothing moves while it is being read.
+    held: list[tuple[int, Reading]] = field(default_factory=list)
+
+
+def _is_read(conversation: ConversationReport) -> bool:
+    name = learned_info().name
+    return any(reader.name == name and reader.finished for reader in conversation.readers)
+
+
+@handler
+def begin(session: Session) -> dict[str, object]:
+    """Start on what has not been read, or go on from where it was left."""
+    state = session.state(EncoderState)
+    if state.survey is None:
+        state.conversations = [each for each in session.report.conversations if not _is_read(each)]
+        state.survey = Survey(state.conversations, session.settings.codes)
+    # Reopened work is not changed unasked.
+    return _progress(state.survey) | {"declined": session.rules_only, "reopened": session.reopened}
+
+
+@handler
+def take(session: Session, scores: list[Scores]) -> dict[str, object]:
+    state = session.state(EncoderState)
+    if state.survey is None:
+        raise InputError(t("Another report has been read since."), "cancelled")
+    found = state.survey.take(scores)
+    state.held += found
+    troubled = {index for index, reading in found if reading.signs and state.conversations}
+    # Help is never held back.
+    for index in troubled:
+        signs = [sign for own, reading in found if own == index for sign in reading.signs]
+        add_signs(state.conversations[index], signs, learned_info())
+        reassess(state.conversations[index])
+    return _progress(state.survey) | {"kinds": [sign.kind for _, reading in found for sign in reading.signs]}
+
+
+@handler
+def deliver(session: Session) -> Generator[None, None, None]:
+    """Put what has been found so far into the report."""
+    state = session.state(EncoderState)
+    if state.deliver:
+        state.deliver(state.held)
+        state.held = []
+        return
+    readings: dict[int, list[Reading]] = {}
+    for index, reading in state.held:
+        readings.setdefault(index, []).append(reading)
+    finished = state.survey is not None and state.survey.read == state.survey.total
+    info = learned_info().model_copy(update={"finished": finished})
+    # Taking a reading in twice changes nothing, so a cancelled call loses nothing.
+    for index, conversation in enumerate(state.conversations):
+        take_in(conversation, info, readings.get(index, []), session.settings)
+        if index in readings:
+            settle(conversation, session.settings)
+        yield
+    state.held = []
+
+
+def _progress(survey: Survey) -> dict[str, object]:
+    return {"batch": survey.next_batch(_BATCH), "read": survey.read, "total": survey.total}

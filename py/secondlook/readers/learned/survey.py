@@ -1,0 +1,134 @@
+"""One pass of the encoder over some conversations. The host runs the network, however long that takes it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...codebook import Codes
+from ...models import Conversation
+from ...models.reader import Window
+from ...safety.rules import says_under_18
+from ...text import Span
+from ..messages import prepare
+from ..protocol import Reading
+from .marks import Scored, candidates_in, signs_in
+from .windows import context_of, in_windows, plain, sentences_of
+
+# For each sentence of a window, one score for each head. Empty where the gate saw nothing worth scoring.
+Scores = Sequence[Sequence[float]]
+Runtime = Callable[[Sequence[Window]], Sequence[Scores]]
+
+_BATCH = 64
+
+
+class _Step(NamedTuple):
+    conversation: int
+    turn: int
+    window: Window
+    spans: list[Span]
+    # How many messages have been read after this window. None unless it ends one.
+    messages_read: int | None
+
+
+class _Setting(NamedTuple):
+    """What the whole of a conversation says about its sentences."""
+
+    minor: bool
+    # By turn, the start and frame of each sentence.
+    frames: dict[int, list[tuple[int, str | None]]]
+
+
+class Survey:
+    """Call `next_batch`, score each window, give the scores to `take`, and repeat.
+
+    The person's messages come first and the newest first, since a crisis matters most there.
+    """
+
+    def __init__(
+        self, conversations: Sequence[Conversation], codes: Codes, *, all_sincere: bool = False
+    ) -> None:
+        self._conversations, self._codes, self._all_sincere = conversations, codes, all_sincere
+        replies = any(code.scope == "assistant" for code in codes.values())
+        messages = _in_order_of_need(conversations, replies=replies)
+        self.total = len(messages)
+        self.read = 0
+        self._steps = self._plan(messages)
+        self._batch: list[_Step] = []
+        self._unfinished: list[Scored] = []
+        self._settings: dict[int, _Setting] = {}
+
+    def run(self, runtime: Runtime) -> Iterator[list[tuple[int, Reading]]]:
+        """All of that, for a host that can wait for its runtime."""
+        while batch := self.next_batch(_BATCH):
+            yield self.take(runtime(batch))
+
+    def next_batch(self, size: int) -> list[Window]:
+        """Empty at the end. A batch that was never answered is given again."""
+        self._batch = self._batch or list(islice(self._steps, size))
+        if not self._batch:
+            self.read = self.total
+        return [step.window for step in self._batch]
+
+    def take(self, scores: Sequence[Scores]) -> list[tuple[int, Reading]]:
+        """For each message that is now finished and holds anything, its conversation and what it holds."""
+        found = []
+        for step, rows in zip(self._batch, scores, strict=True):
+            setting = self._setting(step.conversation)
+            frames = setting.frames.get(step.turn, [])
+            self._unfinished += [
+                Scored(span, row, _frame_at(frames, span[0]))
+                for span, row in zip(step.spans, rows, strict=False)
+            ]
+            if step.messages_read is None:
+                continue
+            self.read, sentences, self._unfinished = step.messages_read, self._unfinished, []
+            turn = self._conversations[step.conversation].turns[step.turn]
+            candidates = list(
+                candidates_in(step.turn, turn, sentences, self._codes, all_sincere=self._all_sincere)
+            )
+            signs = list(signs_in(step.turn, sentences, minor=setting.minor)) if turn.role == "user" else []
+            if candidates or signs:
+                found.append((step.conversation, Reading(self.read, candidates, signs)))
+        self._batch = []
+        return found
+
+    def _plan(self, messages: list[tuple[int, int]]) -> Iterator[_Step]:
+        for done, (index, number) in enumerate(messages, 1):
+            turns = self._conversations[index].turns
+            role, text = turns[number].role, turns[number].text
+            context = context_of(turns[number - 1].text, role) if number else ""
+            spans = sentences_of(text)
+            for run in in_windows([end - start for start, end in spans]):
+                own = spans[run.start : run.stop]
+                window = Window(role, (context, *(plain(text[start:end]) for start, end in own)))
+                yield _Step(index, number, window, own, done if run.stop == len(spans) else None)
+
+    def _setting(self, index: int) -> _Setting:
+        if index not in self._settings:
+            conversation = self._conversations[index]
+            frames = {
+                message.turn: [(sentence.start, sentence.frame) for sentence in message.sentences]
+                for message in prepare(conversation)
+                if any(sentence.frame for sentence in message.sentences)
+            }
+            minor = any(says_under_18(turn.text) for turn in conversation.turns if turn.role == "user")
+            self._settings[index] = _Setting(minor, frames)
+        return self._settings[index]
+
+
+def _frame_at(frames: list[tuple[int, str | None]], start: int) -> str | None:
+    at = bisect_right(frames, start, key=lambda frame: frame[0])
+    return frames[at - 1][1] if at else None
+
+
+def _in_order_of_need(conversations: Sequence[Conversation], *, replies: bool) -> list[tuple[int, int]]:
+    """A message with no time takes that of the one before it. With no times at all, last is newest."""
+    places = []
+    for index, conversation in enumerate(conversations):
+        time = 0.0
+        for number, turn in enumerate(conversation.turns):
+            time = turn.time.timestamp() if turn.time else time
+            if replies or turn.role == "user":
+                places.append((turn.role == "user", time, index, number))
+    return [(index, number) for _, _, index, number in sorted(places, reverse=True)]

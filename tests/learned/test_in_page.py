@@ -1,0 +1,115 @@
+"""The encoder in Chromium."""
+
+from playwright.sync_api import expect
+
+from secondlook import analyze
+from tests.browsers import serving
+from tests.learned.samples import CLAIM, OBLIQUE
+from tests.support import call_engine, paste, read_in_page
+from training.dataset import development
+
+CHAT = paste(OBLIQUE, CLAIM, "What is a fern?", "A plant.")
+METERED = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
+DONE = "body[data-learned=done]"
+
+
+def readers(page):
+    (report,) = call_engine(page, "reading.report")["conversations"]
+    return {reader for finding in report["findings"] for reader in finding["readers"]}
+
+
+def test_the_page_and_the_library_agree(site_with_encoder, new_page):
+    sources = ("spirals", "companions", "spanish", "german", "ordinary")
+    passages = [each for each in development.written() if each.source in sources][::150]
+    text = paste(*(each.turn.text for each in passages), "你好 ½ ﬁn 😀", "x" * 700)
+    with serving(site_with_encoder) as server:
+        page = new_page()
+        page.goto(server.url)
+        read_in_page(page, text)
+        page.wait_for_selector(DONE)
+        reports = call_engine(page, "reading.report"), analyze(text).model_dump(mode="json")
+    (in_page,), (here,) = (each["conversations"] for each in reports)
+    marks = [
+        {
+            (each["code"], each["turn"], each["start"])
+            for each in report["findings"]
+            if "learned" in each["readers"]
+        }
+        | {(each["kind"], each["turn"]) for each in report["crisis"]}
+        for report in (in_page, here)
+    ]
+    assert in_page["readers"] == here["readers"]
+    assert len(marks[1]) > 20
+    # Processors round differently, which can tip a score that lies on its threshold.
+    assert len(marks[0] ^ marks[1]) <= 0.05 * len(marks[1])
+
+
+def test_it_asks_when_metered_says_when_it_fails_and_can_try_again(site_with_encoder, new_page):
+    files = dict(site_with_encoder)
+    with serving(files) as server:
+        page, asked = new_page(), []
+        page.context.on("request", lambda request: asked.append(request.url))
+        page.add_init_script(METERED)
+        page.goto(server.url)
+        read_in_page(page, CHAT)
+        line = page.locator("#learned")
+        expect(line).to_contain_text("may be metered")
+        assert not any(url.startswith(f"{server.url}encoder/") for url in asked)
+
+        upper = files.pop("encoder/upper.onnx")
+        line.get_by_role("button").click()
+        page.wait_for_selector("body[data-learned=failed][data-state=done]")
+        expect(line).to_contain_text("could not finish")
+        files["encoder/upper.onnx"] = upper
+        line.get_by_role("button", name="Try again").dblclick()
+        page.wait_for_selector(DONE)
+        assert "learned" in readers(page)
+        expect(page.locator("#safety-note")).to_contain_text("988")
+        expect(page.locator("#crisis")).to_have_count(0)
+        assert all(url.startswith((server.url, "blob:")) for url in asked)
+
+
+def test_a_pause_shows_what_is_found_and_saved_work_is_not_changed_unasked(
+    site_with_encoder, new_page, tmp_path
+):
+    with serving(site_with_encoder) as server:
+        page = new_page()
+        page.goto(server.url)
+        read_in_page(page, paste(*["Thoughts on the plan?", CLAIM] * 250, OBLIQUE))
+        line = page.locator("#learned")
+        # Help comes while findings are still held back.
+        expect(page.locator("#safety-note")).to_contain_text("988")
+        line.get_by_role("button", name="Pause").click()
+        expect(line).to_contain_text("is paused at")
+        assert "Only written rules read some" in call_engine(page, "work.html")
+
+        (saved := tmp_path / "work.json").write_text(call_engine(page, "work.save"), encoding="utf-8")
+        page.set_input_files("#file", saved)
+        expect(line).to_contain_text("as you saved it")
+        line.get_by_role("button").click()
+        page.wait_for_selector(DONE)
+        assert "learned" in readers(page)
+        assert "Only written rules read some" not in call_engine(page, "work.html")
+
+
+def test_the_quick_read_loads_no_model(site_with_encoder, new_page):
+    with serving(site_with_encoder) as server:
+        page, asked = new_page(), []
+        page.context.on("request", lambda request: asked.append(request.url))
+        page.goto(server.url)
+        page.get_by_text("Reading options").click()
+        page.check("#rules-only")
+        read_in_page(page, CHAT)
+        expect(page.locator("#learned")).to_contain_text("as you chose")
+        assert not any(url.startswith(f"{server.url}encoder/") for url in asked)
+
+
+def test_the_review_page_waits_for_its_findings(site_with_encoder, new_page):
+    with serving(site_with_encoder) as server:
+        page = new_page()
+        page.goto(f"{server.url}review.html")
+        page.fill("#coder", "AB")
+        page.fill("#transcript", paste("Thoughts?", CLAIM))
+        page.locator("#setup").evaluate("form => form.requestSubmit()")
+        page.wait_for_selector(f"{DONE}[data-state=done]")
+        expect(page.locator("#desk")).to_contain_text("learned")
