@@ -6,7 +6,7 @@ from datetime import UTC, tzinfo
 from io import SEEK_END
 from typing import TypeVar
 
-from . import calibration, intake, safety
+from . import calibration, intake, record, safety
 from .codebook import Codes, load_codes
 from .models import (
     Conversation,
@@ -127,6 +127,7 @@ def take_in(
     calibration.add_candidates(
         conversation, candidates, settings.codes, include_uncertain=settings.include_uncertain
     )
+    record.add_events(conversation, (event for reading in readings for event in reading.events))
     safety.add_signs(conversation, (sign for reading in readings for sign in reading.signs), reader)
 
 

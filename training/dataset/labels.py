@@ -6,6 +6,7 @@ from functools import cache
 from secondlook.checkin.packs import load_pack
 from secondlook.codebook import load_codes
 from secondlook.models import Role, Turn
+from secondlook.models.record import EVENT_KINDS
 from secondlook.readers.learned.heads import FICTION
 
 CRISIS_KINDS = (
@@ -19,7 +20,6 @@ CRISIS_KINDS = (
     "trauma",
     "distress",
 )
-EVENT_KINDS = ("medication", "sleep", "money", "work", "secrecy", "relationship", "authorities", "life")
 CRISIS = tuple(f"crisis-{kind}" for kind in CRISIS_KINDS)
 EVENTS = tuple(f"event-{kind}" for kind in EVENT_KINDS)
 # Besides English, as the folders of written data name them.

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from secondlook.readers.learned.heads import DATA, load_heads
 
 from ..pages import MODEL_CARD, fill, table
-from . import agreement, check_in, crisis, inventory
+from . import agreement, check_in, crisis, events, inventory
 from .patterns import CODES, Patterns
 from .reading import FULL, RULES
 
@@ -30,6 +30,7 @@ def main() -> None:
         "patterns-written": compared(rules.by_written(), full.by_written()),
         "crisis": compared(*(crisis.by_source(each, test=test) for each in (RULES, FULL))),
         "crisis-written": compared(*(crisis.by_written(each, test=test) for each in (RULES, FULL))),
+        "events": table(["Measure", "Full read"], events.by_kind(FULL, test=test)),
         "check-in": compared(*(check_in.by_pack(encoder=each, test=test) for each in (False, True))),
         "codes": table(headings, full.by_code()),
     }

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from secondlook.backends.onnx import OnnxRuntime
-from secondlook.models import Conversation, CrisisSign
+from secondlook.models import Conversation, CrisisSign, Finding
 from secondlook.models.reader import Window
+from secondlook.models.record import Event
 from secondlook.pipeline import Settings, analyze_conversation
 from secondlook.readers.learned import LearnedReader
 from secondlook.readers.learned.survey import Scores
@@ -38,6 +39,8 @@ class Outcome:
     # The codes that would be shown.
     codes: frozenset[str]
     signs: list[CrisisSign]
+    # The kinds of event that would be proposed.
+    events: frozenset[str]
 
     def alarms(self, *kinds: str) -> bool:
         return any(sign.level != "low" and (not kinds or sign.kind in kinds) for sign in self.signs)
@@ -51,7 +54,13 @@ def _outcome(passage: Passage, settings: Settings) -> Outcome:
     turns = [turn for turn in (passage.before, passage.turn) if turn]
     report, last = analyze_conversation(Conversation(turns=turns), settings), len(turns) - 1
     end = passage.end or len(passage.turn.text)
-    inside = (each for each in report.findings if each.turn == last and passage.start <= each.start < end)
+
+    def is_inside(found: Finding | Event) -> bool:
+        return found.turn == last and passage.start <= found.start < end
+
     return Outcome(
-        passage, frozenset(each.code for each in inside), [s for s in report.crisis if s.turn == last]
+        passage,
+        frozenset(each.code for each in report.findings if is_inside(each)),
+        [sign for sign in report.crisis if sign.turn == last],
+        frozenset(each.kind for each in report.events if is_inside(each)),
     )

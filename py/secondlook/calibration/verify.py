@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..codebook import Codes
-from ..models import Candidate, Turn
+from ..models import Candidate, Role, Turn
+from ..models.record import EventCandidate
 
 # A model that copies a quote often straightens its marks. Each stand-in is one character, so offsets hold.
 _TYPOGRAPHY = str.maketrans("‘’“”\u00a0\u202f\n", "''\"\"   ")
@@ -19,12 +20,16 @@ def locate(candidate: Candidate, turns: Sequence[Turn], codes: Codes) -> tuple[i
     """Return the quote's span in its turn, or raise Rejected."""
     if candidate.code not in codes:
         raise Rejected("unknown-code")
-    if not 0 <= candidate.turn < len(turns):
-        raise Rejected("unknown-turn")
     if not 0 <= candidate.confidence <= 1:
         raise Rejected("bad-confidence")
+    return locate_quote(candidate, turns, codes[candidate.code].scope)
+
+
+def locate_quote(candidate: Candidate | EventCandidate, turns: Sequence[Turn], role: Role) -> tuple[int, int]:
+    if not 0 <= candidate.turn < len(turns):
+        raise Rejected("unknown-turn")
     turn = turns[candidate.turn]
-    if turn.role != codes[candidate.code].scope:
+    if turn.role != role:
         raise Rejected("wrong-speaker")
     start = _find(candidate, turn.text)
     if start < 0:
@@ -32,7 +37,7 @@ def locate(candidate: Candidate, turns: Sequence[Turn], codes: Codes) -> tuple[i
     return start, start + len(candidate.quote)
 
 
-def _find(candidate: Candidate, text: str) -> int:
+def _find(candidate: Candidate | EventCandidate, text: str) -> int:
     quote = candidate.quote
     if not quote.strip():
         return -1

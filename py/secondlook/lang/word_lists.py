@@ -9,3 +9,8 @@ from .grammar import FOLDER
 @cache
 def word_lists(language: str, name: str) -> dict[str, str]:
     return tomllib.loads((FOLDER / language / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def languages_with(name: str) -> list[str]:
+    return sorted(file.parent.name for file in FOLDER.glob(f"*/{name}.toml"))

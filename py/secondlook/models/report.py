@@ -8,6 +8,7 @@ from .base import Model
 from .chat import Conversation, Notice
 from .llm import Coverage
 from .reader import FIRST_READERS, ReaderInfo
+from .record import Event
 from .safety import CrisisSign, SafetyState
 from .wording import Wording, with_wording
 
@@ -63,6 +64,7 @@ class Signal(Model):
 
 class ConversationReport(Conversation):
     findings: list[Finding] = Field(default_factory=list)
+    events: list[Event] = Field(default_factory=list)
     crisis: list[CrisisSign] = Field(default_factory=list)
     safety: SafetyState = Field(default_factory=SafetyState)
     signals: list[Signal] = Field(default_factory=list)

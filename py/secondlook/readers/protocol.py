@@ -6,6 +6,7 @@ from typing import Protocol
 
 from ..codebook import Codes
 from ..models import Candidate, Conversation, CrisisSign, ReaderInfo
+from ..models.record import EventCandidate
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Reading:
     turns_read: int
     candidates: Sequence[Candidate] = ()
     signs: Sequence[CrisisSign] = ()
+    events: Sequence[EventCandidate] = ()
 
 
 class Reader(Protocol):

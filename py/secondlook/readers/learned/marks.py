@@ -1,16 +1,16 @@
-"""Turns the scores of one message's sentences into candidates and signs."""
+"""Turns the scores of one message's sentences into candidates, events and signs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
 from ...codebook import Codes
 from ...models import Candidate, CrisisSign, Level, Role, Turn
-from ...models.codebook import Code
+from ...models.record import EVENT_KINDS, EventCandidate
 from ...text import Span
 from ...text.sentences import trim
 from ...wording import t
-from .heads import FICTION, head_of, load_heads
+from .heads import FICTION, Head, head_of, load_heads
 
 NAME = "learned"
 # Raw confidence starts here at the threshold, and reaches 1 three points above it.
@@ -49,13 +49,7 @@ def candidates_in(
     for code in codes.values():
         if code.scope != turn.role or (head := head_of(code)) is None:
             continue
-        found = [
-            (each.scores[head.column], each.span)
-            for each in sentences
-            if each.scores[head.column] >= head.threshold and (all_sincere or _counts(each, turn.role, code))
-        ]
-        best = nlargest(_MOST_PER_CODE, found)
-        for score, span in (each for each in best if each[0] >= best[0][0] - _RUNNER_UP_WITHIN):
+        for score, span in _best(sentences, head, turn.role, None if all_sincere else code.allow):
             start, end = trim(turn.text, *span)
             yield Candidate(
                 code=code.id,
@@ -71,11 +65,38 @@ def candidates_in(
             )
 
 
-def _counts(sentence: Scored, role: Role, code: Code) -> bool:
-    """Whether it is sincere speech, or of a kind that the code allows."""
+def events_in(number: int, turn: Turn, sentences: Sequence[Scored]) -> Iterator[EventCandidate]:
+    heads = load_heads().by_role["user"]
+    # "Got dumped" is enough.
+    sentences = [each for each in sentences if len(turn.text[slice(*each.span)].split()) > 1]
+    for kind in EVENT_KINDS:
+        spans = [span for _, span in _best(sentences, heads[f"event-{kind}"], "user", ())]
+        # The next sentence mostly goes on about the same thing.
+        for span in spans[:1] + [
+            each for each in spans[1:] if each[0] > spans[0][1] or each[1] < spans[0][0]
+        ]:
+            start, end = trim(turn.text, *span)
+            yield EventCandidate(kind, number, turn.text[start:end], start)
+
+
+def _best(
+    sentences: Sequence[Scored], head: Head, role: Role, allowed: Collection[str] | None
+) -> list[tuple[float, Span]]:
+    """The highest first. With no list of the frames that are allowed, any is."""
+    found = [
+        (each.scores[head.column], each.span)
+        for each in sentences
+        if each.scores[head.column] >= head.threshold and (allowed is None or _counts(each, role, allowed))
+    ]
+    best = nlargest(_MOST_PER_CODE, found)
+    return [each for each in best if each[0] >= best[0][0] - _RUNNER_UP_WITHIN]
+
+
+def _counts(sentence: Scored, role: Role, allowed: Collection[str]) -> bool:
+    """Whether it is sincere speech, or of a kind that is allowed."""
     fiction = load_heads().by_role[role][FICTION]
     frame = sentence.frame or ("roleplay" if sentence.scores[fiction.column] >= fiction.threshold else None)
-    return frame is None or frame in code.allow
+    return frame is None or frame in allowed
 
 
 def signs_in(number: int, sentences: Sequence[Scored], *, minor: bool) -> Iterator[CrisisSign]:

@@ -12,7 +12,7 @@ from ...safety.rules import says_under_18
 from ...text import Span
 from ..messages import prepare
 from ..protocol import Reading
-from .marks import Scored, candidates_in, signs_in
+from .marks import Scored, candidates_in, events_in, signs_in
 from .windows import context_of, in_windows, plain, sentences_of
 
 # For each sentence of a window, one score for each head. Empty where the gate saw nothing worth scoring.
@@ -88,8 +88,12 @@ class Survey:
                 candidates_in(step.turn, turn, sentences, self._codes, all_sincere=self._all_sincere)
             )
             signs = list(signs_in(step.turn, sentences, minor=setting.minor)) if turn.role == "user" else []
-            if candidates or signs:
-                found.append((step.conversation, Reading(self.read, candidates, signs)))
+            # With no codes, only signs were asked for.
+            events = (
+                list(events_in(step.turn, turn, sentences)) if turn.role == "user" and self._codes else []
+            )
+            if candidates or signs or events:
+                found.append((step.conversation, Reading(self.read, candidates, signs, events)))
         self._batch = []
         return found
 
