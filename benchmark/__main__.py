@@ -4,7 +4,8 @@ import gzip
 import os
 import platform
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from secondlook.site.build import site_files
 from tests.browsers import serving
 
-from . import command_line, page
+from . import command_line, page, scale
 from .text import conversation, source_name
 
 Row = tuple[str, str, str]
@@ -21,6 +22,11 @@ MILLION = 1_000_000
 FULL_READ_WORDS = 50_000
 # A short run is mostly start-up, so the difference between two needs more tries to settle.
 SHORT_REPEATS = 10
+# Parts that need no other measure.
+ALONE: dict[str, Callable[[], Iterator[Row]]] = {
+    "scale": partial(scale.rows, "rules"),
+    "scale-full": partial(scale.rows, "full"),
+}
 
 
 def _cost_of(text: str, repeats: int, *, full: bool = False) -> command_line.Cost:
@@ -88,7 +94,7 @@ def _ratio(seconds: float, reference: float) -> str:
     return f"{seconds / reference:.2f} times ({seconds:.2f} s against {reference:.2f} s)"
 
 
-def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
+def _analyze(parts: list[str], repeats: int) -> Iterator[Row]:
     text = conversation(MILLION)
     start_up = _cost_of(conversation(1), SHORT_REPEATS)
     million = _cost_of(text, repeats).above(start_up)
@@ -112,11 +118,18 @@ def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
         yield from _in_the_page(text, million.seconds, repeats)
 
 
+def _rows(parts: list[str], repeats: int) -> Iterator[Row]:
+    if not parts or not set(parts) <= ALONE.keys():
+        yield from _analyze(parts, repeats)
+    for part in parts:
+        if part in ALONE:
+            yield from ALONE[part]()
+
+
 def main() -> None:
     parser = ArgumentParser(prog="scripts/benchmark", description=__doc__)
-    parser.add_argument(
-        "--parts", nargs="*", choices=["growth", "full", "page"], default=["growth", "full", "page"]
-    )
+    usual = ["growth", "full", "page"]
+    parser.add_argument("--parts", nargs="*", choices=[*usual, *ALONE], default=[*usual, "scale"])
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     print(
@@ -127,4 +140,6 @@ def main() -> None:
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-main()
+# Dask's workers import this module again.
+if __name__ == "__main__":
+    main()

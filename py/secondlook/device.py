@@ -4,7 +4,9 @@ from .readers import Reader
 from .readers.rules import RulesReader
 
 
-def device_readers(*, rules_only: bool = False, second_pass: bool = False) -> tuple[Reader, ...]:
+def device_readers(
+    *, rules_only: bool = False, second_pass: bool = False, threads: int | None = None
+) -> tuple[Reader, ...]:
     """With `second_pass`, a read by rules only still has the encoder look for signs of crisis."""
     if rules_only and not second_pass:
         return (RulesReader(),)
@@ -12,4 +14,4 @@ def device_readers(*, rules_only: bool = False, second_pass: bool = False) -> tu
     from .backends.onnx import OnnxRuntime
     from .readers.learned import LearnedReader
 
-    return RulesReader(), LearnedReader(OnnxRuntime(), signs_only=rules_only)
+    return RulesReader(), LearnedReader(OnnxRuntime(threads=threads), signs_only=rules_only)

@@ -8,21 +8,36 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 from secondlook.cli import main
-from secondlook.research.corpus import run, task, workers
+from secondlook.readers.rules import RulesReader
+from secondlook.research.corpus import parsing, run, task, workers
 
 # Two conversations of the tests' corpus.
 CHUNK_MESSAGES = 48
 
 
-def work_or_die(grave, packed, jobs):
+class FatalReader(RulesReader):
+    """Ends its worker, as running out of memory would."""
+
+    def read(self, conversation, codes):
+        return os._exit(1) if conversation.title == "fatal" else iter(())
+
+
+def work_in_small_chunks(*args):
+    with patch.object(parsing, "_CHUNK_MESSAGES", CHUNK_MESSAGES):
+        return task.work(*args)
+
+
+def work_or_die(grave, packed, jobs, only_parse):
     """The first worker to get a participant's last conversation is killed while it holds it."""
-    if any(job.position == 3 for job in jobs):
+    parsing._CHUNK_MESSAGES = CHUNK_MESSAGES
+    if any(3 in getattr(job, "wanted", ()) for job in jobs):
         with suppress(FileExistsError):
             Path(grave).touch(exist_ok=False)
             os.kill(os.getpid(), signal.SIGKILL)
-    return task.work(packed, jobs)
+    return task.work(packed, jobs, only_parse)
 
 
 def spread_and_halt(*args):
@@ -31,10 +46,12 @@ def spread_and_halt(*args):
         print("halted", flush=True)
         sys.stdin.read()
 
-    chunks = workers.spread(*args)
-    yield from (next(chunks), next(chunks), halfway(next(chunks)))
+    stored = 0
+    for results in workers.spread(*args):
+        yield halfway(results) if stored == 4 else results
+        stored += sum(isinstance(result, task.Done) for result in results)
 
 
 if __name__ == "__main__":
-    run._CHUNK_MESSAGES, run.spread = CHUNK_MESSAGES, spread_and_halt
+    workers.work, run.spread = work_in_small_chunks, spread_and_halt
     main()

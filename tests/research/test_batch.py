@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import shutil
 import sqlite3
@@ -10,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from threading import current_thread
 from types import SimpleNamespace
 
 import psutil
@@ -17,18 +19,18 @@ import pyarrow.parquet
 import pytest
 
 import secondlook
+from secondlook import intake
 from secondlook.cli import main
 from secondlook.device import device_readers
 from secondlook.pipeline import Settings, blank_report
 from secondlook.readers.learned import learned_info
 from secondlook.research import files
-from secondlook.research.corpus import run, task, workers
+from secondlook.research.corpus import parsing, run, task, workers
 from secondlook.research.corpus.store import open_run
-from secondlook.research.corpus.task import Job, pack
+from secondlook.research.corpus.task import pack
 from secondlook.research.corpus.writers import as_text
 from tests.research import interruptions
 from tests.research.support import FIXTURES, codebook, exported, read_lines, wait_until, write_lines
-from tests.support import chat
 
 CHAT = exported(
     "Do you think it matters?", "Your idea will change the course of human history.", title="=1+1"
@@ -176,6 +178,7 @@ def test_kill_9_loses_and_doubles_nothing_and_leaves_no_worker(corpus, cli):
     assert len(children) >= 2
     wait_until(lambda: not any(map(is_alive, children)))
     assert "16 conversations (12 read now)" in cli(*batch).out
+    assert not list(Path("run").glob(".*"))
     assert tables("run") == expected
 
 
@@ -185,24 +188,44 @@ def is_alive(process):
     return False
 
 
-class Fatal:
-    """Ends the worker that receives it, as running out of memory would."""
-
-    def __reduce__(self):
-        return os._exit, (1,)
+def unparsed(name, *titles):
+    content = "".join(json.dumps(CHAT | {"title": title}) + "\n" for title in titles).encode()
+    return parsing.Unparsed(name, name, content, len(content))
 
 
 def test_a_conversation_that_kills_its_worker_costs_only_itself():
-    jobs = [Job("a", 0, chat("Hi.", "Hello.")), Job("a", 1, Fatal()), Job("b", 0, chat("Hi.", "Hello."))]
+    settings = pack(Settings(codes={}, readers=[interruptions.FatalReader()]))
     with closing(workers.LocalWorkers(1)) as pool:
-        results = [
-            r for chunk in workers.spread(pool, pack(Settings(codes={})), [jobs[:2], jobs[2:]]) for r in chunk
-        ]
+        landed = workers.spread(pool, settings, [[unparsed("a", "fine", "fatal"), unparsed("b", "fine")]])
+        results = [each for results in landed for each in results if not isinstance(each, parsing.Parsed)]
     assert sorted((*r[:2], type(r).__name__) for r in results) == [
         ("a", 0, "Done"),
         ("a", 1, "Failed"),
         ("b", 0, "Done"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("same_disk", "most_sent", "on_a_worker"), [(True, 0, True), (False, 10**6, True), (False, 0, False)]
+)
+def test_each_file_is_parsed_once_and_by_a_worker_unless_too_big_to_send(
+    corpus, cli, monkeypatch, same_disk, most_sent, on_a_worker
+):
+    exports, expected = corpus
+    parsed, read_sources = [], intake.read_sources
+
+    def watched(sources, **options):
+        parsed.append((sources[0].name, current_thread() is worker))
+        return read_sources(sources, **options)
+
+    worker = secondlook.cli.batch.LocalWorkers(1).executor().submit(current_thread).result()
+    monkeypatch.setattr(intake, "read_sources", watched)
+    monkeypatch.setattr(workers.LocalWorkers, "share_our_disk", same_disk)
+    monkeypatch.setattr(run, "_MOST_SENT_BYTES", most_sent)
+    monkeypatch.setattr(parsing, "_CHUNK_MESSAGES", interruptions.CHUNK_MESSAGES)
+    cli("batch", exports, "--out", "run", "--rules-only")
+    assert parsed == [(path.name, on_a_worker) for path in sorted(exports.iterdir())]
+    assert tables("run") == expected
 
 
 def test_a_dask_worker_killed_midway_changes_nothing(corpus, cli, tmp_path, monkeypatch):
@@ -214,7 +237,6 @@ def test_a_dask_worker_killed_midway_changes_nothing(corpus, cli, tmp_path, monk
         "dashboard_address": "127.0.0.1:0",
         "scheduler_kwargs": {"dashboard": False},
     }
-    monkeypatch.setattr(run, "_CHUNK_MESSAGES", interruptions.CHUNK_MESSAGES)
     monkeypatch.setattr(workers, "work", partial(interruptions.work_or_die, tmp_path / "grave"))
     with LocalCluster(
         n_workers=2, threads_per_worker=2, local_directory=tmp_path / "dask", **loopback
@@ -226,7 +248,7 @@ def test_a_dask_worker_killed_midway_changes_nothing(corpus, cli, tmp_path, monk
 
 
 def test_parsing_does_not_run_ahead_of_the_workers():
-    chunks = iter([[Job("a", position, chat("Hi."))] for position in range(10)])
+    chunks = iter([[unparsed(name, "Hi")] for name in "abcdefghij"])
     with ThreadPoolExecutor(1) as pool:
         one = SimpleNamespace(count=lambda: 1, executor=lambda: pool, death=OSError)
         next(workers.spread(one, pack(Settings(codes={})), chunks))

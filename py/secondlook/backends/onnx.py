@@ -28,12 +28,12 @@ def token_rows(pieces: Sequence[Sequence[int]]) -> tuple[list[int], list[int]]:
 class OnnxRuntime:
     """Loads on first use, so that it can be sent to a worker. `folder` holds another network than ours."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None = None, threads: int | None = None) -> None:
+        self._folder, self._threads = folder, threads
 
     def __call__(self, windows: Sequence[Window]) -> list[list[list[float]]]:
         _load(self._folder or ENCODER)
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        with ThreadPoolExecutor(self._threads or min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
             return list(threads.map(self._scores, windows))
 
     # One at a time: int8 activations are scaled by their whole batch, so neighbours would change the result.

@@ -15,7 +15,6 @@ from ..research.files import require_extra
 from ..research.printing import say
 from ..wording import joined, t, tn
 from . import llm_flags
-from .llm_batch import read_with_model
 from .options import add_reading_options, settings_from
 from .progress import progress_in_a_job
 
@@ -46,7 +45,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    settings, corpus = settings_from(args), Corpus(args.inputs)
+    # Each worker keeps to one core.
+    settings, corpus = settings_from(args, threads=1), Corpus(args.inputs)
     backend = llm_flags.chosen_backend(args)
     _check(args, corpus)
     with open_run(args.out, writing=True) as store:
@@ -65,7 +65,11 @@ def run(args: Namespace) -> int:
             _remove_tables(args.out)
             reading = Reading(store, corpus, args.password)
             reading.run(workers, settings, show)
-        complete = not backend or read_with_model(store, backend, settings, args)
+        complete = True
+        if backend:
+            from .llm_batch import read_with_model
+
+            complete = read_with_model(store, backend, settings, args)
         _report(store, args.format, reading.new_conversations)
     return 0 if complete else 1
 

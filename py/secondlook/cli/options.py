@@ -33,10 +33,12 @@ def add_finding_options(parser: ArgumentParser) -> None:
     )
 
 
-def settings_from(args: Namespace) -> Settings:
+def settings_from(args: Namespace, threads: int | None = None) -> Settings:
     return Settings(
         codes=load_codes(*args.codebook),
-        readers=device_readers(rules_only=args.rules_only, second_pass=getattr(args, "second_pass", False)),
+        readers=device_readers(
+            rules_only=args.rules_only, second_pass=getattr(args, "second_pass", False), threads=threads
+        ),
         include_uncertain=args.include_uncertain,
         zone=find_zone(args.zone),
     )

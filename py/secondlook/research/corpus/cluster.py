@@ -1,6 +1,7 @@
-"""A Dask cluster as the workers. They are sent conversations, so they need no shared disk."""
+"""A Dask cluster as the workers. They are sent the files, so they need no shared disk."""
 
 import logging
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ _CONNECT_SECONDS = 10
 
 class DaskWorkers:
     death: type[Exception] = distributed.KilledWorker
+    share_our_disk = False
 
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -42,6 +44,8 @@ class DaskWorkers:
 def connected(address: str) -> Iterator[DaskWorkers]:
     # Its tracebacks would bury our own message about a lost scheduler.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    # Each file is sent once, so its advice to scatter them would gain nothing.
+    warnings.filterwarnings("ignore", "Sending large graph")
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)

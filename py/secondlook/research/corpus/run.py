@@ -1,27 +1,28 @@
 """Reads a corpus into a run, passing over whatever the run already holds."""
 
-import sqlite3
+import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager
 from hashlib import file_digest
+from pathlib import Path
 
-from ... import intake
 from ...files import open_source
-from ...models import Conversation, InputError, LeftOut, Notice
-from ...pipeline import Settings, finish, read_or_refuse
-from ...safety import find_left_out
+from ...models import InputError
+from ...pipeline import Settings
 from ...wording import deferred, t, tn
 from ..printing import say
-from ..review.log import HEAD_BYTES, is_log
 from .inputs import Corpus, InputFile
+from .parsing import Note, Parsed, Unparsed, as_bytes, failure, parse
 from .store import Store
-from .task import Done, Job, describe, fault, pack
+from .task import Done, Job, Result, describe, pack
 from .workers import Workers, spread
 
-# A chunk is what one worker gets at a time, and the most that it can lose to a kill.
-_CHUNK_MESSAGES = 400
-_CHUNK_CHARACTERS = 400_000
-_GOLD_HEAD = b'{"version":1,"text":'
+# Small files travel together, since every task costs this process a little.
+_TASK_BYTES = 100_000
+_TASK_FILES = 20
+# A bigger file is mostly media, or would fill the memory on its way to a cluster. It is parsed here.
+_MOST_SENT_BYTES = 64_000_000
+_SCRATCH = ".parsed"
 _LEFT_SHUT = deferred(
     "It was taken for an export's media, upload or account details. If it is a chat, rename it."
 )
@@ -48,8 +49,7 @@ def has_read_all(store: Store, corpus: Corpus) -> bool:
         digest = store.one("SELECT digest FROM files WHERE name = ?", file.name)
         if not (digest and file.path.is_file()):
             return digest is not None
-        with ExitStack() as stack:
-            return bool(digest == _digest(open_source(file.path, stack)))
+        return bool(digest == _digest(file.path))
 
     return bool(store.fact("finished")) and all(map(is_known, corpus))
 
@@ -81,135 +81,128 @@ def hold_to_files(store: Store, corpus: Corpus, *, prune: bool) -> None:
 
 
 class Reading:
+    """This process only hands out files and stores results. The workers parse and analyse."""
+
     def __init__(self, store: Store, corpus: Corpus, password: str | None) -> None:
         self._store, self._corpus, self._password = store, corpus, password
         self._size = max(1, sum(file.size() for file in corpus))
-        self._bytes_read = 0
+        self._bytes_read = 0.0
+        # By file: the bytes that its next result stands for.
+        self._worth: dict[str, float] = {}
         self.new_conversations = 0
 
     def run(self, workers: Workers, settings: Settings, progress: Callable[[float], None]) -> None:
-        for results in spread(workers, pack(settings), _chunks(self._jobs())):
-            for result in results:
-                if isinstance(result, Done):
-                    self._store.db.execute(
-                        "INSERT INTO conversations VALUES (NULL, ?, ?, ?, ?, ?, ?)", result
-                    )
-                    self.new_conversations += 1
-                else:
-                    self._note(
-                        result.file,
-                        "failed",
-                        t(
-                            "Conversation {position}: {reason}",
-                            position=str(result.position),
-                            reason=result.reason,
-                        ),
-                        True,
-                    )
-            self._store.db.commit()
-            progress(min(1, self._bytes_read / self._size))
+        with _scratch(self._store.folder) as scratch:
+            jobs = (job for file in self._corpus for job in self._jobs(file, workers, scratch))
+            for results in spread(workers, pack(settings), _tasks(jobs)):
+                for result in results:
+                    self._keep(result)
+                self._store.db.commit()
+                progress(min(1, self._bytes_read / self._size))
         self._store.set_fact("finished", True)
         self._store.db.commit()
 
-    def _jobs(self) -> Iterator[Job]:
-        """Files are parsed here, one at a time, so that even a single export keeps every worker busy."""
-        before = 0
-        for file in self._corpus:
-            try:
-                yield from self._unread(file, before)
-            except Exception as error:
-                if isinstance(error, sqlite3.Error):
-                    raise
-                self._enter(file)
-                self._note(
-                    file.name, error.id if isinstance(error, InputError) else "failed", fault(error), True
-                )
-            self._bytes_read = before = before + file.size()
+    def _keep(self, result: Result) -> None:
+        if isinstance(result, Parsed):
+            self._store.db.execute("UPDATE files SET holds = ? WHERE name = ?", (result.holds, result.file))
+            for note in result.notes:
+                self._note(result.file, note)
+            if waiting := sum(len(chunk.wanted) for chunk in result.chunks):
+                self._worth[result.file] /= waiting
+            else:
+                self._bytes_read += self._worth.pop(result.file)
+            return
+        self._bytes_read += self._worth.get(result.file, 0)
+        if isinstance(result, Done):
+            self._store.db.execute("INSERT INTO conversations VALUES (NULL, ?, ?, ?, ?, ?, ?)", result)
+            self.new_conversations += 1
+        else:
+            why = t("Conversation {position}: {reason}", position=str(result.position), reason=result.reason)
+            self._note(result.file, Note("failed", why, True))
 
-    def _unread(self, file: InputFile, bytes_before: int) -> Iterator[Job]:
+    def _jobs(self, file: InputFile, workers: Workers, scratch: Path) -> Iterator[Job]:
+        try:
+            job = self._unread(file, scratch)
+            if job and not workers.share_our_disk and file.size() <= _MOST_SENT_BYTES:
+                job = job._replace(content=as_bytes(job.content), scratch=None)
+        except (InputError, OSError) as error:
+            job = None
+            self._enter(file)
+            self._note(file.name, failure(error))
+        if job is None:
+            self._bytes_read += file.size()
+            return
+        self._worth[file.name] = file.size()
+        if workers.share_our_disk or isinstance(job.content, bytes):
+            yield job
+        else:
+            self._keep(parsed := parse(job))
+            yield from (chunk._replace(content=as_bytes(chunk.content)) for chunk in parsed.chunks)
+
+    def _unread(self, file: InputFile, scratch: Path) -> Unparsed | None:
         if file.left_shut:
             self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
             self._enter(file)
-            self._note(file.name, "left-shut", _LEFT_SHUT(), False)
-            return
-        with ExitStack() as stack:
-            source = self._open(file, stack)
-            done = set(self._store.column("SELECT position FROM conversations WHERE file = ?", file.name))
-            if self._store.one("SELECT holds FROM files WHERE name = ?", file.name) == len(done):
-                return
-            self._store.db.execute("DELETE FROM notices WHERE file = ?", (file.name,))
-            self._store.db.execute("UPDATE files SET holds = NULL WHERE name = ?", (file.name,))
-            head = source.stream.read(HEAD_BYTES)
-            if is_log(head) or head.startswith(_GOLD_HEAD):
-                raise InputError(t("It holds labels, not an export."), "labels")
-            source.stream.seek(0)
-            left_out = self._left_out(source)
-            position = 0
-            for item in read_or_refuse([source], self._password):
-                if isinstance(item, Notice):
-                    self._note(file.name, item.id, item.message, False)
-                    continue
-                self._bytes_read = max(self._bytes_read, bytes_before + source.stream.tell())
-                if position not in done:
-                    item.left_out = left_out.get(position, [])
-                    yield Job(file.name, position, item)
-                position += 1
-            self._store.db.execute("UPDATE files SET holds = ? WHERE name = ?", (position, file.name))
+            self._note(file.name, Note("left-shut", _LEFT_SHUT(), False))
+            return None
+        self._recognise(file)
+        done = frozenset(self._store.column("SELECT position FROM conversations WHERE file = ?", file.name))
+        if self._store.one("SELECT holds FROM files WHERE name = ?", file.name) == len(done):
+            return None
+        self._store.db.execute("DELETE FROM notices WHERE file = ?", (file.name,))
+        self._store.db.execute("UPDATE files SET holds = NULL WHERE name = ?", (file.name,))
+        return Unparsed(file.name, file.path.name, file.path, file.size(), done, self._password, scratch)
 
-    def _left_out(self, source: intake.Source) -> dict[int, list[LeftOut]]:
-        """This is known only once the whole file is parsed. Parsing it twice spares keeping it in memory."""
-
-        def read() -> Iterator[Conversation]:
-            # The second parse meets the same fault, and reports it.
-            with suppress(InputError):
-                items = intake.read_sources([source], password=self._password)
-                yield from (item for item in items if isinstance(item, Conversation))
-
-        found: dict[int, list[LeftOut]] = {}
-        finish(find_left_out([source], read, self._password, into=found))
-        return found
-
-    def _open(self, file: InputFile, stack: ExitStack) -> intake.Source:
-        """Open a file, and forget its results if it is not the file that they came from."""
+    def _recognise(self, file: InputFile) -> None:
+        """Enter a file, and forget its results if it is not the file that they came from."""
         self._store.db.execute("DELETE FROM notices WHERE file = ? AND failed", (file.name,))
         # A file that was never opened has no results to be told apart from.
         self._store.db.execute("DELETE FROM files WHERE name = ? AND digest = ''", (file.name,))
         if not file.path.is_file():
             raise InputError(t("It is not a file that can be read."), "unreadable")
-        source = open_source(file.path, stack)
-        digest = _digest(source)
+        digest = _digest(file.path)
         if self._store.one("SELECT digest FROM files WHERE name = ?", file.name) not in (None, digest):
             say(t("{name} has changed, so it is read again.", name=file.name))
             self._store.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
         self._enter(file, digest)
-        return source
 
     def _enter(self, file: InputFile, digest: str = "") -> None:
         row = (file.name, file.participant, digest)
         self._store.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?, NULL)", row)
 
-    def _note(self, file: str, id: str, message: str, failed: bool) -> None:
-        message = message.encode(errors="backslashreplace").decode()
-        self._store.db.execute("INSERT INTO notices VALUES (?, ?, ?, ?)", (file, id, message, failed))
+    def _note(self, file: str, note: Note) -> None:
+        message = note.message.encode(errors="backslashreplace").decode()
+        self._store.db.execute(
+            "INSERT INTO notices VALUES (?, ?, ?, ?)", (file, note.id, message, note.failed)
+        )
 
 
-def _digest(source: intake.Source) -> str:
-    digest: str = file_digest(source.stream, "sha256").hexdigest()  # type: ignore[call-overload]
-    source.stream.seek(0)
+@contextmanager
+def _scratch(run: Path) -> Iterator[Path]:
+    """Inside the run, which holds the same text. What a killed command left there goes too."""
+    folder = run.absolute() / _SCRATCH
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _digest(path: Path) -> str:
+    with ExitStack() as stack:
+        digest: str = file_digest(open_source(path, stack).stream, "sha256").hexdigest()  # type: ignore[call-overload]
     return digest
 
 
-def _chunks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    chunk: list[Job] = []
-    fullness = 0.0
+def _tasks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    task: list[Job] = []
+    size = 0
     for job in jobs:
-        turns = job.conversation.turns
-        chunk.append(job)
-        fullness += max(
-            len(turns) / _CHUNK_MESSAGES, sum(len(turn.text) for turn in turns) / _CHUNK_CHARACTERS
-        )
-        if fullness >= 1:
-            yield chunk
-            chunk, fullness = [], 0.0
-    if chunk:
-        yield chunk
+        task.append(job)
+        size += job.size if isinstance(job, Unparsed) else _TASK_BYTES
+        if size >= _TASK_BYTES or len(task) == _TASK_FILES:
+            yield task
+            task, size = [], 0
+    if task:
+        yield task

@@ -1,8 +1,10 @@
-"""What a worker does with a few conversations, on this machine or another."""
+"""What a worker does with a few files or conversations, on this machine or another."""
 
 import json
 import pickle
 import time
+import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC
 from functools import lru_cache
@@ -14,18 +16,13 @@ from ... import __version__
 from ...models import Conversation, InputError
 from ...pipeline import Settings, analyze_conversation, cautions
 from ...readers.rules import RulesReader
-from ...wording import t
+from ...wording import current_language, speaking, t
 from ...zones import LookupZone, find_zone
 from ..identity import fingerprint
+from .parsing import Chunk, Parsed, Unparsed, fault, parse
 
 # A Dask worker may have several threads. They gain nothing here, and would share the readers' caches.
 _one_thread_at_a_time = Lock()
-
-
-class Job(NamedTuple):
-    file: str
-    position: int
-    conversation: Conversation
 
 
 class Done(NamedTuple):
@@ -41,6 +38,10 @@ class Failed(NamedTuple):
     file: str
     position: int
     reason: str
+
+
+Job = Unparsed | Chunk
+Result = Parsed | Done | Failed
 
 
 def digest(value: object) -> str:
@@ -63,13 +64,16 @@ def describe(settings: Settings) -> dict[str, str]:
 def pack(settings: Settings) -> bytes:
     # A local zone cannot be pickled. The worker looks up its own, which has to be the same.
     local = isinstance(settings.zone, LookupZone)
-    return pickle.dumps((replace(settings, zone=UTC) if local else settings, local, describe(settings)))
+    sent = replace(settings, zone=UTC) if local else settings
+    return zlib.compress(pickle.dumps((sent, local, describe(settings), current_language())))
 
 
 # Cached, so that a worker compiles the rules once.
 @lru_cache(maxsize=1)
-def _unpack(packed: bytes) -> Settings:
-    settings, local, expected = cast(tuple[Settings, bool, dict[str, str]], pickle.loads(packed))
+def _unpack(packed: bytes) -> tuple[Settings, str]:
+    settings, local, expected, language = cast(
+        tuple[Settings, bool, dict[str, str], str], pickle.loads(packed)
+    )
     if local:
         settings = replace(settings, zone=find_zone(None))
     if differing := [key for key, value in describe(settings).items() if expected.get(key) != value]:
@@ -81,33 +85,37 @@ def _unpack(packed: bytes) -> Settings:
             ),
             "other-settings",
         )
-    return settings
+    return settings, language
 
 
-def fault(error: Exception) -> str:
-    """Any other exception's message may hold someone's text, so only its type is passed on."""
-    if isinstance(error, InputError):
-        return str(error)
-    return (isinstance(error, OSError) and error.strerror) or t(
-        "Second Look hit a fault ({error}).", error=type(error).__name__
-    )
-
-
-def work(packed: bytes, jobs: list[Job]) -> list[Done | Failed]:
+def work(packed: bytes, jobs: list[Job], only_parse: bool = False) -> list[Result]:
     with _one_thread_at_a_time:
-        settings = _unpack(packed)
-        return [_read(job, settings) for job in jobs]
+        settings, language = _unpack(packed)
+        with speaking(language):
+            return [result for job in jobs for result in _do(job, settings, only_parse)]
 
 
-def _read(job: Job, settings: Settings) -> Done | Failed:
-    turns = job.conversation.turns
+def _do(job: Job, settings: Settings, only_parse: bool) -> Iterator[Result]:
+    """A small file is analysed where it was parsed. A big one's chunks go back, for all workers to share."""
+    if isinstance(job, Unparsed):
+        parsed = parse(job)
+        if only_parse or len(parsed.chunks) != 1:
+            yield parsed
+            return
+        yield parsed._replace(chunks=[])
+        job = parsed.chunks[0]
+    for position, conversation in job.conversations():
+        yield _read(job.file, position, conversation, settings)
+
+
+def _read(file: str, position: int, conversation: Conversation, settings: Settings) -> Done | Failed:
     try:
-        analyzed = analyze_conversation(job.conversation, settings)
+        analyzed = analyze_conversation(conversation, settings)
         report = analyzed.model_dump_json()
-        ids = " ".join(dict.fromkeys(notice.id for notice in cautions(analyzed, job.position)))
+        ids = " ".join(dict.fromkeys(notice.id for notice in cautions(analyzed, position)))
     except Exception as error:
         # A codebook at fault would fail again and again, so it ends the run.
         if isinstance(error, InputError) and error.id == "bad-codebook":
             raise
-        return Failed(job.file, job.position, fault(error))
-    return Done(job.file, job.position, fingerprint(turns), len(turns), ids, report)
+        return Failed(file, position, fault(error))
+    return Done(file, position, fingerprint(conversation.turns), len(conversation.turns), ids, report)

@@ -3,21 +3,25 @@
 import multiprocessing
 import os
 import signal
+from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from threading import Thread
 from typing import Protocol
 
-from ...wording import t
-from .task import Done, Failed, Job, work
+from ...wording import deferred
+from .parsing import Note, Parsed, Unparsed
+from .task import Failed, Job, Result, work
 
-Results = list[Done | Failed]
+Results = list[Result]
+_DIED = deferred("Its worker died, perhaps for lack of memory.")
 
 
 class Workers(Protocol):
     # What a future raises when its worker died under it.
     death: type[Exception]
+    share_our_disk: bool
 
     def count(self) -> int: ...
     def executor(self) -> Executor: ...
@@ -27,6 +31,7 @@ class Workers(Protocol):
 
 class LocalWorkers:
     death: type[Exception] = BrokenProcessPool
+    share_our_disk = True
 
     def __init__(self, count: int | None) -> None:
         allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -66,44 +71,60 @@ def _follow_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def spread(workers: Workers, packed: bytes, chunks: Iterable[list[Job]]) -> Iterator[Results]:
-    """Yield each chunk's results, in any order."""
-    waiting = iter(chunks)
+def spread(workers: Workers, packed: bytes, tasks: Iterable[list[Job]]) -> Iterator[Results]:
+    """Yield each task's results, in any order. A parsed file's chunks go before any further file."""
+    waiting = iter(tasks)
+    chunks: deque[Job] = deque()
     flying: dict[Future[Results], list[Job]] = {}
     while True:
         room = 2 * workers.count()
-        while len(flying) < room and (chunk := next(waiting, None)):
-            flying[_submit(workers, packed, chunk)] = chunk
+        while len(flying) < room and (jobs := [chunks.popleft()] if chunks else next(waiting, None)):
+            flying[_submit(workers, packed, jobs)] = jobs
         if not flying:
             return
-        ended, _ = wait(flying, return_when=FIRST_COMPLETED)
-        if any(isinstance(future.exception(), workers.death) for future in ended):
-            ended, _ = wait(flying)
-        suspects: list[Job] = []
-        for future in ended:
-            jobs = flying.pop(future)
-            if isinstance(future.exception(), workers.death):
-                suspects += jobs
-            else:
-                yield future.result()
-        if suspects:
-            workers.recover()
-            yield from (_alone(workers, packed, job) for job in suspects)
+        for results in _landed(workers, packed, flying):
+            chunks.extend(chunk for each in results if isinstance(each, Parsed) for chunk in each.chunks)
+            yield results
 
 
-def _submit(workers: Workers, packed: bytes, jobs: list[Job]) -> Future[Results]:
+def _landed(workers: Workers, packed: bytes, flying: dict[Future[Results], list[Job]]) -> Iterator[Results]:
+    ended, _ = wait(flying, return_when=FIRST_COMPLETED)
+    if any(isinstance(future.exception(), workers.death) for future in ended):
+        ended, _ = wait(flying)
+    suspects: list[Job] = []
+    for future in ended:
+        jobs = flying.pop(future)
+        if isinstance(future.exception(), workers.death):
+            suspects += jobs
+        else:
+            yield future.result()
+    if suspects:
+        workers.recover()
+        yield from (results for job in suspects for results in _alone(workers, packed, job))
+
+
+def _submit(workers: Workers, packed: bytes, jobs: list[Job], only_parse: bool = False) -> Future[Results]:
     try:
-        return workers.executor().submit(work, packed, jobs)
+        return workers.executor().submit(work, packed, jobs, only_parse)
     except workers.death as death:
         failed: Future[Results] = Future()
         failed.set_exception(death)
         return failed
 
 
-def _alone(workers: Workers, packed: bytes, job: Job) -> Results:
-    """After a worker's death, each conversation in flight runs by itself, so only a guilty one is blamed."""
-    try:
-        return _submit(workers, packed, [job]).result()
-    except workers.death:
-        workers.recover()
-        return [Failed(job.file, job.position, t("Its worker died, perhaps for lack of memory."))]
+def _alone(workers: Workers, packed: bytes, job: Job) -> Iterator[Results]:
+    """After a worker's death, each file and conversation runs by itself, so only a guilty one is blamed."""
+    steps: list[tuple[Job, Result]]
+    if isinstance(job, Unparsed):
+        steps = [(job, Parsed(job.file, [Note("failed", _DIED(), True)], None, []))]
+    else:
+        steps = [
+            (job._replace(wanted={at: left_out}), Failed(job.file, at, _DIED()))
+            for at, left_out in job.wanted.items()
+        ]
+    for step, blame in steps:
+        try:
+            yield _submit(workers, packed, [step], only_parse=True).result()
+        except workers.death:
+            workers.recover()
+            yield [blame]
