@@ -10,7 +10,7 @@ from datetime import UTC
 from functools import lru_cache
 from hashlib import sha256
 from threading import Lock
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from ... import __version__
 from ...models import Conversation, InputError
@@ -71,9 +71,7 @@ def pack(settings: Settings) -> bytes:
 # Cached, so that a worker compiles the rules once.
 @lru_cache(maxsize=1)
 def _unpack(packed: bytes) -> tuple[Settings, str]:
-    settings, local, expected, language = cast(
-        tuple[Settings, bool, dict[str, str], str], pickle.loads(packed)
-    )
+    settings, local, expected, language = pickle.loads(zlib.decompress(packed))
     if local:
         settings = replace(settings, zone=find_zone(None))
     if differing := [key for key, value in describe(settings).items() if expected.get(key) != value]:
