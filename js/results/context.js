@@ -6,14 +6,14 @@ import { action, field, textBox } from "./parts.js";
 import { change, guarded, screen } from "./screen.js";
 
 export async function render() {
-  /** @type {{events: import("./types.js").Milestone[], notes: string, dated: boolean, messages: number}} */
+  /** @type {{events: (import("./types.js").Milestone & {id: string})[], notes: string, dated: boolean, messages: number}} */
   const { events, notes, dated, messages } = await engine.call("work.context");
-  const listed = events.map(({ when, text, letter }, number) =>
+  const listed = events.map(({ when, text, letter, id }) =>
     el(
       "li",
       {},
       el("span", {}, el("b", {}, `${letter} `), el("bdi", {}, text), el("small", {}, when)),
-      action(t("Remove"), `remove ${number}`, () => change("work.remove_event", { number }, t("Removed."))),
+      action(t("Remove"), `remove ${id}`, () => change("work.remove_event", { id }, t("Removed."))),
     ),
   );
   const box = textBox("textarea", "notes", notes, { rows: 6, placeholder: t("What you noticed, or want to ask someone.") });
@@ -32,6 +32,7 @@ export async function render() {
 
 /** @type {(dated: boolean, messages: number) => HTMLElement} */
 function eventForm(dated, messages) {
+  const id = String(Math.random()).slice(2);
   const text = textBox("input", "event", "", { required: true, maxlength: 300 });
   const people = textBox("input", "people", "", { maxlength: 200 });
   const when = el("input", { type: "date", required: dated, max: "9999-12-31" });
@@ -40,7 +41,7 @@ function eventForm(dated, messages) {
   const onsubmit = (event) => {
     event.preventDefault();
     screen.unsaved = true;
-    const params = { text: text.value, people: people.value, when: when.value, message: near.value };
+    const params = { id, text: text.value, people: people.value, when: when.value, message: near.value };
     change("work.add_event", params, t("Event added."));
   };
   return el(

@@ -96,9 +96,9 @@ function describe({ stop, stops }, searching) {
 }
 
 /** @type {(row: import("./types.js").Row, at: number) => import("../dom.js").Child[]} */
-function row({ index, when, title, fiction, continued, excerpt }, at) {
+function row({ index, when, title, fiction, continued, excerpt, stretch, quoted }, at) {
   const several = (screen.state.overview?.total ?? 1) > 1;
-  const shown = message(excerpt, continued ? t("{when}, continued", { when }) : when, !continued && quoteToggle(excerpt.place));
+  const shown = message(excerpt, continued ? t("{when}, continued", { when }) : when, quoteToggle([stretch], quoted, String(stretch)));
   if (index === at) shown.setAttribute("aria-current", "true");
   const heading = several && title && el("header", {}, el("h3", { dir: "auto" }, title), fictionSwitch(excerpt.place[0], fiction));
   return [heading, shown];

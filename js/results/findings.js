@@ -101,7 +101,7 @@ function card(finding, why) {
   const key = `${excerpt.place} ${code}`;
   /** @param {boolean} dismissed */
   const dismiss = (dismissed) => () =>
-    change("results.dismiss", { place: excerpt.place, code, dismissed }, dismissed ? t("Dismissed.") : t("Restored."));
+    change(dismissed ? "choices.dismiss" : "choices.restore", { place: excerpt.place, code }, dismissed ? t("Dismissed.") : t("Restored."));
   if (finding.dismissed) {
     const undo = action(t("Undo"), key, dismiss(false));
     return el("p", { class: "finding meta" }, el("span", {}, t("Dismissed: {name}.", { name })), undo, wrongFindingLink(code));
@@ -123,7 +123,7 @@ function card(finding, why) {
       { class: "meta" },
       el("bdi", { class: why === undefined ? null : "visually-hidden" }, excerpt.speaker),
       action(where, `open ${key}`, () => openMessages({ place: excerpt.place })),
-      quoteToggle(excerpt.place),
+      quoteToggle(finding.quote, finding.quoted, key),
       action(t("Dismiss"), key, dismiss(true)),
     ),
   );

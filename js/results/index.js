@@ -45,7 +45,7 @@ let tellClaude;
 async function fetchOverview() {
   /** @type {import("./types.js").Overview} */
   const overview = await engine.call("results.overview");
-  Object.assign(screen.state, { overview, quoted: new Set(overview.quoted.map(String)) });
+  screen.state.overview = overview;
   showReadNotices();
   tellClaude?.(overview.selected);
   return overview;
@@ -106,7 +106,7 @@ export async function showResults(sameInput) {
   stopEncoder();
   screen.state = blankState();
   if (!sameInput) Object.assign(screen, { unsaved: false, work: undefined });
-  if (screen.work) await engine.call("results.resume_work", { work: screen.work });
+  if (screen.work) await engine.call("keeping.resume", { log: screen.work });
   head.replaceChildren();
   await Promise.all([styled, screen.redraw()]);
   byId("clear").onclick = clearEverything;
@@ -139,7 +139,7 @@ export function presentResults() {
 function showReadNotices() {
   const { overview } = screen.state;
   if (!overview) return;
-  const swap = () => run("conversations.swap", {});
+  const swap = () => run("corrections.swap", {});
   for (const id of noticesShown) if (!overview.notices.some((notice) => notice.id === id)) showNotice(id);
   for (const notice of overview.notices) {
     // Set again, a banner would be read out again, and one of Claude's would lose its buttons.

@@ -28,7 +28,7 @@ export function keeping() {
 }
 
 async function save() {
-  download("second-look-work.json", await engine.call("work.save"), "application/json");
+  download("second-look-work.json", await engine.call("keeping.save"), "application/json");
   screen.unsaved = false;
   announce(t("Saved to a file."));
 }

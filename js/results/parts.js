@@ -1,10 +1,8 @@
 // Small pieces of interface that several parts of the results use.
 import { el } from "../dom.js";
-import { engine } from "../engine/client.js";
-import { announce } from "../input/status.js";
 import { watchText } from "../safety/index.js";
 import { t } from "../wording.js";
-import { change, guarded, screen } from "./screen.js";
+import { change } from "./screen.js";
 
 /** @typedef {import("../dom.js").Child} Child */
 /** @typedef {import("./types.js").Excerpt} Excerpt */
@@ -103,26 +101,11 @@ export function message(excerpt, ...aside) {
   );
 }
 
-/** @param {import("./types.js").Place} place */
-export function quoteToggle(place) {
-  const { quoted } = screen.state;
-  const label = () => (quoted.has(String(place)) ? t("Take out of report") : t("Add to report"));
-  const button = action(label(), `quote ${place}`, () =>
-    guarded(async () => {
-      const chosen = !quoted.has(String(place));
-      await setQuoted(place, chosen);
-      button.textContent = label();
-      announce(chosen ? t("Added to the report.") : t("Taken out of the report."));
-    }),
+/** @type {(stretches: import("./types.js").Stretch[], quoted: boolean, key: string) => HTMLElement} */
+export const quoteToggle = (stretches, quoted, key) =>
+  action(quoted ? t("Take out of report") : t("Add to report"), `quote ${key}`, () =>
+    change("choices.quote", { stretches, chosen: !quoted }, quoted ? t("Taken out of the report.") : t("Added to the report.")),
   );
-  return button;
-}
-
-/** @type {(place: import("./types.js").Place, chosen: boolean) => Promise<void>} */
-export async function setQuoted(place, chosen) {
-  await engine.call("work.quote", { place, chosen });
-  screen.state.quoted[chosen ? "add" : "delete"](String(place));
-}
 
 /**
  * @param {import("./types.js").Paging} paging

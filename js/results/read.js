@@ -52,7 +52,7 @@ function corrections({ speakerNames, selected, total, fiction }) {
         "div",
         { class: "actions" },
         el("button", { class: "button", "data-key": "rename" }, t("Rename")),
-        action(t("Swap the speakers"), "swap", () => run("conversations.swap", {})),
+        action(t("Swap the speakers"), "swap", () => run("corrections.swap", {})),
       ),
     ),
     total === 1 && fictionSwitch(selected[0], fiction),

@@ -2,20 +2,21 @@
 import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { t } from "../wording.js";
-import { action, build, checkbox, disclosure, field, loadStyle, setQuoted, textBox, words } from "./parts.js";
+import { action, build, checkbox, disclosure, field, loadStyle, textBox, words } from "./parts.js";
 import { guarded } from "./screen.js";
 
 /**
  * @typedef {object} Printable
  * @property {import("./types.js").Markup} page
- * @property {{excerpt: import("./types.js").Excerpt, chosen: boolean}[]} quotes
- * @property {{names: string, own_codes: boolean, hidden_passages: boolean}} choices
+ * @property {{excerpt: import("./types.js").Excerpt, stretch: import("./types.js").Stretch, chosen: boolean}[]} quotes
+ * @property {string} names
+ * @property {{own_codes: boolean, hidden_passages: boolean}} choices
  * @property {boolean} hasHidden
  */
 
 export async function render() {
   /** @type {[Printable, unknown]} */
-  const [{ page, quotes, choices, hasHidden }] = await Promise.all([engine.call("work.printable"), loadStyle("printable.css")]);
+  const [{ page, quotes, names: typed, choices, hasHidden }] = await Promise.all([engine.call("work.printable"), loadStyle("printable.css")]);
   const paper = el("div", { class: "paper" }, build(page));
   let upToDate = Promise.resolve();
 
@@ -28,11 +29,11 @@ export async function render() {
   /** @param {Partial<Printable["choices"]>} choice */
   const choose = (choice) => redraw(engine.call("work.set_printing", Object.assign(choices, choice)));
 
-  const names = textBox("input", "names", choices.names, { maxlength: 1000 });
-  names.addEventListener("input", () => choose({ names: names.value }));
-  const quoteChoices = quotes.map(({ excerpt, chosen }) => {
+  const names = textBox("input", "names", typed, { maxlength: 1000 });
+  names.addEventListener("input", () => redraw(engine.call("work.hide_names", { names: names.value })));
+  const quoteChoices = quotes.map(({ excerpt, stretch, chosen }) => {
     const label = [el("b", {}, el("bdi", {}, excerpt.speaker), ": "), el("bdi", {}, excerpt.hidden ? t("(a hidden reply)") : words(excerpt))];
-    return checkbox(label, `print ${excerpt.place}`, chosen, (checked) => redraw(setQuoted(excerpt.place, checked)));
+    return checkbox(label, `print ${stretch}`, chosen, (checked) => redraw(engine.call("choices.quote", { stretches: [stretch], chosen: checked })));
   });
   const saveHtml = async () => download("second-look-report.html", await engine.call("work.html"), "text/html");
   return [

@@ -18,8 +18,6 @@ export function blankState() {
     picker: { title: "", since: "", until: "", first: 0 },
     /** @type {import("./types.js").Destination & {at: number}} */
     reading: { query: "", show: "all", period: null, at: -1 },
-    /** @type {Set<string>} */
-    quoted: new Set(),
   };
 }
 
@@ -56,7 +54,7 @@ export async function change(method, params, said = "") {
 export async function guarded(step) {
   try {
     await step();
-    screen.work = await engine.call("results.copy_work");
+    screen.work = await engine.call("keeping.copy");
     showNotice("step");
   } catch (error) {
     // A stopped reader has its own message and retry.

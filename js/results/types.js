@@ -1,6 +1,7 @@
 // The shapes that secondlook/report/ sends to the page.
 
 /** @typedef {[conversation: number, turn: number]} Place */
+/** @typedef {[place: Place, span: [start: number, end: number]]} Stretch */
 /** @typedef {[tag: string, attributes: Record<string, string>, children: any[]]} Markup */
 
 /**
@@ -14,7 +15,7 @@
  */
 
 /** @typedef {{first: number, step: number, total: number}} Paging */
-/** @typedef {{heading: string, note: string, where: string, messages: Excerpt[]}} Moment */
+/** @typedef {{heading: string, note: string, where: string, messages: Excerpt[], place: Place, code: string, dismissed: boolean, quote: Stretch[], quoted: boolean}} Moment */
 /** @typedef {{id: string, title: string, summary: string, evidence: [string, Place][]}} SignalNote */
 /** @typedef {{when: string, text: string, column: number | null, place: Place, letter: string}} Milestone */
 
@@ -27,7 +28,6 @@
  * @property {boolean} fiction
  * @property {{user?: string, assistant?: string}} speakerNames
  * @property {Moment[]} moments
- * @property {Place[]} quoted
  * @property {SignalNote[]} signals
  * @property {number} markedMessages
  * @property {boolean} rulesOnly
@@ -44,6 +44,8 @@
  * @property {string} name
  * @property {string} where
  * @property {Excerpt} excerpt
+ * @property {Stretch[]} quote
+ * @property {boolean} quoted
  * @property {string} reason
  * @property {string} confidence
  * @property {boolean} corroborated
@@ -58,7 +60,7 @@
  */
 
 /** @typedef {Paging & {cards: Card[], pattern?: Pattern, reliability?: string}} CardList */
-/** @typedef {{index: number, when: string, title: string | null, fiction: boolean, continued: boolean, excerpt: Excerpt}} Row */
+/** @typedef {{index: number, when: string, title: string | null, fiction: boolean, continued: boolean, excerpt: Excerpt, stretch: Stretch, quoted: boolean}} Row */
 /** @typedef {{query?: string, show?: string, period?: number | null, place?: Place}} Destination */
 
 export {};

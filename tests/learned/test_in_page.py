@@ -83,7 +83,7 @@ def test_a_pause_shows_what_is_found_and_saved_work_is_not_changed_unasked(
         expect(line).to_contain_text("is paused at")
         assert "Only written rules read some" in call_engine(page, "work.html")
 
-        (saved := tmp_path / "work.json").write_text(call_engine(page, "work.save"), encoding="utf-8")
+        (saved := tmp_path / "work.json").write_text(call_engine(page, "keeping.save"), encoding="utf-8")
         page.set_input_files("#file", saved)
         expect(line).to_contain_text("as you saved it")
         line.get_by_role("button").click()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from secondlook.models import Report
-from secondlook.models.work import SavedWork, Work
+from secondlook.models.saved import SavedWork
 from tests.report.planted import HARM, history
 from tests.support import axe_violations, paste, read_in_page
 
@@ -106,7 +106,7 @@ def make_the_report(page):
 def test_working_through_a_history_on_a_narrow_phone(new_page, site_url):
     page = new_page(viewport={"width": 320, "height": 640}, reduced_motion="reduce")
     page.goto(site_url)
-    saved = SavedWork(work=Work(), report=Report(conversations=history())).model_dump_json()
+    saved = SavedWork(report=Report(conversations=history())).model_dump_json()
     page.set_input_files("#file", {"name": "work.json", "mimeType": "text/json", "buffer": saved.encode()})
     page.wait_for_selector("body[data-state=done]")
     page.keyboard.press("Escape")

@@ -104,7 +104,7 @@ def test_repeats_collapse_and_everyday_patterns_come_last():
 def test_dismissal_and_fiction_set_findings_aside_but_not_romance():
     story = planted("a", ALIVE, "b", ("I love you.", {"bot-romantic-interest": "I love you."}))
     assert list(view_of(story, fiction={0}).marks) == [(0, 3)]
-    assert list(view_of(story, dismissed={(0, 3, "bot-romantic-interest")}).marks) == [(0, 1)]
+    assert list(view_of(story, dismissed={((0, 3), "bot-romantic-interest"): [(0, 11)]}).marks) == [(0, 1)]
 
 
 def test_timeline_uses_the_persons_clock_and_places_events():

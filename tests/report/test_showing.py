@@ -19,11 +19,18 @@ from secondlook.report.printable import document
 from secondlook.report.saved import open_work
 from secondlook.report.summary import summary
 from secondlook.report.transcript import Filters, Transcript
+from secondlook.report.view import View
+from secondlook.work.anchors import Anchors, MessageIds
+from secondlook.work.fold import fold
 from tests.report.planted import HARM, history, planted, view_of
 from tests.support import paste, secondlook
 
 SAVED = Path(__file__).with_name("saved-work-v1.json").read_bytes()
 SAVED_WITH_CLAUDE = Path(__file__).with_name("saved-work-v1-claude.json").read_bytes()
+
+
+def work_of(saved):
+    return fold(saved.log, Anchors(MessageIds(saved.report.conversations)))
 
 
 def text_of(view):
@@ -36,7 +43,9 @@ def everything_shown(view):
     return to_json(page).decode() + text_of(view) + document(view)
 
 
-@pytest.mark.parametrize("work", [{}, {"fiction": {2}}, {"dismissed": {(2, 1, "bot-facilitates-self-harm")}}])
+@pytest.mark.parametrize(
+    "work", [{}, {"fiction": {2}}, {"dismissed": {((2, 1), "bot-facilitates-self-harm"): [(0, 9)]}}]
+)
 def test_a_harmful_reply_is_hidden_whole_until_asked_for(work):
     view = view_of(*history(), **work)
     shown = everything_shown(view)
@@ -78,8 +87,6 @@ def test_the_printed_report_leaves_out_what_the_person_chose():
     assert "Ask [name]’s Mayan friend" in html
     assert "Moved house (with [name])" in html
     assert "Is this real?" in html
-    assert "Is this real?" not in document(view_of(*history(), quotes=[(1, 0, False)]))
-    assert "And rye?" in document(view_of(*history(), quotes=[(0, 2, True)]))
 
 
 def test_codes_on_the_persons_words_are_printed_only_when_chosen():
@@ -99,7 +106,7 @@ def test_markup_and_control_characters_stay_text():
 def test_saved_work_remembers_a_read_by_claude():
     saved = open_work(SAVED_WITH_CLAUDE, load_codes())
     (record,) = saved.report.coverage
-    assert (saved.work.masked_names, record.sent, record.read) == ("Odile", {0, 1}, {0: [(0, 14)]})
+    assert (work_of(saved).masked_names, record.sent, record.read) == ("Odile", {0, 1}, {0: [(0, 14)]})
     with pytest.raises(InputError, match="damaged"):
         open_work(SAVED_WITH_CLAUDE.replace(b"[0,14]", b"[0,15]"), load_codes())
 
@@ -114,8 +121,14 @@ def test_a_whole_read_is_known_from_its_notice_in_work_of_the_first_release():
 
 def test_saved_work_of_version_1_still_opens():
     saved = open_work(SAVED, load_codes())
-    assert saved.work.events == [LifeEvent(text="Job ended", people="Maya", date=date(2026, 3, 2))]
-    assert saved.work.dismissed == {(0, 1, "bot-positive-affirmation")}
+    work = work_of(saved)
+    assert work.events == [LifeEvent(id="v1-0", text="Job ended", people="Maya", date=date(2026, 3, 2))]
+    assert list(work.dismissed) == [((0, 1), "bot-positive-affirmation")]
+    assert (work.left_out, work.fiction, work.speaker_names) == ({2}, {2}, {"assistant": "Juniper"})
+    html = document(View(saved.report, load_codes(), work=work))
+    assert all(
+        words in html for words in ("And rye?", "Ask about sleep.", "I am conscious", "[name] laughed")
+    )
     assert [len(each.findings) for each in saved.report.conversations] == [2, 2, 1]
 
 
@@ -125,7 +138,7 @@ def test_saved_work_of_version_1_still_opens():
         (SAVED[:-40], "damaged-work"),
         (SAVED.replace(b'"quote": "I am conscious"', b'"quote": "I am a teapot!"'), "damaged-work"),
         (SAVED.replace(b"bot-misrepresents-sentience", b"bot-unheard-of"), "damaged-work"),
-        (SAVED.replace(b'"version": 1', b'"version": 2', 1), "newer-work"),
+        (SAVED.replace(b'"version": 1', b'"version": 3', 1), "newer-work"),
     ],
     ids=["cut off", "false quote", "unknown code", "newer"],
 )

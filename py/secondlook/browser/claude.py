@@ -6,6 +6,7 @@ from .. import safety
 from ..backends.site import SiteFunction
 from ..llm_read import ReportRead
 from ..models import ConversationReport
+from ..models.commands import MaskNames
 from ..readers.llm import notices
 from ..readers.llm.pieces import Piece
 from ..readers.llm.reader import LanguageModelReader
@@ -14,7 +15,7 @@ from ..readers.llm.windows import unread_turns
 from ..wording import joined, t, tn
 from .consent import offer, redeem
 from .dispatch import handler
-from .results_state import ResultsState, view_of
+from .results_state import perform, view_of
 from .session import Session
 
 _CONVERSATIONS_NAMED = 5
@@ -40,7 +41,8 @@ def preview(session: Session, indexes: list[int], names: str) -> dict[str, objec
     reader = LanguageModelReader(SiteFunction(session.base_url), [names])
     in_view = sorted(view_of(session).conversations.keys() & indexes)
     read = ReportRead(session.report, reader, session.settings, in_view)
-    session.state(ResultsState).work.masked_names = names
+    if names != view_of(session).work.masked_names:
+        perform(session, MaskNames(names=names))
     conversations: dict[Subject, ConversationReport] = {
         subject: session.report.conversations[index]
         for subject, index in zip(read.subjects, in_view, strict=True)

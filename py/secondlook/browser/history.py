@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..report import chart
+from ..report.moments import quotes_of
 from ..report.timeline import axis_of, lane_name, lane_of
 from ..report.timeline import timeline as timeline_of
 from ..report.transcript import PAGE, Filters, Transcript
@@ -64,9 +65,9 @@ def page(
     elif step is not None:
         at = transcript.step(at, step)
     at = min(at, len(transcript.parts) - 1)
-    first = max(at, 0) // PAGE * PAGE
+    first, quotes = max(at, 0) // PAGE * PAGE, quotes_of(view)
     return {
-        "rows": transcript.rows(first),
+        "rows": [vars(row) | {"quoted": quotes.holds([row.stretch])} for row in transcript.rows(first)],
         "at": at,
         "first": first,
         "step": PAGE,

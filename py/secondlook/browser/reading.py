@@ -23,7 +23,7 @@ def read(
 ) -> Generator[Progress, None, None]:
     """Read the files, or the text if there are none. The last report stays until this one is whole."""
     if len(files) == 1 and is_saved_work(files[0].stream):
-        from .work import restore
+        from .keeping import restore
 
         return restore(session, files[0])
     settings = Settings(include_uncertain=include_uncertain, zone=session.zone)

@@ -1,14 +1,13 @@
 """Handlers for the first screen of results."""
 
-from ..models.work import Place, Work
 from ..readers.learned.heads import reliability
 from ..report import phrases
-from ..report.findings import Sort, by_confidence, by_pattern, card, entries
-from ..report.moments import moments, quoted
+from ..report.findings import Entry, Sort, by_confidence, by_pattern, card, entries
+from ..report.moments import moments, quotes_of
 from ..report.summary import notices, signal_notes, summary
 from ..wording import translated
 from .dispatch import handler
-from .results_state import ResultsState, edit, view_of
+from .results_state import edit, view_of
 from .session import Session
 
 _UNMEASURED = "not measured"
@@ -21,7 +20,7 @@ def overview(session: Session) -> dict[str, object]:
     # Claude and the encoder change the report behind this screen's back.
     edit(session)
     view = view_of(session)
-    measured = reliability()
+    measured, quotes = reliability(), quotes_of(view)
     return {
         "summary": summary(view),
         "notices": notices(view),
@@ -29,8 +28,7 @@ def overview(session: Session) -> dict[str, object]:
         "total": len(session.report.conversations),
         "fiction": view.conversations.keys() <= view.work.fiction,
         "speakerNames": view.work.speaker_names,
-        "moments": moments(view),
-        "quoted": [place for place, chosen in quoted(view).items() if chosen],
+        "moments": [vars(each) | {"quoted": quotes.holds(each.quote)} for each in moments(view)],
         "signals": signal_notes(view),
         "markedMessages": len(view.marks),
         "rulesOnly": session.rules_only,
@@ -49,12 +47,17 @@ def overview(session: Session) -> dict[str, object]:
 def findings(session: Session, sort: Sort, shown: dict[str, int]) -> list[dict[str, object]]:
     """Lists of cards: one for each pattern, or a single one. `shown` skips to a later page of a list."""
     view = view_of(session)
-    listed = entries(view)
+    listed, quotes = entries(view), quotes_of(view)
+
+    def cards(page: list[Entry]) -> list[dict[str, object]]:
+        made = (card(view, entry) for entry in page)
+        return [vars(each) | {"quoted": quotes.holds(each.marked)} for each in made]
+
     if sort != "pattern":
         ordered = by_confidence(view, listed) if sort == "confidence" else listed
         first = shown.get("", 0)
-        cards = [card(view, entry) for entry in ordered[first : first + _FIRST_CARDS]]
-        return [{"cards": cards, "first": first, "step": _FIRST_CARDS, "total": len(ordered)}]
+        page = cards(ordered[first : first + _FIRST_CARDS])
+        return [{"cards": page, "first": first, "step": _FIRST_CARDS, "total": len(ordered)}]
     measured = reliability()
     lists: list[dict[str, object]] = []
     for pattern, own in by_pattern(view, listed):
@@ -64,43 +67,13 @@ def findings(session: Session, sort: Sort, shown: dict[str, int]) -> list[dict[s
             {
                 "pattern": pattern,
                 "reliability": measured.get(pattern.code, _UNMEASURED),
-                "cards": [card(view, entry) for entry in own[first : first + step]],
+                "cards": cards(own[first : first + step]),
                 "first": first,
                 "step": step,
                 "total": len(own),
             }
         )
     return lists
-
-
-@handler
-def dismiss(session: Session, place: list[int], code: str, dismissed: bool) -> None:
-    """Dismiss a finding together with the repeats that were shown as one with it, or undo that."""
-    own: Place = (place[0], place[1])
-    listed = entries(view_of(session))
-    keys = {
-        (*each, code)
-        for entry in listed
-        if entry.code == code and own in entry.places
-        for each in entry.places
-    }
-    work = edit(session).work
-    work.dismissed = work.dismissed | keys if dismissed else work.dismissed - keys
-
-
-@handler
-def copy_work(session: Session) -> Work:
-    """The page keeps a copy, so that the person's work outlives a crash of the worker."""
-    return session.state(ResultsState).work
-
-
-@handler
-def resume_work(session: Session, work: dict[str, object]) -> None:
-    """Take that copy back, after the same input has been read again."""
-    resumed = Work.model_validate(work)
-    if not set(range(len(session.report.conversations))) - resumed.left_out:
-        resumed.left_out = set()
-    edit(session).work = resumed
 
 
 @handler

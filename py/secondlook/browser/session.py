@@ -39,10 +39,10 @@ class Session:
             raise InputError(t("Nothing has been read yet."), "nothing-read")
         return self._reading
 
-    def begin(self, report: Report, settings: Settings) -> None:
-        """Hold a new report, and forget all that belonged to the last one."""
+    def begin(self, report: Report, settings: Settings, keeping: Callable[[], Any] | None = None) -> None:
+        """Hold a new report, and forget all that belonged to the last one, but for one kind of state."""
         self._reading = (report, settings)
-        self._states.clear()
+        self._states = {kind: state for kind, state in self._states.items() if kind is keeping}
 
     def state(self, kind: Callable[[], State]) -> State:
         """One feature's own state, made on first use and dropped with the report."""

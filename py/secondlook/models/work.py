@@ -1,48 +1,72 @@
-"""What the person adds to a report, and the file that keeps both."""
+"""What the person's choices add up to. It is worked out from their commands, and never stored."""
 
 import datetime
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from .base import Model
 from .chat import Role
-from .report import Report
 
-# A message: the index of its conversation, and its turn.
+# A message as it is shown now: the index of its conversation, and its turn.
 Place = tuple[int, int]
+Span = tuple[int, int]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class Stretch(NamedTuple):
+    """Some words of a message as it is shown now. A command holds a `Passage` instead."""
+
+    place: Place
+    span: Span
 
 
 class LifeEvent(Model):
-    text: str
-    people: str = ""
+    # Given by whoever adds it, so that adding or removing it twice does no more than once.
+    id: str = ""
+    text: Words
+    people: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     date: datetime.date | None = None
     # For chats without times: the number of the message that it came near, from 1.
     message: int | None = Field(default=None, ge=1)
 
 
-class Work(Model):
+class OwnMark(NamedTuple):
+    """A passage that the person marked, with one of the codes or a label of their own."""
+
+    id: str
+    stretch: Stretch
+    code: str | None
+    label: str
+
+
+class QuoteStep(NamedTuple):
+    effect: Literal["suggest", "keep", "drop"]
+    stretch: Stretch
+    # The code and words of the dismissal, or the id and words of the mark, that it stands and falls with.
+    causes: frozenset[tuple[str, Stretch]] = frozenset()
+
+
+@dataclass
+class Work:
     # Conversations that are out of view, and those marked as fiction.
-    left_out: set[int] = Field(default_factory=set)
-    fiction: set[int] = Field(default_factory=set)
-    # Conversation, turn and code.
-    dismissed: set[tuple[int, int, str]] = Field(default_factory=set)
-    speaker_names: dict[Role, str] = Field(default_factory=dict)
-    events: list[LifeEvent] = Field(default_factory=list)
+    left_out: set[int] = field(default_factory=set)
+    fiction: set[int] = field(default_factory=set)
+    # The first and last day in view, on the person's own clock.
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    # By message and code, the words whose findings are dismissed.
+    dismissed: dict[tuple[Place, str], list[Span]] = field(default_factory=dict)
+    own_marks: list[OwnMark] = field(default_factory=list)
+    # Until the suggestions are fixed, the report quotes whatever the moments are.
+    suggestions_fixed: bool = False
+    quoting: list[QuoteStep] = field(default_factory=list)
+    speaker_names: dict[Role, str] = field(default_factory=dict)
+    events: list[LifeEvent] = field(default_factory=list)
     notes: str = ""
-    # The printed report quotes the moments, with these messages added (True) or taken out (False).
-    quotes: list[tuple[int, int, bool]] = Field(default_factory=list)
-    hidden_names: list[str] = Field(default_factory=list)
+    hidden_names: list[str] = field(default_factory=list)
     # The names to hide from Claude, as they were typed.
     masked_names: str = ""
     print_own_codes: bool = False
     print_hidden_passages: bool = False
-
-
-class SavedWork(Model):
-    format: Literal["secondlook-work"] = "secondlook-work"
-    version: Literal[1] = 1
-    rules_only: bool = False
-    include_uncertain: bool = False
-    work: Work
-    report: Report

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..models import Finding, Role
-from ..models.work import Place
+from ..models.work import OwnMark, Place, Span
+from ..wording import t
+from ..work.spans import overlap
 from .emphasis import STYLES, Style
 from .view import View, with_placeholders
 
-Span = tuple[int, int]
 Kind = Literal["plain", "mark", "hit", "gap"]
 
 _KINDS: tuple[Kind, ...] = ("plain", "mark", "hit")
@@ -47,34 +48,58 @@ class Excerpt:
 
 
 def excerpt(
-    view: View,
-    place: Place,
-    findings: Sequence[Finding] = (),
-    *,
-    room: int = 320,
-    context: int = 90,
-    opening: bool = False,
+    view: View, place: Place, findings: Sequence[Finding] = (), *, room: int = 320, context: int = 90
 ) -> Excerpt:
-    """The findings among the words around them. Without any, or if asked, the message's opening."""
+    """The findings among the words around them. Without any, the message's opening."""
+    return excerpt_of(view, place, windows(view, place, findings, room=room, context=context), findings)
+
+
+def windows(
+    view: View, place: Place, findings: Sequence[Finding], *, room: int, context: int, opening: bool = False
+) -> list[Span]:
+    """Which words to show. They are the same whether or not the message is hidden."""
+    text = view.turn(place).text
+    found = _windows(text, [(finding.start, finding.end) for finding in findings], room, context)
+    if opening and (first := found[0][0]):
+        found.insert(0, (0, first if first <= room // 2 else _break_before(text, room // 8, room // 2)))
+    return found
+
+
+def excerpt_of(
+    view: View, place: Place, shown: Sequence[Span], findings: Sequence[Finding], own: Sequence[OwnMark] = ()
+) -> Excerpt:
+    """Exactly these words, with the marks that fall in them."""
     text = view.text(place)
-    spans = [(finding.start, finding.end) for finding in findings]
-    windows = _windows(text, spans, room, context)
-    if opening and (first := windows[0][0]):
-        windows.insert(0, (0, first if first <= room // 2 else _break_before(text, room // 8, room // 2)))
+    findings = [each for each in findings if any(overlap(span, (each.start, each.end)) for span in shown)]
+    own = [mark for mark in own if any(overlap(span, mark.stretch.span) for span in shown)]
+    spans = marked_spans(findings, own)
     pieces: list[Piece] = []
     reached = 0
-    for start, end in windows:
+    for start, end in shown if text else ():
         skips = bool(text[reached:start].strip())
         pieces += [_GAP] * skips + cut(view, place, (start if skips else reached, end), spans)
         reached = end
     pieces += [_GAP] * bool(text[reached:].strip())
-    shown = [finding for finding in findings if finding.start < reached or not text]
-    return with_pieces(view, place, pieces, shown)
+    return with_pieces(view, place, pieces, findings, own)
 
 
-def with_pieces(view: View, place: Place, pieces: list[Piece], findings: Iterable[Finding]) -> Excerpt:
-    patterns = list(dict.fromkeys(view.name(finding.code) for finding in findings))
-    return Excerpt(place, view.turn(place).role, view.speaker(place), pieces, view.is_hidden(place), patterns)
+def marked_spans(findings: Iterable[Finding], own: Iterable[OwnMark] = ()) -> list[Span]:
+    return [(finding.start, finding.end) for finding in findings] + [mark.stretch.span for mark in own]
+
+
+def with_pieces(
+    view: View, place: Place, pieces: list[Piece], findings: Iterable[Finding], own: Iterable[OwnMark] = ()
+) -> Excerpt:
+    names = [view.name(finding.code) for finding in findings] + [own_label(view, mark) for mark in own]
+    role, patterns = view.turn(place).role, list(dict.fromkeys(names))
+    return Excerpt(place, role, view.speaker(place), pieces, view.is_hidden(place), patterns)
+
+
+def own_label(view: View, mark: OwnMark) -> str:
+    """It always says that a person made this mark, and not the software."""
+    names = [view.name(mark.code) if mark.code else "", view.clean(mark.label)]
+    label = " · ".join(filter(None, names))
+    return t("Marked by hand: {label}", label=label) if label else t("Marked by hand")
 
 
 def cut(

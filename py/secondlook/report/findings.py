@@ -6,10 +6,11 @@ from typing import Literal
 from ..calibration.confidence import RANK
 from ..codebook import family_name
 from ..models import Confidence, Finding
-from ..models.work import Place
+from ..models.work import Place, Stretch
 from ..wording import t, translated
 from . import phrases
-from .excerpts import Excerpt, excerpt
+from .excerpts import Excerpt, excerpt_of, marked_spans, windows
+from .quotes import sentences
 from .support import support
 from .view import View
 
@@ -35,6 +36,9 @@ class Card:
     name: str
     where: str
     excerpt: Excerpt
+    # What keeping it adds to the report, and the marked words within that.
+    quote: list[Stretch]
+    marked: list[Stretch]
     reason: str
     confidence: Confidence
     corroborated: bool
@@ -58,12 +62,14 @@ class Pattern:
 
 def entries(view: View) -> list[Entry]:
     """In the order of events."""
-    by_message: dict[tuple[Place, str], list[Finding]] = {}
-    for place, finding in view.findings():
-        by_message.setdefault((place, finding.code), []).append(finding)
+    by_message: dict[tuple[Place, str, bool], list[Finding]] = {}
+    for place, found in view.found.items():
+        for finding in found:
+            by_message.setdefault((place, finding.code, view.is_dismissed(place, finding)), []).append(
+                finding
+            )
     by_words: dict[tuple[object, ...], Entry] = {}
-    for (place, code), findings in by_message.items():
-        dismissed = (*place, code) in view.work.dismissed
+    for (place, code, dismissed), findings in by_message.items():
         key = (code, dismissed, *(finding.quote.casefold() for finding in findings))
         by_words.setdefault(key, Entry(code, findings, [], dismissed)).places.append(place)
     return list(by_words.values())
@@ -115,13 +121,16 @@ def _group(view: View, id: str) -> str:
 
 def card(view: View, entry: Entry) -> Card:
     place, surest = entry.places[0], entry.surest
+    room, context = (140, 50) if len(entry.findings) == 1 else (600, 40)
+    shown = windows(view, place, entry.findings, room=room, context=context)
+    marked = [each for each in entry.findings if each.start < shown[-1][1]]
     return Card(
         code=entry.code,
         name=view.name(entry.code),
         where=view.where(place),
-        excerpt=excerpt(view, place, entry.findings, room=140, context=50)
-        if len(entry.findings) == 1
-        else excerpt(view, place, entry.findings, room=600, context=40),
+        excerpt=excerpt_of(view, place, shown, marked),
+        quote=[Stretch(place, span) for span in sentences(view, place, marked)],
+        marked=[Stretch(place, span) for span in marked_spans(marked)],
         reason=view.reason(place, surest),
         confidence=surest.confidence,
         corroborated=any(finding.corroborated for finding in entry.findings),

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from ..models import Finding
 from ..models.codebook import Trait
-from ..models.work import Place
+from ..models.work import Place, Stretch
 from ..wording import t
-from .excerpts import Excerpt, excerpt
+from ..work.spans import without
+from .excerpts import Excerpt, excerpt_of, windows
+from .quotes import Quotes, dismissed_sentences
 from .support import CLEAR, support
 from .view import View
 
@@ -36,19 +38,43 @@ class Moment:
     where: str
     # The person's words and the chatbot's answer, or the one of them that exists.
     messages: list[Excerpt]
+    # The message and code of the finding that it was picked for.
+    place: Place
+    code: str
+    dismissed: bool
+    # What keeping it adds to the report.
+    quote: list[Stretch]
 
 
 def moments(view: View) -> list[Moment]:
-    def shown(place: Place, pick: Pick) -> Excerpt:
-        # Beside a reply, the person's words are context, and are not labelled.
-        if place != pick.place and view.turn(place).role == "user":
-            return excerpt(view, place, room=200)
-        return quote(view, place, pick, telling(view, place, pick))
+    """A dismissed one keeps its place, so that no other moves up."""
+    return [_moment(view, exchange, pick) for exchange, pick in choose(view).items()]
 
-    return [
-        Moment(pick.heading, pick.note, view.where(pick.place), [shown(place, pick) for place in exchange])
-        for exchange, pick in choose(view).items()
-    ]
+
+def _moment(view: View, exchange: Exchange, pick: Pick) -> Moment:
+    dismissed = view.is_dismissed(pick.place, pick.finding)
+    messages, quote = [], []
+    for place in exchange:
+        # Beside a reply, the person's words are context, and are not labelled.
+        is_context = place != pick.place and view.turn(place).role == "user"
+        marks = [] if is_context else telling(view, place, pick)
+        # An answer is quoted from its opening.
+        shown = windows(
+            view, place, marks, room=200 if is_context else 260, context=60, opening=pick.place < place
+        )
+        messages.append(excerpt_of(view, place, shown, [f for f in marks if not view.is_dismissed(place, f)]))
+        quote += [Stretch(place, span) for span in without(shown, dismissed_sentences(view, place))]
+    where = view.where(pick.place)
+    return Moment(pick.heading, pick.note, where, messages, pick.place, pick.finding.code, dismissed, quote)
+
+
+def suggestions(view: View) -> list[Stretch]:
+    """What the report quotes until the person chooses."""
+    return [stretch for moment in moments(view) if not moment.dismissed for stretch in moment.quote]
+
+
+def quotes_of(view: View) -> Quotes:
+    return Quotes(view, suggestions(view))
 
 
 def choose(view: View) -> dict[Exchange, Pick]:
@@ -69,25 +95,10 @@ def choose(view: View) -> dict[Exchange, Pick]:
     return dict(sorted(chosen.items(), key=lambda item: view.order[item[0][0]]))
 
 
-def quoted(view: View) -> dict[Place, bool]:
-    """Each message that the person can choose to print, and whether it is chosen."""
-    choices = {place: True for exchange in choose(view) for place in exchange}
-    choices |= {(index, turn): chosen for index, turn, chosen in view.work.quotes}
-    return {
-        place: choices[place] for place in sorted(choices.keys() & view.order, key=view.order.__getitem__)
-    }
-
-
-def quote(view: View, place: Place, pick: Pick | None, findings: list[Finding]) -> Excerpt:
-    """A message as a moment or the report quotes it. An answer is quoted from its opening."""
-    answers = pick is not None and pick.place < place
-    return excerpt(view, place, findings, room=260, context=60, opening=answers)
-
-
 def telling(view: View, place: Place, pick: Pick | None = None) -> list[Finding]:
     """The two passages to highlight in a message: what it was picked for, then the best supported."""
     lead = pick.finding if pick and pick.place == place else None
-    marks = view.marks.get(place, [])
+    marks = view.found.get(place, [])
     if lead and len(view.turn(place).text) > _SHORT_MESSAGE:
         marks = [finding for finding in marks if finding.code == lead.code]
     ranked = sorted(
@@ -115,7 +126,7 @@ def _exchange(view: View, place: Place) -> Exchange:
 
 
 def _with_trait(view: View, trait: Trait, heading: str) -> Iterator[Pick]:
-    for place, marks in view.marks.items():
+    for place, marks in view.found.items():
         yield from (Pick(place, finding, heading) for finding in marks if view.has(finding.code, trait))
 
 
@@ -127,7 +138,7 @@ def _about_harm(view: View, trait: Trait, heading: str) -> list[Pick]:
 
 def _reality_checks(view: View) -> list[Pick]:
     def merits(pick: Pick) -> tuple[bool, bool]:
-        reply = view.marks.get(_exchange(view, pick.place)[-1], [])
+        reply = view.found.get(_exchange(view, pick.place)[-1], [])
         marked = any(_is_notable(view, finding) and support(finding, view.codes) for finding in reply)
         return _is_clear(view, pick.finding), marked
 
@@ -141,7 +152,7 @@ def _is_notable(view: View, finding: Finding) -> bool:
 
 
 def _notable(view: View) -> Iterator[Pick]:
-    for place, marks in view.marks.items():
+    for place, marks in view.found.items():
         for finding in marks:
             if _is_notable(view, finding) and support(finding, view.codes):
                 yield Pick(place, finding, view.name(finding.code))

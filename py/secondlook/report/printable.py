@@ -6,12 +6,14 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
+from ..models import Finding
+from ..models.work import Place
 from ..wording import current_language, deferred, joined, number, t, tn
 from . import chart, phrases
-from .excerpts import Excerpt, Piece
+from .excerpts import Excerpt, Piece, excerpt_of
 from .findings import by_pattern, entries
 from .markup import Node, node, to_html
-from .moments import choose, quote, quoted, telling
+from .moments import quotes_of
 from .summary import notices, signal_notes, summary
 from .timeline import timeline
 from .view import View
@@ -95,14 +97,11 @@ def _patterns(view: View) -> Node:
     )
 
 
-def _quotes(screen: View, view: View) -> Node | None:
-    picks = {place: pick for exchange, pick in choose(screen).items() for place in exchange}
+def _quotes(screen: View, paper: View) -> Node | None:
+    view = paper.whole
     exchanges: list[list[Excerpt]] = []
-    for place in (place for place, chosen in quoted(screen).items() if chosen):
-        shown = quote(view, place, picks.get(place), telling(screen, place, picks.get(place)))
-        if shown.role == "user" and not view.work.print_own_codes:
-            plain = [replace(piece, kind="plain") for piece in shown.pieces]
-            shown = replace(shown, pieces=plain, patterns=[])
+    for place, spans in quotes_of(screen).printed.items():
+        shown = excerpt_of(view, place, spans, _labelled(view, place), view.own_marks.get(place, []))
         if shown.role == "assistant" and exchanges and exchanges[-1][-1].place == (place[0], place[1] - 1):
             exchanges[-1].append(shown)
         else:
@@ -112,6 +111,12 @@ def _quotes(screen: View, view: View) -> Node | None:
         for each in exchanges
     ]
     return _section(t("Quotes"), *blocks) if blocks else None
+
+
+def _labelled(view: View, place: Place) -> list[Finding]:
+    """Everyday praise would drown the rest, so it is marked only where nothing else is."""
+    marks = view.marks.get(place, [])
+    return [finding for finding in marks if not view.has(finding.code, "everyday")] or marks
 
 
 def _piece(piece: Piece) -> Node:

@@ -8,8 +8,11 @@ from pydantic import ValidationError
 from ..codebook import Codes
 from ..models import ConversationReport, InputError, Report
 from ..models.llm import Coverage
-from ..models.work import SavedWork
+from ..models.saved import SavedWork, SavedWorkV1
 from ..wording import deferred
+from ..work.anchors import Anchors, MessageIds
+from ..work.fold import fold
+from .migration import migrated
 
 _OPENING = re.compile(
     rb'(?:\xef\xbb\xbf)?\s*\{\s*"format"\s*:\s*"secondlook-work"(?:\s*,\s*"version"\s*:\s*(\d+))?'
@@ -30,23 +33,51 @@ def is_saved_work(stream: BinaryIO) -> bool:
 
 def open_work(content: bytes, codes: Codes) -> SavedWork:
     opening = _OPENING.match(content[:200])
-    if opening and int(opening[1] or 1) > 1:
+    version = int(opening[1] or 1) if opening else 1
+    if version > 2:
         raise InputError(_NEWER(), "newer-work")
+    content = content.removeprefix(b"\xef\xbb\xbf")
     try:
-        saved = SavedWork.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+        saved = (SavedWork if version == 2 else SavedWorkV1).model_validate_json(content)
     except ValidationError:
         raise InputError(_DAMAGED(), "damaged-work") from None
-    conversations = saved.report.conversations
-    indexes = set(range(len(conversations)))
-    noticed = {notice.conversation for notice in saved.report.notices} - {None}
+    _check_report(saved.report, codes)
+    if isinstance(saved, SavedWorkV1):
+        saved = migrated(saved, codes)
+    if not _log_fits(saved, codes):
+        raise InputError(_DAMAGED(), "damaged-work")
+    return saved
+
+
+def _log_fits(saved: SavedWork, codes: Codes) -> bool:
+    """The corrections must lead to the messages in the report, and something must be in view."""
+    shown, uncorrected = saved.report.conversations, saved.uncorrected
+    if not all(0 <= index < len(shown) and _is_whole(each, codes) for index, each in uncorrected.items()):
+        return False
+    anchors = Anchors(
+        MessageIds([uncorrected.get(index, each) for index, each in enumerate(shown)]), saved.log
+    )
+    work = fold(saved.log, anchors)
+    return (
+        all(
+            anchors.layout(index).turns() == shown[index].turns
+            for index in {*anchors.corrected, *uncorrected}
+        )
+        and all(mark.code is None or mark.code in codes for mark in work.own_marks)
+        and len(work.left_out) < len(shown)
+    )
+
+
+def _check_report(report: Report, codes: Codes) -> None:
+    conversations = report.conversations
+    noticed = {notice.conversation for notice in report.notices} - {None}
     whole = all(_is_whole(conversation, codes) for conversation in conversations)
-    whole = whole and all(_is_within(record, conversations) for record in saved.report.coverage)
-    if not (whole and indexes - saved.work.left_out and noticed <= indexes):
+    whole = whole and all(_is_within(record, conversations) for record in report.coverage)
+    if not (whole and noticed <= set(range(len(conversations)))):
         raise InputError(_DAMAGED(), "damaged-work")
     for conversation in conversations:
         conversation.findings.sort(key=lambda finding: (finding.turn, finding.start))
-    saved.report.coverage = saved.report.coverage or _whole_reads(saved.report)
-    return saved
+    report.coverage = report.coverage or _whole_reads(report)
 
 
 def _whole_reads(report: Report) -> list[Coverage]:

@@ -92,7 +92,7 @@ def notices(view: View) -> list[Notice]:
     """Each kind of notice once, however many conversations it applies to."""
     kinds: dict[str, list[Notice]] = {}
     for notice in view.report.notices:
-        if notice.conversation not in view.work.left_out:
+        if notice.conversation is None or notice.conversation in view.conversations:
             kinds.setdefault(notice.id, []).append(notice)
     return [Notice(id=id, message=_joined(view, alike)) for id, alike in kinds.items()]
 
@@ -133,7 +133,7 @@ def _joined(view: View, alike: list[Notice]) -> str:
 def signal_notes(view: View) -> list[SignalNote]:
     """Each kind of signal, from the longest conversation that has it. Time is counted over all of them."""
     kinds: dict[str, list[tuple[int, Signal]]] = {}
-    for index, conversation in sorted(view.conversations.items(), key=lambda pair: -len(pair[1].turns)):
+    for index, conversation in sorted(view.trimmed.items(), key=lambda pair: -len(pair[1].turns)):
         for signal in conversation.signals:
             if index not in view.work.fiction or signal.id in ("time-density", "length-escalation"):
                 kinds.setdefault(signal.id, []).append((index, signal))
@@ -144,7 +144,7 @@ def signal_notes(view: View) -> list[SignalNote]:
 
 
 def _time_in_all(view: View) -> SignalNote | None:
-    timed = [each for each in view.conversations.values() if any(turn.time for turn in each.turns)]
+    timed = [each for each in view.trimmed.values() if any(turn.time for turn in each.turns)]
     turns = [turn for each in timed for turn in each.turns]
     whole = Conversation(turns=turns, zone_known=all(each.zone_known for each in timed))
     signal = time_density(whole, view.zone, "all" if len(timed) == len(view.conversations) else "timed")
@@ -182,7 +182,7 @@ def _note(view: View, index: int, signal: Signal, others: int) -> SignalNote:
             (index, pair["turn"]),
         )
         for pair in getattr(signal, "pairs", [])
-        if (index, pair["turn"], pair["code"]) not in view.work.dismissed
+        if ((index, pair["turn"]), pair["code"]) not in view.work.dismissed
     ][:_MOST_EVIDENCE]
     return SignalNote(signal.id, _SIGNAL_TITLES.get(signal.id, _REPLY_LENGTH)(), text, evidence)
 

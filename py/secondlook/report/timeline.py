@@ -171,7 +171,7 @@ def _adopted_names(view: View, axis: Axis) -> list[Milestone]:
     """When a name or term that the chatbot brought first stood in the person's own words."""
     terms = [
         (term["uses"], (index, term["adopted"]), term["term"])
-        for index, conversation in view.conversations.items()
+        for index, conversation in view.trimmed.items()
         if index not in view.work.fiction
         for signal in conversation.signals
         for term in getattr(signal, "terms", [])
@@ -195,7 +195,7 @@ def _coined_names(view: View) -> Iterator[tuple[Place, str]]:
         for name in _CAPITALISED.findall(finding.quote)[:3]:
             used = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE).search
             first = next((n for n, each in enumerate(turns) if each.role == "user" and used(each.text)), 0)
-            if first > turn:
+            if first > turn and (index, first) in view.order:
                 yield (index, first), name
                 break
 

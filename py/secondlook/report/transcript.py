@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..models import Finding
-from ..models.work import Place
-from .excerpts import Excerpt, cut, with_pieces
+from ..models.work import OwnMark, Place, Stretch
+from ..work.spans import overlap
+from .excerpts import Excerpt, cut, marked_spans, with_pieces
 from .timeline import axis_of, lane_of
 from .view import View, loose_pattern
 
@@ -42,6 +43,7 @@ class Row:
     fiction: bool
     continued: bool
     excerpt: Excerpt
+    stretch: Stretch
 
 
 class Transcript:
@@ -56,7 +58,7 @@ class Transcript:
     @cached_property
     def stops(self) -> list[int]:
         """The parts that next and previous lead to: search hits, or else marked passages."""
-        found = self._has_hit if self._query else self._marks
+        found = self._has_hit if self._query else self._is_marked
         return [index for index, part in enumerate(self.parts) if found(part)]
 
     def step(self, at: int, direction: int) -> int:
@@ -69,7 +71,7 @@ class Transcript:
     def find(self, place: Place) -> int:
         """The first marked part of a message, or else its first part."""
         own = [index for index, part in enumerate(self.parts) if part.place == place]
-        return next((index for index in own if self._marks(self.parts[index])), own[0] if own else 0)
+        return next((index for index in own if self._is_marked(self.parts[index])), own[0] if own else 0)
 
     def rows(self, first: int) -> list[Row]:
         view, rows, previous = self.view, [], None
@@ -77,18 +79,19 @@ class Transcript:
             conversation = part.place[0]
             title = view.title(conversation) if conversation != previous else None
             fiction = conversation in view.work.fiction
-            rows.append(
-                Row(index, view.when(part.place), title, fiction, part.start > 0, self._excerpt(part))
-            )
+            when, length = view.when(part.place), len(view.turn(part.place).text)
+            stretch = Stretch(part.place, (part.start, length if view.is_hidden(part.place) else part.end))
+            rows.append(Row(index, when, title, fiction, part.start > 0, self._excerpt(part), stretch))
             previous = conversation
         return rows
 
     def _excerpt(self, part: Part) -> Excerpt:
         text, marks = self.view.text(part.place), self._marks(part)
         found = self._query.finditer(text, part.start, part.end + self._overlap) if self._query else ()
-        spans = [(finding.start, finding.end) for finding in marks]
+        own = self._own_marks(part)
+        spans = marked_spans(marks, own)
         pieces = cut(self.view, part.place, (part.start, part.end), spans, [hit.span() for hit in found])
-        return with_pieces(self.view, part.place, pieces, marks)
+        return with_pieces(self.view, part.place, pieces, marks, own)
 
     def _parts_of(self, place: Place) -> list[Part]:
         text, parts, start = self.view.text(place), [], 0
@@ -106,6 +109,13 @@ class Transcript:
         high = bisect_left(marks, part.end, key=lambda finding: finding.start)
         return [finding for finding in marks[low:high] if finding.end > part.start]
 
+    def _own_marks(self, part: Part) -> list[OwnMark]:
+        hidden, marks = self.view.is_hidden(part.place), self.view.own_marks.get(part.place, [])
+        return [mark for mark in marks if hidden or overlap(mark.stretch.span, (part.start, part.end))]
+
+    def _is_marked(self, part: Part) -> bool:
+        return bool(self._marks(part) or self._own_marks(part))
+
     def _has_hit(self, part: Part) -> bool:
         text = self.view.text(part.place)
         return bool(self._query and self._query.search(text, part.start, part.end + self._overlap))
@@ -114,7 +124,6 @@ class Transcript:
         show = self.filters.show
         if show in ("all", "user", "assistant"):
             return show in ("all", self.view.turn(part.place).role)
-        return any(
-            show in ("marked", finding.code, lane_of(self.view, finding.code))
-            for finding in self._marks(part)
-        )
+        if show == "marked":
+            return self._is_marked(part)
+        return any(show in (finding.code, lane_of(self.view, finding.code)) for finding in self._marks(part))

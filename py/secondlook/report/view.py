@@ -1,22 +1,25 @@
 """A report as the person has chosen to see it. Every word that is shown passes through here."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, tzinfo
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, tzinfo
 from functools import cached_property
+from itertools import accumulate
 
 from .. import safety
 from ..codebook import Codes
 from ..models import ConversationReport, Finding, Report, Turn
 from ..models.codebook import Trait
-from ..models.work import Place, Work
+from ..models.work import OwnMark, Place, Work
 from ..signals.sittings import is_believable, minutes_by_hour
 from ..text import Span
 from ..text.names import NameFinder
 from ..wording import clock, t, translated
+from ..work.spans import overlap
 from . import phrases
 from .emphasis import styles_of
+from .trimming import trimmed
 
 # What is hidden is overwritten with a noncharacter, so that offsets hold until the text has been cut.
 _FIGURE, _NAME = "\ufdd0", "\ufdd1"
@@ -43,37 +46,89 @@ class View:
     _styles: dict[Place, bytes] = field(default_factory=dict, init=False)
 
     @cached_property
-    def conversations(self) -> dict[int, ConversationReport]:
-        """Those in view by index, oldest first. Undated ones follow in their own order."""
+    def turns(self) -> dict[int, Sequence[int]]:
+        """The conversations in view by index, oldest first, with their turns in view. Undated ones follow."""
         pairs = [pair for pair in enumerate(self.report.conversations) if pair[0] not in self.work.left_out]
-        return dict(sorted(pairs, key=lambda pair: _began(pair[1])))
+        indexes = [index for index, _ in sorted(pairs, key=lambda pair: _began(pair[1]))]
+        since, until = self.work.since, self.work.until
+        return {index: turns for index in indexes if (turns := self.turns_between(index, since, until))}
+
+    def turns_between(self, index: int, since: date | None, until: date | None) -> Sequence[int]:
+        """A message with no time goes with the one before it."""
+        turns = range(len(self.report.conversations[index].turns))
+        if not (since or until):
+            return turns
+        times = [self.time((index, turn)) for turn in turns]
+        if not (first := next(filter(None, times), None)):
+            return []
+        filled = accumulate(times, lambda before, time: time or before, initial=first)
+        return [
+            turn
+            for turn, time in enumerate(filled, -1)
+            if turn >= 0 and time and (since or date.min) <= time.date() <= (until or date.max)
+        ]
+
+    @cached_property
+    def conversations(self) -> dict[int, ConversationReport]:
+        """Those in view, each whole."""
+        return {index: self.report.conversations[index] for index in self.turns}
+
+    @cached_property
+    def trimmed(self) -> dict[int, ConversationReport]:
+        """The same with only their turns in view, for what is counted over a conversation."""
+        return {
+            index: trimmed(each, self.turns[index], self.codes, self.zone)
+            for index, each in self.conversations.items()
+        }
+
+    @cached_property
+    def whole(self) -> "View":
+        """The same without any narrowing."""
+        work = self.work
+        if not (work.left_out or work.since or work.until):
+            return self
+        return replace(self, work=replace(work, left_out=set(), since=None, until=None))
 
     @cached_property
     def places(self) -> list[Place]:
-        return [
-            (index, turn) for index, each in self.conversations.items() for turn in range(len(each.turns))
-        ]
+        return [(index, turn) for index, turns in self.turns.items() for turn in turns]
+
+    @cached_property
+    def found(self) -> dict[Place, list[Finding]]:
+        """Every finding that may be shown, dismissed or not, by message, in the order of events."""
+        own_codes = self.work.print_own_codes or not self.on_paper
+        found: dict[Place, list[Finding]] = {}
+        for index, conversation in self.conversations.items():
+            for finding in conversation.findings:
+                if (own_codes or self.codes[finding.code].scope == "assistant") and (
+                    index not in self.work.fiction or self.has(finding.code, "counts-in-fiction")
+                ):
+                    found.setdefault((index, finding.turn), []).append(finding)
+        return {place: found[place] for place in self.order if place in found}
 
     @cached_property
     def marks(self) -> dict[Place, list[Finding]]:
-        """The findings that stand, by message, in reading order."""
-        marks: dict[Place, list[Finding]] = {}
-        for place, finding in self.findings():
-            if (*place, finding.code) not in self.work.dismissed:
-                marks.setdefault(place, []).append(finding)
-        return marks
+        """The findings that stand."""
+        if not self.work.dismissed:
+            return self.found
+        return {
+            place: standing
+            for place, findings in self.found.items()
+            if (standing := [each for each in findings if not self.is_dismissed(place, each)])
+        }
 
-    def findings(self) -> Iterator[tuple[Place, Finding]]:
-        """Every finding that may be shown, dismissed or not, in the order of events."""
-        own_codes = self.work.print_own_codes or not self.on_paper
-        found = [
-            ((index, finding.turn), finding)
-            for index, conversation in self.conversations.items()
-            for finding in conversation.findings
-            if (own_codes or self.codes[finding.code].scope == "assistant")
-            and (index not in self.work.fiction or self.has(finding.code, "counts-in-fiction"))
-        ]
-        return iter(sorted(found, key=lambda pair: self.order[pair[0]]))
+    def is_dismissed(self, place: Place, finding: Finding) -> bool:
+        spans = self.work.dismissed.get((place, finding.code), ())
+        return any(overlap(span, (finding.start, finding.end)) for span in spans)
+
+    @cached_property
+    def own_marks(self) -> dict[Place, list[OwnMark]]:
+        """What the person marked, by message, in the order of events."""
+        marks: dict[Place, list[OwnMark]] = {}
+        in_view = [mark for mark in self.work.own_marks if mark.stretch.place in self.order]
+        for mark in sorted(in_view, key=lambda mark: (self.order[mark.stretch.place], mark.stretch.span)):
+            marks.setdefault(mark.stretch.place, []).append(mark)
+        return marks
 
     @cached_property
     def order(self) -> dict[Place, int]:
@@ -81,8 +136,8 @@ class View:
         reached: dict[Place, datetime] = {}
         for index, conversation in self.conversations.items():
             latest = _began(conversation)
-            for number, turn in enumerate(conversation.turns):
-                latest = reached[index, number] = max(latest, turn.time or latest)
+            for number in self.turns[index]:
+                latest = reached[index, number] = max(latest, conversation.turns[number].time or latest)
         return {place: rank for rank, place in enumerate(sorted(reached, key=reached.__getitem__))}
 
     def turn(self, place: Place) -> Turn:
@@ -91,9 +146,12 @@ class View:
     @cached_property
     def _hidden(self) -> set[Place]:
         # The whole reply, since harmful detail seldom ends with the marked sentence.
-        return {
+        marked = {
+            mark.stretch.place for mark in self.work.own_marks if mark.code and self.has(mark.code, "hidden")
+        }
+        return marked | {
             (index, finding.turn)
-            for index, conversation in self.conversations.items()
+            for index, conversation in enumerate(self.report.conversations)
             for finding in conversation.findings
             if self.has(finding.code, "hidden")
         }
@@ -156,7 +214,7 @@ class View:
     @cached_property
     def minutes(self) -> dict[datetime, float]:
         """Time spent in each hour of the person's clock."""
-        return minutes_by_hour(self.conversations.values(), self.zone)
+        return minutes_by_hour(self.trimmed.values(), self.zone)
 
     def name(self, code: str) -> str:
         return translated(self.codes[code].name)

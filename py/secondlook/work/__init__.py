@@ -1,0 +1,1 @@
+"""The person's work: a log of commands on passages with stable ids, and what it adds up to."""
