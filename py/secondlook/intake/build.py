@@ -13,6 +13,8 @@ class RawTurn(NamedTuple):
     text: str
     # Without a zone if the file gave none.
     time: datetime | None = None
+    # As the file gave it, if it did.
+    model: object = None
 
 
 def other(role: Role) -> Role:
@@ -51,9 +53,11 @@ def build(
 ) -> list[Conversation]:
     """The conversation, in a list that is empty if no message has any text."""
     turns, zone_known = [], True
-    for role, raw, time in messages:
+    for role, raw, time, model in messages:
         if text := _tidy(raw):
             turns.append(Turn(role=role, text=text, time=time))
+            if model and role == "assistant":
+                turns[-1].model = short_name(model)
             zone_known = zone_known and not (time and time.tzinfo is None)
     if not turns:
         return []

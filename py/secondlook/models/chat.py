@@ -17,6 +17,8 @@ class Turn(Model):
     role: Role
     text: str
     time: datetime | None = None
+    # Of a reply, where the export names it.
+    model: str | None = Field(default=None, exclude_if=not_)
 
     @field_validator("time")
     @classmethod

@@ -1,18 +1,15 @@
 """The report to bring along: one or two pages, for a relative or a clinician."""
 
-from base64 import b64encode
 from dataclasses import replace
-from hashlib import sha256
-from html import escape
 from importlib.resources import files
 
 from ..models import Finding
 from ..models.work import Place
-from ..wording import current_language, deferred, joined, number, t, tn
+from ..wording import deferred, joined, number, t, tn
 from . import chart, phrases
 from .excerpts import Excerpt, Piece, excerpt_of
 from .findings import by_pattern, entries
-from .markup import Node, node, to_html
+from .markup import Node, node, standalone
 from .moments import quotes_of
 from .summary import notices, signal_notes, summary
 from .timeline import timeline
@@ -58,15 +55,8 @@ def page(screen: View) -> Node:
 
 def document(view: View) -> str:
     """The same as one file, which loads nothing and can run nothing."""
-    style = stylesheet()
-    policy = f"default-src 'none'; style-src 'sha256-{b64encode(sha256(style.encode()).digest()).decode()}'"
-    return (
-        f'<!doctype html>\n<html lang="{current_language()}"><head><meta charset="utf-8">'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<title>{escape(_TITLE())}</title><style>{style}</style></head><body class="saved-report">'
-        f'<main><h1 class="maker">Second Look</h1>{to_html(page(view))}</main></body></html>\n'
-    )
+    body = node("body.saved-report", node("main", node("h1.maker", "Second Look"), page(view)))
+    return standalone(_TITLE(), stylesheet(), body)
 
 
 def _section(heading: str, *children: Node | None) -> Node:

@@ -25,11 +25,18 @@ def intervals(units: Iterable[Sequence[float]], statistic: Statistic) -> dict[st
     columns = list(zip(*kinds, strict=True))
     random = Random(0)
     samples: dict[str, list[float]] = {}
-    for weights in zip(*(_poisson(alike[kind], random) for kind in kinds), strict=True):
-        for name, value in statistic([sum(map(mul, weights, column)) for column in columns]).items():
+    for drawn in zip(*(_poisson(alike[kind], random) for kind in kinds), strict=True):
+        for name, value in statistic([sum(map(mul, drawn, column)) for column in columns]).items():
             samples.setdefault(name, []).extend(() if value is None else (value,))
     enough = alike.total() >= FEWEST_UNITS
-    return {name: _middle(values) if enough and values else None for name, values in samples.items()}
+    return {name: middle(values) if enough and values else None for name, values in samples.items()}
+
+
+@lru_cache(maxsize=1)
+def weights(units: int) -> list[tuple[int, ...]]:
+    """Each resample's weight for each unit, for a figure with too many sums to go through `intervals`."""
+    random = Random(0)
+    return list(zip(*(_poisson(1, random) for _ in range(units)), strict=True))
 
 
 def bounds(name: str, interval: Interval | None) -> dict[str, float | None]:
@@ -38,7 +45,7 @@ def bounds(name: str, interval: Interval | None) -> dict[str, float | None]:
     return {f"{name}_low": low, f"{name}_high": high}
 
 
-def _middle(values: list[float]) -> Interval | None:
+def middle(values: list[float]) -> Interval | None:
     """A figure that no resample moves, such as one hit out of one, is not thereby certain."""
     values.sort()
     tail = int(len(values) * 0.025)

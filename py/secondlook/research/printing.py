@@ -3,11 +3,15 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from textwrap import wrap
+from typing import NamedTuple
 
 from ..wording import deferred, t
 from .bootstrap import Interval
 
 SYNTHETIC = deferred("Synthetic rows: these figures check your set-up and are not accuracy.")
+NOTHING = deferred("Nothing to show.")
+_NOTE_WIDTH = 100
 
 
 def printable(text: str) -> str:
@@ -42,9 +46,24 @@ def figure(value: float | None, interval: Interval | None = None, style: str = "
     )
 
 
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    note: str = ""
+
+    def cells(self) -> list[list[str]]:
+        rows = (self.header, *self.rows)
+        return [[printable("-" if cell is None else str(cell)) for cell in row] for row in rows]
+
+    def lines(self) -> list[str]:
+        if not self.rows:
+            return ["", self.title, "  " + NOTHING()]
+        cells = self.cells()
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        rows = ["  ".join(map(str.ljust, row, widths)) for row in cells]
+        return ["", self.title, *(f"  {line}".rstrip() for line in (*rows, *wrap(self.note, _NOTE_WIDTH)))]
+
+
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    cells = [[printable("-" if cell is None else str(cell)) for cell in row] for row in (header, *rows)]
-    if len(cells) == 1:
-        return ["", title, "  " + t("Nothing to show.")]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["", title, *(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in cells)]
+    return Table(title, header, list(rows)).lines()

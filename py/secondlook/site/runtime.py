@@ -29,7 +29,16 @@ ON_DEMAND = {"pypdf"}
 _ENGINE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
 _STDLIB = "python_stdlib.zip"
 _LOCK = "pyodide-lock.json"
-_HOST_ONLY = {"__pycache__", "cli", "site", "messages.json", "messages.po", "messages.pot"}
+_HOST_ONLY = {
+    "__pycache__",
+    "cli",
+    "site",
+    "sharing",
+    "tuning",
+    "messages.json",
+    "messages.po",
+    "messages.pot",
+}
 # The browser runs the crisis rules as compiled, and only the page needs the high ones apart.
 _HOST_ONLY |= {"crisis", "crisis.toml", "high-rules.json"}
 # The page fetches the network by itself, and later.

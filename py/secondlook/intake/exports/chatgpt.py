@@ -20,7 +20,9 @@ _LEFT_OVER = "\ue200\\w*+(?:\ue202\\w*+)*+|[\ue201-\ue206]|【[\\d:]{1,9}†[^�
 
 def _convert(record: Fields, file: File) -> list[Conversation]:
     messages = [
-        RawTurn(role, _text(message["content"]), _time(message))
+        RawTurn(
+            role, _text(message["content"]), _time(message), (message.get("metadata") or {}).get("model_slug")
+        )
         for message in branch_of_mapping(record, _time, file)
         if (role := message["author"]["role"].lower()) in ("user", "assistant") and _is_shown(message)
     ]

@@ -26,7 +26,7 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     if any("parent_message_uuid" in message for message in every):
         every = branch_of_list(every, links, record.get("current_leaf_message_uuid"), _time, file)
     messages = [
-        RawTurn(role, _text(message), _time(message))
+        RawTurn(role, _text(message), _time(message), message.get("model") or record.get("model"))
         for message in every
         if (role := shown_role(message["sender"], file))
     ]

@@ -25,7 +25,7 @@ def _recognises(record: Fields) -> bool:
 
 def _convert(record: Fields, file: File) -> list[Conversation]:
     messages = [
-        RawTurn(role, _text(message, kind), _time(message))
+        RawTurn(role, _text(message, kind), _time(message), message.get("model"))
         for message in branch_of_mapping(record, _time, file)
         for kind, role in _SHOWN.items()
     ]

@@ -19,7 +19,9 @@ def _convert(record: Fields, file: File) -> list[Conversation]:
     every = [item.get("response", item) for item in list_of(record["responses"])]
     links = [(_id(m.get("_id") or m.get("response_id")), _id(m.get("parent_response_id"))) for m in every]
     messages = [
-        RawTurn(role, re.sub(_RENDER, "", text_of(message.get("message"))), _time(message))
+        RawTurn(
+            role, re.sub(_RENDER, "", text_of(message.get("message"))), _time(message), message.get("model")
+        )
         for message in branch_of_list(every, links, _id(about.get("leaf_response_id")), _time, file)
         if (role := shown_role(message["sender"], file))
     ]

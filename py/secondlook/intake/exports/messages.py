@@ -46,7 +46,9 @@ def _message(record: Fields) -> RawTurn | None:
     record = _lower_keys(record)
     speaker = _first(record, _ROLES)
     if role := role_of(speaker):
-        return RawTurn(role, _text(_first(record, _TEXTS)), parse_time(_first(record, _TIMES)))
+        return RawTurn(
+            role, _text(_first(record, _TEXTS)), parse_time(_first(record, _TIMES)), record.get("model")
+        )
     # Items such as tool calls have a type and no role.
     if str(speaker).lower() in HIDDEN or (speaker is None and "type" in record):
         return None
@@ -85,7 +87,10 @@ def _list_in(record: Fields) -> list[Any] | None:
 def _convert(record: Fields, file: File) -> list[Conversation]:
     if (items := _list_in(record)) is None:
         raise KeyError
-    return build(_SOURCE, gather(items, _message, file), _first(record, ("title", "name")))
+    messages = gather(items, _message, file)
+    if model := record.get("model"):
+        messages = [message._replace(model=message.model or model) for message in messages]
+    return build(_SOURCE, messages, _first(record, ("title", "name")))
 
 
 def _filed_message(record: Fields) -> tuple[str, RawTurn] | None:

@@ -33,7 +33,8 @@ def _line(record: Fields) -> _Line | bool | None:
     date = record.get("send_date")
     if isinstance(date, str):
         date = re.sub(r"@(\d+)h ?(\d\d)m ?(\d\d)s.*", r" \1:\2:\3", date[:80])
-    return RawTurn(role, text_of(record["mes"]), parse_time(date)), name
+    model = extra.get("model") if isinstance(extra := record.get("extra"), dict) else None
+    return RawTurn(role, text_of(record["mes"]), parse_time(date), model), name
 
 
 def _read(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
@@ -54,7 +55,7 @@ def _without_export_times(messages: list[RawTurn]) -> list[RawTurn]:
     """CAI Tools stamps every message with the moment of export."""
     times = [message.time.timestamp() for message in messages if message.time]
     if len(times) > 1 and max(times) - min(times) < 1 + len(times) / 1000:
-        return [RawTurn(role, text) for role, text, _ in messages]
+        return [message._replace(time=None) for message in messages]
     return messages
 
 

@@ -9,7 +9,8 @@ from typing import cast
 
 from ...wording import t
 from ..identity import is_synthetic
-from ..tables.summary import SUMMARIES
+from ..tables.chatbots import chatbot_of
+from ..tables.summary import PAGE, SUMMARIES
 from .store import Entry, Store
 from .writers import FORMATS, Columns, Row, table_writer
 
@@ -24,6 +25,7 @@ TABLES: dict[str, Columns] = {
         **_WHERE, "fingerprint": str, "title": str, "source": str, "synthetic": bool, "messages": int,
         "user_messages": int, "first_time": str, "last_time": str, "active_hours": float, "sittings": int,
         "findings": int, "signals": str, "cautions": str, "read_by_claude": bool, "read_by_llm": str,
+        "chatbot": str, "models": str,
     },
     "crisis": {**_WHERE, **_TURN, "level": str, "kind": str},
     "notices": {"file": str, "id": str, "message": str, "failed": bool},
@@ -32,7 +34,7 @@ TABLES: dict[str, Columns] = {
 
 def existing_tables(folder: Path) -> list[Path]:
     paths = (folder / f"{name}.{format}" for name in (*TABLES, *SUMMARIES) for format in FORMATS)
-    return [path for path in paths if path.exists()]
+    return [path for path in (*paths, folder / PAGE) if path.exists()]
 
 
 def export(store: Store, format: str) -> Counter[str]:
@@ -121,4 +123,6 @@ def _facts(entry: Entry) -> Row:
         "findings": len(report.findings),
         "signals": " ".join(signal.id for signal in report.signals),
         "cautions": entry.cautions,
+        "chatbot": chatbot_of(report),
+        "models": ", ".join(dict.fromkeys(turn.model for turn in report.turns if turn.model)),
     }

@@ -34,6 +34,8 @@ def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> N
         store.set_fact("settings", None)
     store.hold_to("settings", describe(settings))
     store.set_fact("codes", {id: code.scope for id, code in settings.codes.items()})
+    store.set_fact("categories", {id: code.category for id, code in settings.codes.items()})
+    store.set_fact("hidden", [id for id, code in settings.codes.items() if "hidden" in code.traits])
     hold_to_files(store, corpus, prune=prune)
     store.set_fact("finished", False)
     store.db.commit()

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from ...models import ConversationReport, Role
 from ..bootstrap import FEWEST_UNITS, MOST_UNITS, bounds, intervals
 from ..scoring import Figures, ratio, total
+from .prevalence import marks
 
 WITHIN = 3
 # A rate over fewer marked messages than this is noise.
@@ -20,9 +21,7 @@ class Follows:
         self._counts: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
 
     def add(self, report: ConversationReport, unit: int) -> None:
-        marked: list[set[str]] = [set() for _ in report.turns]
-        for finding in report.findings:
-            marked[finding.turn].add(finding.code)
+        marked = marks(report)
         counts = self._counts[unit % MOST_UNITS]
         # The last message had no chance to be followed.
         for at, turn in enumerate(report.turns[:-1]):

@@ -1,28 +1,39 @@
 """All the tables of one run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 
+from ...codebook import load_codes
 from ..bootstrap import FEWEST_UNITS
 from ..corpus.store import Entry, Store
-from ..corpus.writers import Columns
+from ..corpus.writers import Columns, table_writer
 from ..identity import is_synthetic
 from ..scoring import Figures
+from .chatbots import ByChatbot
 from .follows import Follows
 from .habits import Habits, Nominations
-from .prevalence import Prevalence
+from .length import Length
+from .prevalence import Prevalence, marks, published
 
 
 def _ranged(*names: str) -> Columns:
     return {f"{name}{end}": float for name in names for end in ("", "_low", "_high")}
 
 
+PAGE = "tables.html"
+_SHARE: Columns = {
+    "marked": int, "messages": int, **_ranged("prevalence"), "participants": int,
+    "participants_with_five": int,
+}  # fmt: skip
 SUMMARIES: dict[str, Columns] = {
-    "prevalence": {
-        "code": str, "marked": int, "messages": int, **_ranged("prevalence"), "participants": int,
-        "participants_with_five": int,
-    },
+    "prevalence": {"code": str, **_SHARE, "published": float},
+    "categories": {"category": str, "role": str, **_SHARE},
+    "prevalence_by_chatbot": {"chatbot": str, "model": str, "code": str, **_SHARE},
+    "categories_by_chatbot": {"chatbot": str, "model": str, "category": str, "role": str, **_SHARE},
+    "length": {"code": str, "messages": int, **_ranged("ratio", "ratio_by_share")},
     "follows": {
         "code": str, "then": str, "messages": int, "followed": int, **_ranged("rate", "base_rate", "ratio"),
     },
@@ -36,15 +47,23 @@ SUMMARIES: dict[str, Columns] = {
 
 def summarise(store: Store) -> Figures:
     scopes = store.fact("codes")
-    prevalence, follows, nominations = Prevalence(scopes), Follows(scopes), Nominations()
+    new_prevalence = partial(Prevalence, scopes, _categories(store))
+    prevalence, chatbots, nominations = new_prevalence(), ByChatbot(new_prevalence), Nominations()
     for entries in _by_participant(store):
-        prevalence.add_participant(nominations.passing(entry.report) for entry in entries)
-    habits = Habits(nominations)
+        for report in (nominations.passing(entry.report) for entry in entries):
+            chatbots.add(report)
+            for turn, codes in zip(report.turns, marks(report), strict=True):
+                prevalence.add(turn.role, codes)
+        prevalence.end_participant()
+        chatbots.end_participant()
+    follows, length, habits = Follows(scopes), Length(scopes), Habits(nominations)
     by_participant = prevalence.participants >= FEWEST_UNITS
     conversations = synthetic = 0
     for participant, entries in enumerate(_by_participant(store)):
         for entry in entries:
-            follows.add(entry.report, participant if by_participant else conversations)
+            unit = participant if by_participant else conversations
+            follows.add(entry.report, unit)
+            length.add(entry.report, unit)
             habits.add(entry.report)
             conversations += 1
             synthetic += is_synthetic(entry.report.title)
@@ -55,12 +74,32 @@ def summarise(store: Store) -> Figures:
         "synthetic": synthetic,
         "claude_requests_unanswered": store.unanswered(),
         "resampled": "participants" if by_participant else "conversations",
-        "prevalence": prevalence.rows(),
+        "prevalence": [row | {"published": published().get(row["code"])} for row in prevalence.codes()],
+        "categories": prevalence.categories(),
+        "prevalence_by_chatbot": chatbots.rows(Prevalence.codes),
+        "categories_by_chatbot": chatbots.rows(Prevalence.categories),
+        "length": length.rows(),
         "follows": follows.rows(),
         "habits": habits.summary(),
         "phrases": habits.repeated("phrase"),
         "openers": habits.repeated("opener"),
     }
+
+
+def write_summaries(summary: Figures, names: Iterable[str], folder: Path, format: str) -> list[Path]:
+    written = []
+    for name in names:
+        with table_writer(folder, name, format, SUMMARIES[name]) as write:
+            for row in summary[name]:
+                write(row)
+        written.append(folder / f"{name}.{format}")
+    return written
+
+
+def _categories(store: Store) -> dict[str, str]:
+    """Earlier runs kept no categories."""
+    known = store.fact("categories") or {id: code.category for id, code in load_codes().items()}
+    return {id: known.get(id, "other") for id in store.fact("codes")}
 
 
 def _by_participant(store: Store) -> Iterator[Iterator[Entry]]:
