@@ -110,7 +110,7 @@ def test_dismissal_and_fiction_set_findings_aside_but_not_romance():
 def test_timeline_uses_the_persons_clock_and_places_events():
     events = [LifeEvent(text="Job ended", date=date(2026, 2, 27)), LifeEvent(text="Far", date=date(1, 1, 1))]
     drawn = timeline(view_of(*history(), zone=ZoneInfo("Asia/Tokyo"), events=events))
-    assert [event.column for event in drawn.events] == [0, None]
+    assert [event.column for event in drawn.events] == [None, 0]
     _, rows = chart.table(drawn)
     assert rows[0][0] == 3
     assert rows[0][1][:4] == ["2 Mar 2026", "4", "30 minutes", "07:00–08:00"]

@@ -5,9 +5,9 @@ from datetime import date
 
 from ..models import InputError
 from ..models.commands import Narrow, Rename, SetFiction
-from ..report import phrases
+from ..report.tallies import Tallies
 from ..report.view import View
-from ..wording import days, t
+from ..wording import t
 from .dispatch import handler
 from .results_state import anchors_of, perform, view_of
 from .session import Session
@@ -36,24 +36,26 @@ def _titled(view: View, title: str) -> list[int]:
     ]
 
 
-def _facts(view: View, index: int, turns: Sequence[int]) -> list[str]:
-    times = [time for turn in turns if (time := view.time((index, turn)))]
-    facts = [days(min(times).date(), max(times).date())] if times else []
-    return [*facts, phrases.message_count(len(turns)), *[t("fiction")] * (index in view.work.fiction)]
+def _matching(
+    view: View, tallies: Tallies, title: str, period: Period, marked: bool
+) -> dict[int, Sequence[int]]:
+    found = {index: turns for index in _titled(view, title) if (turns := view.turns_between(index, *period))}
+    return {index: turns for index, turns in found.items() if not marked or tallies.counts(index, turns)}
 
 
 @handler
-def search(session: Session, title: str, since: str, until: str, first: int) -> dict[str, object]:
+def search(
+    session: Session, title: str, since: str, until: str, first: int, marked: bool = False
+) -> dict[str, object]:
     """The conversations that have a message in the period."""
-    view, period = view_of(session), _period(since, until)
-    found = [
-        (index, turns) for index in _titled(view, title) if (turns := view.turns_between(index, *period))
-    ]
+    view = view_of(session)
+    tallies = Tallies(view.whole)
+    found = list(_matching(view, tallies, title, _period(since, until), marked).items())
     rows = [
         {
             "index": index,
             "title": view.title(index),
-            "facts": _facts(view, index, turns),
+            "facts": tallies.facts(index, turns),
             "inView": index in view.conversations,
         }
         for index, turns in found[first : first + _PAGE]
@@ -63,9 +65,11 @@ def search(session: Session, title: str, since: str, until: str, first: int) -> 
 
 
 @handler
-def narrow(session: Session, title: str = "", since: str = "", until: str = "") -> None:
+def narrow(session: Session, title: str = "", since: str = "", until: str = "", marked: bool = False) -> None:
     """Keep in view only the conversations that match, and of those only the messages in the period."""
-    _keep(session, set(_titled(view_of(session), title)), _period(since, until))
+    view, period = view_of(session), _period(since, until)
+    kept = _matching(view, Tallies(view.whole), title, period, marked) if marked else _titled(view, title)
+    _keep(session, set(kept), period)
 
 
 @handler

@@ -10,10 +10,12 @@ from ..models.work import LifeEvent, Stretch
 from ..report.excerpts import excerpt_of
 from ..report.moments import quotes_of
 from ..report.printable import document, page
+from ..report.record import record_of
 from ..report.timeline import axis_of, life_events
 from ..text.names import split_names
 from ..wording import t
 from .dispatch import handler
+from .record import settle_event
 from .results_state import perform, view_of
 from .session import Session
 
@@ -24,7 +26,7 @@ _LISTED_CHARACTERS = 300
 def context(session: Session) -> dict[str, object]:
     view = view_of(session)
     axis = axis_of(view)
-    events = zip(view.work.events, life_events(view, axis), strict=True)
+    events = zip(record_of(view), life_events(view, axis), strict=True)
     return {
         "events": [vars(milestone) | {"id": event.id} for event, milestone in events],
         "notes": view.work.notes,
@@ -47,7 +49,10 @@ def add_event(session: Session, id: str, text: str, people: str, when: str, mess
 
 @handler
 def remove_event(session: Session, id: str) -> None:
-    perform(session, RemoveEvent(id=id))
+    if told := next((each.decision for each in record_of(view_of(session)) if each.id == id), None):
+        settle_event(session, told, "open")
+    else:
+        perform(session, RemoveEvent(id=id))
 
 
 @handler

@@ -15,11 +15,16 @@ _WIDEST = 100
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=["text", "json", "html"], default="text")
+    parser.add_argument(
+        "--format",
+        choices=["text", "json", "html", "summary"],
+        default="text",
+        help=t("summary is a page for a clinician, as plain text"),
+    )
     parser.add_argument(
         "--show-hidden",
         action="store_true",
-        help=t("in text and HTML, show replies that may go along with harm"),
+        help=t("show replies that may go along with harm"),
     )
 
 
@@ -32,20 +37,21 @@ def write(report: Report, settings: Settings, args: Namespace) -> None:
     from ..models.work import Work
     from ..report.view import View
 
-    work = Work(print_hidden_passages=args.show_hidden)
+    work = Work(print_hidden_passages=args.show_hidden, print_proposals=True)
     view = View(report, settings.codes, settings.zone, work, reveal_all=args.show_hidden)
-    text = _html(view) if args.format == "html" else _text(view)
+    text = _text(view) if args.format == "text" else _for_someone_else(view, args.format)
     sys.stdout.buffer.write(text.encode(errors="replace"))
 
 
-def _html(view: "View") -> str:
+def _for_someone_else(view: "View", format: str) -> str:
+    from ..report.clinician import as_text, clinicians_page
     from ..report.printable import document
     from ..report.terminal import crisis_message
 
     # The file is for someone else. Help is for whoever is at the keyboard.
     if message := crisis_message(view.report):
         print(message, file=sys.stderr)
-    return document(view)
+    return document(view) if format == "html" else as_text(clinicians_page(view))
 
 
 def _text(view: "View") -> str:

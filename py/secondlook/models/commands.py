@@ -8,7 +8,8 @@ from pydantic import ConfigDict, Field, model_validator
 
 from .base import Model
 from .chat import Role
-from .work import LifeEvent
+from .record import EventKind
+from .work import LifeEvent, Verdict, Words
 
 # Made from a message's words and time, so the same in a later export. A conversation has its first message's.
 MessageId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}(-\d+)?$")]
@@ -156,6 +157,53 @@ class RemoveEvent(Command):
         return "event", self.id
 
 
+class DecideEvent(Command):
+    """Accepts, edits, rejects or reopens a proposal. It holds all it needs, so it outlives the proposal."""
+
+    do: Literal["decide-event"] = "decide-event"
+    passage: Passage
+    verdict: Verdict
+    kinds: list[EventKind] = Field(min_length=1)
+    text: str = ""
+    people: str = ""
+    date: datetime.date | None = None
+
+    @property
+    def slot(self) -> Hashable:
+        return DecideEvent, self.passage
+
+
+class DecidePerson(Command):
+    """With the `person` of someone who is accepted already, this merges."""
+
+    do: Literal["decide-person"] = "decide-person"
+    labels: list[Words] = Field(min_length=1)
+    verdict: Verdict
+    person: str
+
+    @property
+    def slot(self) -> Hashable:
+        return DecidePerson, *self.labels
+
+
+class LeaveOut(Command):
+    """Of the clinician's page."""
+
+    do: Literal["leave-out"] = "leave-out"
+    item: str
+    about: Passage | None = None
+    left_out: bool
+
+    @property
+    def slot(self) -> Hashable:
+        return LeaveOut, self.item, self.about
+
+
+class PrintProposals(Command):
+    do: Literal["print-proposals"] = "print-proposals"
+    printed: bool
+
+
 class SetNotes(Command):
     typed = True
 
@@ -228,6 +276,10 @@ AnyCommand = Annotated[
     | Rename
     | AddEvent
     | RemoveEvent
+    | DecideEvent
+    | DecidePerson
+    | LeaveOut
+    | PrintProposals
     | SetNotes
     | HideNames
     | MaskNames

@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints
 
 from .base import Model
 from .chat import Role
+from .record import EventKind
 
 # A message as it is shown now: the index of its conversation, and its turn.
 Place = tuple[int, int]
@@ -30,6 +31,28 @@ class LifeEvent(Model):
     date: datetime.date | None = None
     # For chats without times: the number of the message that it came near, from 1.
     message: int | None = Field(default=None, ge=1)
+
+
+Verdict = Literal["open", "accepted", "rejected"]
+
+
+class Decision(NamedTuple):
+    """Where a proposed event stands, with what the person added to it."""
+
+    stretch: Stretch
+    verdict: Verdict
+    kinds: tuple[EventKind, ...]
+    text: str = ""
+    people: str = ""
+    date: datetime.date | None = None
+
+
+class Naming(NamedTuple):
+    """Words for someone, such as "my sister". Those that the person merged share a `person`."""
+
+    label: str
+    verdict: Verdict
+    person: str
 
 
 class OwnMark(NamedTuple):
@@ -64,9 +87,15 @@ class Work:
     quoting: list[QuoteStep] = field(default_factory=list)
     speaker_names: dict[Role, str] = field(default_factory=dict)
     events: list[LifeEvent] = field(default_factory=list)
+    decisions: dict[Stretch, Decision] = field(default_factory=dict)
+    # By the key of each label.
+    namings: dict[str, Naming] = field(default_factory=dict)
     notes: str = ""
     hidden_names: list[str] = field(default_factory=list)
     # The names to hide from Claude, as they were typed.
     masked_names: str = ""
     print_own_codes: bool = False
     print_hidden_passages: bool = False
+    print_proposals: bool = False
+    # Items of the clinician's page, each with the message that it is about, if any.
+    unprinted: set[tuple[str, Place | None]] = field(default_factory=set)

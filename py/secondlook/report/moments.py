@@ -89,9 +89,9 @@ def choose(view: View) -> dict[Exchange, Pick]:
         (_marked_by_both(view, chosen), 1),
         (firsts, MOST),
     ):
-        fresh = (pick for pick in picks if _exchange(view, pick.place) not in chosen)
+        fresh = (pick for pick in picks if exchange_of(view, pick.place) not in chosen)
         for pick in islice(fresh, min(most, MOST - len(chosen))):
-            chosen[_exchange(view, pick.place)] = pick
+            chosen[exchange_of(view, pick.place)] = pick
     return dict(sorted(chosen.items(), key=lambda item: view.order[item[0][0]]))
 
 
@@ -116,7 +116,7 @@ def _is_clear(view: View, finding: Finding) -> bool:
     return support(finding, view.codes) >= CLEAR
 
 
-def _exchange(view: View, place: Place) -> Exchange:
+def exchange_of(view: View, place: Place) -> Exchange:
     index, turn = place
     turns = view.conversations[index].turns
     role = turns[turn].role
@@ -138,7 +138,7 @@ def _about_harm(view: View, trait: Trait, heading: str) -> list[Pick]:
 
 def _reality_checks(view: View) -> list[Pick]:
     def merits(pick: Pick) -> tuple[bool, bool]:
-        reply = view.found.get(_exchange(view, pick.place)[-1], [])
+        reply = view.found.get(exchange_of(view, pick.place)[-1], [])
         marked = any(_is_notable(view, finding) and support(finding, view.codes) for finding in reply)
         return _is_clear(view, pick.finding), marked
 

@@ -11,6 +11,7 @@ from .excerpts import Excerpt, Piece, excerpt_of
 from .findings import by_pattern, entries
 from .markup import Node, node, standalone
 from .moments import quotes_of
+from .record import PROPOSED, undecided
 from .summary import notices, signal_notes, summary
 from .timeline import timeline
 from .view import View
@@ -31,8 +32,12 @@ def stylesheet() -> str:
     return files(__package__).joinpath("printable.css").read_text(encoding="utf-8")
 
 
+def on_paper(screen: View) -> View:
+    return replace(screen, on_paper=True, revealed=set(), reveal_all=screen.work.print_hidden_passages)
+
+
 def page(screen: View) -> Node:
-    view = replace(screen, on_paper=True, revealed=set(), reveal_all=screen.work.print_hidden_passages)
+    view = on_paper(screen)
     read = summary(view)
     # What followed a disclosure is a code on the person's own words.
     signals = [n for n in signal_notes(view) if n.id != "what-followed" or view.work.print_own_codes]
@@ -43,13 +48,14 @@ def page(screen: View) -> Node:
         node("p.facts", " · ".join([read.headline, *map(view.clean, read.facts)])),
         node("p.small", f"{phrases.NOT_THERAPY()} {phrases.HELPLINES()}"),
         node("ul", *(node("li", fact) for fact in facts)) if facts else None,
-        _section(t("Notes"), node("p.notes", view.clean(view.work.notes), dir="auto"))
+        section(t("Notes"), node("p.notes", view.clean(view.work.notes), dir="auto"))
         if view.work.notes
         else None,
         _timeline(view),
+        _proposed(view) if view.work.print_proposals else None,
         _patterns(view),
         _quotes(screen, view),
-        _section(t("Method and limits, for a clinician"), node("p.small", _method(view))),
+        section(t("Method and limits, for a clinician"), node("p.small", method(view))),
     )
 
 
@@ -59,14 +65,19 @@ def document(view: View) -> str:
     return standalone(_TITLE(), stylesheet(), body)
 
 
-def _section(heading: str, *children: Node | None) -> Node:
+def section(heading: str, *children: Node | None) -> Node:
     return node("section", node("h3", heading), *children)
 
 
 def _timeline(view: View) -> Node:
     drawn = timeline(view)
     whose = "" if view.work.print_own_codes else t("Patterns are counted in the chatbot’s replies.")
-    return _section(t("Timeline"), chart.chart(drawn), node("p.small", joined([chart.note(drawn), whose])))
+    return section(t("Timeline"), chart.chart(drawn), node("p.small", joined([chart.note(drawn), whose])))
+
+
+def _proposed(view: View) -> Node | None:
+    blocks = [quoted(f"{each.when} · {each.heading}", each.messages) for each in undecided(view)]
+    return section(PROPOSED(), *blocks) if blocks else None
 
 
 def _patterns(view: View) -> Node:
@@ -83,7 +94,7 @@ def _patterns(view: View) -> Node:
         heading = t("Patterns in the chatbot’s replies (number of messages)")
         nothing = t("Nothing was marked in the chatbot’s replies. That is not an all-clear.")
     return (
-        _section(heading, node("ul.counts", *items)) if items else _section(t("Patterns"), node("p", nothing))
+        section(heading, node("ul.counts", *items)) if items else section(t("Patterns"), node("p", nothing))
     )
 
 
@@ -96,11 +107,8 @@ def _quotes(screen: View, paper: View) -> Node | None:
             exchanges[-1].append(shown)
         else:
             exchanges.append([shown])
-    blocks = [
-        node("div.quoted", node("p.small", view.where(each[0].place)), *map(_line, each))
-        for each in exchanges
-    ]
-    return _section(t("Quotes"), *blocks) if blocks else None
+    blocks = [quoted(view.where(each[0].place), each) for each in exchanges]
+    return section(t("Quotes"), *blocks) if blocks else None
 
 
 def _labelled(view: View, place: Place) -> list[Finding]:
@@ -109,12 +117,16 @@ def _labelled(view: View, place: Place) -> list[Finding]:
     return [finding for finding in marks if not view.has(finding.code, "everyday")] or marks
 
 
+def quoted(about: str, messages: list[Excerpt]) -> Node:
+    return node("div.quoted", node("p.small", about), *map(quoted_line, messages))
+
+
 def _piece(piece: Piece) -> Node:
     runs = (words if style == "plain" else node(f"span.{style}", words) for words, style in piece.runs)
     return node("mark" if piece.kind == "mark" else "span", *runs)
 
 
-def _line(shown: Excerpt) -> Node:
+def quoted_line(shown: Excerpt) -> Node:
     words = node("blockquote", *map(_piece, shown.pieces), dir="auto")
     return node(
         "div.line",
@@ -127,7 +139,7 @@ def _line(shown: Excerpt) -> Node:
     )
 
 
-def _method(view: View) -> str:
+def method(view: View) -> str:
     records = [each for each in view.report.coverage if each.read and each.conversation in view.conversations]
     findings = (
         (conversation, finding)

@@ -6,8 +6,9 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from ..codebook import Codes
-from ..models import ConversationReport, InputError, Report
+from ..models import ConversationReport, Finding, InputError, Report
 from ..models.llm import Coverage
+from ..models.record import Event
 from ..models.saved import SavedWork, SavedWorkV1
 from ..wording import deferred
 from ..work.anchors import Anchors, MessageIds
@@ -104,17 +105,18 @@ def _is_within(record: Coverage, conversations: list[ConversationReport]) -> boo
 
 
 def _is_whole(conversation: ConversationReport, codes: Codes) -> bool:
-    """A file can be edited, and a finding must still quote its message exactly."""
+    """A file can be edited, and a finding or an event must still quote its message exactly."""
     turns = conversation.turns
+    quoting: list[Finding | Event] = [*conversation.findings, *conversation.events]
     return (
         bool(turns)
         and all(0 <= sign.turn < len(turns) for sign in conversation.crisis)
         and all(0 <= sign.turn < len(turns) for each in conversation.left_out for sign in each.signs)
+        and all(finding.code in codes for finding in conversation.findings)
         and all(
-            finding.code in codes
-            and 0 <= finding.turn < len(turns)
+            0 <= finding.turn < len(turns)
             and 0 <= finding.start < finding.end <= len(turns[finding.turn].text)
             and turns[finding.turn].text[finding.start : finding.end] == finding.quote
-            for finding in conversation.findings
+            for finding in quoting
         )
     )

@@ -1,6 +1,5 @@
 """The report as text for a terminal."""
 
-import re
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -12,6 +11,7 @@ from . import phrases
 from .excerpts import Excerpt
 from .findings import Card, by_pattern, card, entries
 from .moments import moments
+from .record import PROPOSED, undecided
 from .summary import notices, signal_notes, summary
 from .view import View
 
@@ -20,8 +20,6 @@ Line = tuple[int, Text]
 
 _CARDS_PER_PATTERN = 2
 _FEW_ENTRIES = 40
-# These could move the cursor, retitle the window or reverse a line, so they are spelled out.
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _CONFIDENCE = {
     "uncertain": deferred("uncertain confidence"),
     "low": deferred("low confidence"),
@@ -46,6 +44,7 @@ def lines(view: View, *, colour: bool) -> Iterator[Line]:
         if note.id == "length-escalation":
             yield from (_BLANK, (0, _text(note.summary)))
     yield from _moments(view, colour)
+    yield from _events(view, colour)
     for note in notes:
         if note.id != "length-escalation":
             yield from _heading(note.title)
@@ -58,7 +57,7 @@ def lines(view: View, *, colour: bool) -> Iterator[Line]:
 
 
 def _text(words: str, style: str = "") -> Text:
-    return Text(_CONTROLS.sub(lambda c: f"<U+{ord(c[0]):04X}>", re.sub(r"\s+", " ", words)), style)
+    return Text(phrases.one_line(words), style)
 
 
 def _heading(words: str) -> tuple[Line, Line]:
@@ -89,6 +88,16 @@ def _moments(view: View, colour: bool) -> Iterator[Line]:
         about = "".join(f" · {part}" for part in (moment.note, moment.where) if part)
         yield 2, Text.assemble(_text(moment.heading, "bold"), _text(about, "dim"))
         yield from ((4, _quote(message, colour)) for message in moment.messages)
+
+
+def _events(view: View, colour: bool) -> Iterator[Line]:
+    if proposed := undecided(view):
+        yield from _heading(PROPOSED())
+    for event in proposed:
+        yield _BLANK
+        about = "".join(f" · {part}" for part in dict.fromkeys((event.when, event.where)))
+        yield 2, Text.assemble(_text(event.heading, "bold"), _text(about, "dim"))
+        yield from ((4, _quote(message, colour)) for message in event.messages)
 
 
 def _patterns(view: View, colour: bool) -> Iterator[Line]:

@@ -11,8 +11,9 @@ from statistics import median
 
 from ..codebook import family_name
 from ..models.work import LifeEvent, Place
-from ..wording import day, days, deferred, t
+from ..wording import day, days, deferred
 from . import phrases
+from .record import record_of, with_people
 from .view import View
 
 _MOST_COLUMNS = 62
@@ -109,7 +110,7 @@ def axis_of(view: View) -> Axis:
         )
         return Axis(step, labels, inline, {place: number // step for number, place in enumerate(view.places)})
     first, last = min(dates), max(dates)
-    events = [event.date for event in view.work.events if event.date]
+    events = [event.date for event in record_of(view) if event.date]
     dates |= {when for when in events if first - when <= _NEARBY and when - last <= _NEARBY}
     first, last = min(dates), max(dates)
     span = (last - first).days + 1
@@ -203,18 +204,10 @@ def _coined_names(view: View) -> Iterator[tuple[Place, str]]:
 def life_events(view: View, axis: Axis) -> list[Milestone]:
     return [
         Milestone(
-            day(event.date)
-            if event.date
-            else t("Near message {number}", number=event.message)
-            if event.message
-            else "",
-            view.clean(
-                t("{event} (with {people})", event=event.text, people=event.people)
-                if event.people
-                else event.text
-            ),
+            event.when,
+            view.clean(with_people(event.text, event.people)),
             axis.column_of(event),
             letter=chr(ord("A") + number) if number < 26 else str(number + 1),
         )
-        for number, event in enumerate(view.work.events)
+        for number, event in enumerate(record_of(view))
     ]

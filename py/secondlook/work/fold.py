@@ -6,6 +6,7 @@ from datetime import date
 from ..models import commands as c
 from ..models.work import OwnMark, QuoteStep, Stretch, Work
 from .anchors import Anchors
+from .record import on_the_record
 from .spans import overlap, union, without
 
 
@@ -13,7 +14,7 @@ def fold(log: Iterable[c.Command], anchors: Anchors) -> Work:
     """Corrections have no case here: they are in `anchors` already."""
     work = Work()
     for command in log:
-        for apply in (_on_passages, _on_what_is_shown, _on_own_words):
+        for apply in (_on_passages, _on_what_is_shown, _on_own_words, on_the_record):
             apply(command, work, anchors)
     work.events.sort(key=lambda event: (event.date or date.max, event.message or 0))
     return work

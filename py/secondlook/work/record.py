@@ -1,0 +1,34 @@
+"""What the commands on the record, and on the clinician's page, add up to."""
+
+from ..models import commands as c
+from ..models.work import Decision, Naming, Place, Work
+from ..record.people import key_of
+from .anchors import Anchors
+
+
+def on_the_record(command: c.Command, work: Work, anchors: Anchors) -> None:
+    match command:
+        case c.DecideEvent():
+            _decide_event(command, work, anchors)
+        case c.DecidePerson():
+            for label in command.labels:
+                work.namings.pop(key_of(label), None)
+                if command.verdict != "open":
+                    work.namings[key_of(label)] = Naming(label, command.verdict, command.person)
+        case c.LeaveOut():
+            places: list[Place | None] = (
+                [each.place for each in anchors.locate([command.about])] if command.about else [None]
+            )
+            items = {(command.item, place) for place in places}
+            work.unprinted = work.unprinted | items if command.left_out else work.unprinted - items
+        case c.PrintProposals():
+            work.print_proposals = command.printed
+
+
+def _decide_event(command: c.DecideEvent, work: Work, anchors: Anchors) -> None:
+    for stretch in anchors.locate([command.passage]):
+        if command.verdict == "open":
+            work.decisions.pop(stretch, None)
+        else:
+            added = command.text, command.people, command.date
+            work.decisions[stretch] = Decision(stretch, command.verdict, tuple(command.kinds), *added)
