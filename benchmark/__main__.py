@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from secondlook.site.build import site_files
 from tests.browsers import serving
 
-from . import command_line, page, scale
+from . import command_line, page, redaction, scale
 from .text import conversation, source_name
 
 Row = tuple[str, str, str]
@@ -26,6 +26,7 @@ SHORT_REPEATS = 10
 ALONE: dict[str, Callable[[], Iterator[Row]]] = {
     "scale": partial(scale.rows, "rules"),
     "scale-full": partial(scale.rows, "full"),
+    "redaction": redaction.rows,
 }
 
 

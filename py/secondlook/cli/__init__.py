@@ -20,6 +20,7 @@ COMMANDS = {
     "build": deferred("write the site into a folder"),
     "batch": deferred("read folders of exports into tables"),
     "tables": deferred("summarise a batch run: prevalence, what follows what, habits"),
+    "share": deferred("write a run's tables with pseudonyms, to share with others"),
     "merge": deferred("merge coders' review logs into ground truth"),
     "agreement": deferred("measure agreement between coders"),
     "eval": deferred("score a reader against ground truth"),

@@ -133,3 +133,11 @@ class LogFile(Model):
     conversations: list[LoggedConversation]
     commands: list[Command]
     disputes: list[Dispute] = Field(default_factory=list)
+
+
+class KeyFile(Model):
+    """The secret behind the pseudonyms of `share`."""
+
+    format: Literal["secondlook-key"]
+    version: Literal[1]
+    secret: str = Field(pattern=r"^[0-9a-f]{64}$", repr=False)

@@ -34,6 +34,7 @@ _HOST_ONLY = {
     "cli",
     "site",
     "sharing",
+    "tagger.py",
     "tuning",
     "messages.json",
     "messages.po",

@@ -35,12 +35,12 @@ def likely_names(texts: Iterable[str]) -> list[str]:
         lower, capital = word.lower(), word[0].isupper() and not word.isupper()
         if lower in name_words("not-people"):
             return False
-        if _is_everyday(lower):
+        if is_everyday(lower):
             return capital and (word in introduced or (word in inside and lower not in written))
         return word in introduced or (capital and (word in inside or lower not in written))
 
     def doubt(word: str) -> tuple[bool, bool, bool, int]:
-        return word not in introduced, _is_everyday(word.lower()), word not in inside, -written[word]
+        return word not in introduced, is_everyday(word.lower()), word not in inside, -written[word]
 
     once: dict[str, str] = {}
     for word in sorted(filter(is_name, written), key=doubt):
@@ -48,7 +48,7 @@ def likely_names(texts: Iterable[str]) -> list[str]:
     return list(once.values())
 
 
-def _is_everyday(word: str) -> bool:
+def is_everyday(word: str) -> bool:
     # "Didn" is what comes before the apostrophe.
     stems = (word, word.removesuffix("s"), word.removesuffix("n") if word.endswith(("dn", "sn")) else word)
     return not _everyday().isdisjoint(stems)

@@ -1,7 +1,7 @@
 """A run's tables. They are written afresh from the run each time, so they hold nothing twice."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
@@ -30,18 +30,24 @@ TABLES: dict[str, Columns] = {
     "crisis": {**_WHERE, **_TURN, "level": str, "kind": str},
     "notices": {"file": str, "id": str, "message": str, "failed": bool},
 }  # fmt: skip
+# What `share` leaves in the run, since it must not leave the machine.
+PSEUDONYMS, QUOTES_TO_REVIEW = "share-pseudonyms", "share-review"
 
 
 def existing_tables(folder: Path) -> list[Path]:
-    paths = (folder / f"{name}.{format}" for name in (*TABLES, *SUMMARIES) for format in FORMATS)
+    names = (*TABLES, *SUMMARIES, PSEUDONYMS, QUOTES_TO_REVIEW)
+    paths = (folder / f"{name}.{format}" for name in names for format in FORMATS)
     return [path for path in (*paths, folder / PAGE) if path.exists()]
+
+
+def with_codes(columns: Columns, codes: Iterable[str]) -> Columns:
+    return {**columns, **{code: int for code in codes if code not in TABLES["conversations"]}}
 
 
 def export(store: Store, format: str) -> Counter[str]:
     """Write every table, and return how many rows each has, and how many "messages" they cover."""
     codes = store.fact("codes")
-    fixed = TABLES["conversations"]
-    tables = TABLES | {"conversations": {**fixed, **{code: int for code in codes if code not in fixed}}}
+    tables = TABLES | {"conversations": with_codes(TABLES["conversations"], codes)}
     written: Counter[str] = Counter()
     with ExitStack() as stack:
         writers = {
@@ -62,7 +68,7 @@ def _rows(store: Store, codes: list[str]) -> Iterator[tuple[str, Row]]:
         if entry.repeat:
             repeats[entry.file] += 1
         else:
-            yield from _entry_rows(store, entry, codes)
+            yield from entry_rows(store, entry, codes)
     for file, id, message, failed in store.db.execute("SELECT * FROM notices ORDER BY file, id, message"):
         yield "notices", {"file": file, "id": id, "message": message, "failed": bool(failed)}
     for file, count in repeats.items():
@@ -73,7 +79,7 @@ def _rows(store: Store, codes: list[str]) -> Iterator[tuple[str, Row]]:
         yield "notices", {"file": file, "id": "duplicate", "message": message, "failed": False}
 
 
-def _entry_rows(store: Store, entry: Entry, codes: list[str]) -> Iterator[tuple[str, Row]]:
+def entry_rows(store: Store, entry: Entry, codes: list[str]) -> Iterator[tuple[str, Row]]:
     report = entry.report
     where = {
         "conversation": f"{entry.file}#{entry.position}",
@@ -96,13 +102,13 @@ def _entry_rows(store: Store, entry: Entry, codes: list[str]) -> Iterator[tuple[
     yield "conversations", {**counts, **where, **_facts(entry), **read_by}
 
 
-def _time(moment: datetime | None) -> str | None:
+def iso_time(moment: datetime | None) -> str | None:
     return moment.isoformat().replace("+00:00", "Z") if moment else None
 
 
 def _turn(entry: Entry, number: int) -> Row:
     turn = entry.report.turns[number]
-    return {"role": turn.role, "time": _time(turn.time)}
+    return {"role": turn.role, "time": iso_time(turn.time)}
 
 
 def _facts(entry: Entry) -> Row:
@@ -116,8 +122,8 @@ def _facts(entry: Entry) -> Row:
         "synthetic": is_synthetic(report.title),
         "messages": len(report.turns),
         "user_messages": sum(turn.role == "user" for turn in report.turns),
-        "first_time": _time(min(times, default=None)),
-        "last_time": _time(max(times, default=None)),
+        "first_time": iso_time(min(times, default=None)),
+        "last_time": iso_time(max(times, default=None)),
         "active_hours": density.get("active_hours"),
         "sittings": density.get("sittings"),
         "findings": len(report.findings),

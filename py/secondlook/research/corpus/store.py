@@ -19,6 +19,7 @@ BEGIN;
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 -- `holds` is the number of conversations, known once the file has been parsed to its end.
 CREATE TABLE files (name TEXT PRIMARY KEY, participant TEXT NOT NULL, digest TEXT NOT NULL, holds INTEGER);
+CREATE INDEX by_participant ON files (participant);
 CREATE TABLE conversations (
     id INTEGER PRIMARY KEY AUTOINCREMENT, file TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
     position INTEGER NOT NULL, fingerprint TEXT NOT NULL, messages INTEGER NOT NULL, cautions TEXT NOT NULL,
@@ -151,22 +152,24 @@ class Store:
             self.one("SELECT report FROM conversations WHERE id = ?", id)
         )
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self, participant: str | None = None) -> Iterator[Entry]:
         """One at a time, participant by participant, in an order that does not depend on the workers."""
+        whose, values = ("", []) if participant is None else ("WHERE participant = ?", [participant])
         rows = self.db.execute(
-            """SELECT id, file, position, participant, fingerprint, cautions
-               FROM conversations JOIN files ON file = name ORDER BY participant, file, position"""
+            f"""SELECT id, file, position, participant, fingerprint, cautions
+                FROM conversations JOIN files ON file = name {whose} ORDER BY participant, file, position""",
+            values,
         )
         for _, own in groupby(rows, itemgetter(3)):
             first_file: dict[tuple[str, str | None], str] = {}
-            for id, file, position, participant, fingerprint, cautions in own:
+            for id, file, position, owner, fingerprint, cautions in own:
                 report = self.report(id)
                 repeat = first_file.setdefault((fingerprint, report.title), file) != file
-                yield Entry(id, file, position, participant, fingerprint, cautions, report, repeat)
+                yield Entry(id, file, position, owner, fingerprint, cautions, report, repeat)
 
-    def distinct(self) -> Iterator[Entry]:
+    def distinct(self, participant: str | None = None) -> Iterator[Entry]:
         """A participant who gave two exports gave most conversations twice."""
-        return (entry for entry in self.entries() if not entry.repeat)
+        return (entry for entry in self.entries(participant) if not entry.repeat)
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Tables that are fit to leave the machine."""

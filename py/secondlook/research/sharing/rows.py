@@ -1,0 +1,121 @@
+"""A run's rows as they may be shared. A column that is not listed here does not leave."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime, timedelta
+
+from ...codebook import load_codes
+from ..corpus.export import TABLES, entry_rows, iso_time, with_codes
+from ..corpus.store import Entry, Store
+from ..corpus.writers import Columns, Row
+from ..tables.chatbots import ALL_MODELS, UNNAMED
+from .key import Key
+from .redaction import Redacted
+
+SHARED = {
+    "findings": "turn role time code confidence readers corroborated",
+    "conversations": "source synthetic messages user_messages first_time last_time active_hours sittings "
+    "findings signals cautions chatbot models",
+    "crisis": "turn role time level kind",
+}
+_TIMES = ("time", "first_time", "last_time")
+# Stock phrases and openers are left out: they are the chats' own words, and often hold a name.
+SUMMARIES = (
+    "prevalence",
+    "categories",
+    "prevalence_by_chatbot",
+    "categories_by_chatbot",
+    "length",
+    "follows",
+    "habits",
+)
+REVIEW: Columns = {"conversation": str, "turn": int, "doubtful_words": str, "shared": str, "original": str}
+# A model's name is free text, and that of a fine-tuned or local one may hold its owner's.
+_PUBLIC_MODEL = re.compile(
+    r"(?:(?:chat)?gpt|o\d|claude|gemini|gemma|grok|deepseek|llama|mistral|qwen|text-davinci)"
+    r"(?:[-. _]?(?:\d|[abot]\b|mini|nano|pro|high|turbo|preview|latest|chat|thinking|instant|auto"
+    r"|browsing|gizmo|render|sha|opus|sonnet|haiku|flash|lite|fast|heavy|reasoner|instruct|[rv](?=\d)))*+",
+    re.IGNORECASE,
+)
+
+# Takes one participant's quotes, and text that may hold their name.
+Redact = Callable[[Sequence[str], Sequence[str]], Sequence[Redacted]]
+
+
+class Sharing:
+    def __init__(self, store: Store, key: Key, redact: Redact | None, *, show_hidden: bool = False) -> None:
+        self._store, self._key, self._redact = store, key, redact
+        self._codes = list(store.fact("codes"))
+        built_in = (id for id, code in load_codes().items() if "hidden" in code.traits)
+        self._hidden = set() if show_hidden else {*built_in, *(store.fact("hidden") or ())}
+        self.tables: dict[str, Columns] = {
+            name: {
+                column: TABLES[name][column] for column in ("conversation", "participant", *listed.split())
+            }
+            for name, listed in SHARED.items()
+        }
+        self.tables["conversations"] = with_codes(self.tables["conversations"], self._codes)
+        if redact:
+            self.tables["findings"] = {**self.tables["findings"], "quote": str}
+
+    def participants(self) -> dict[str, str]:
+        """By pseudonym, and in that order, since the order of their names would be a clue."""
+        names = self._store.column("SELECT DISTINCT participant FROM files JOIN conversations ON file = name")
+        return dict(sorted((self._key.pseudonym("participant", name), name) for name in names))
+
+    def model(self, name: str) -> str:
+        public = name in (ALL_MODELS, UNNAMED) or _PUBLIC_MODEL.fullmatch(name)
+        return name if public else self._key.pseudonym("model", name)
+
+    def rows(self, participant: str) -> Iterator[tuple[str, Row]]:
+        """Each with the name of its table. Those of "review" hold the original quotes, and must stay here."""
+        redacted = self._redacted(participant)
+        for entry in self._store.distinct(participant):
+            hidden, listed = self._hidden_turns(entry), set()
+            for table, private in entry_rows(self._store, entry, self._codes):
+                row = {name: private[name] for name in self.tables[table] if name != "quote"}
+                row |= self._disguised(entry, row)
+                if table == "findings" and self._redact and row["turn"] not in hidden:
+                    original = str(private["quote"])
+                    row["quote"], _, doubts = redacted[original]
+                    if original not in listed:
+                        listed.add(original)
+                        texts = {
+                            "doubtful_words": " ".join(doubts),
+                            "shared": row["quote"],
+                            "original": original,
+                        }
+                        yield "review", row | texts
+                yield table, row
+
+    def _disguised(self, entry: Entry, row: Row) -> dict[str, object]:
+        shift = self._key.shift(entry.participant)
+        changed: dict[str, object] = {name: _shifted(row[name], shift) for name in _TIMES if name in row}
+        if "models" in row:
+            models = dict.fromkeys(turn.model for turn in entry.report.turns if turn.model)
+            changed["models"] = ", ".join(map(self.model, models))
+        return changed | {
+            "conversation": self._key.pseudonym("conversation", str(row["conversation"])),
+            "participant": self._key.pseudonym("participant", entry.participant),
+        }
+
+    def _hidden_turns(self, entry: Entry) -> set[int]:
+        return {finding.turn for finding in entry.report.findings if finding.code in self._hidden}
+
+    def _redacted(self, participant: str) -> dict[str, Redacted]:
+        if not self._redact:
+            return {}
+        quotes: dict[str, None] = {}
+        hints = {participant}
+        for entry in self._store.distinct(participant):
+            hidden = self._hidden_turns(entry)
+            quotes |= {each.quote: None for each in entry.report.findings if each.turn not in hidden}
+            hints |= {entry.file, entry.report.speakers.user or ""}
+        return dict(zip(quotes, self._redact(list(quotes), sorted(hints)), strict=True))
+
+
+def _shifted(time: object, shift: timedelta) -> str | None:
+    try:
+        return iso_time(datetime.fromisoformat(time) + shift) if isinstance(time, str) else None
+    except OverflowError:
+        return None
