@@ -14,6 +14,12 @@ engine.start();
 watchFiles((files) => read({ files }));
 mountOffline(byId("offline"));
 
+// The database exists only where the person chose to keep work.
+globalThis.indexedDB?.databases?.().then(
+  async (all) => all.some(({ name }) => name === "secondlook-work") && (await import("./results/kept.js")).offer(),
+  () => {},
+);
+
 if (location.hash === "#cleared") {
   history.replaceState(null, "", location.pathname);
   showNotice("cleared", t("Everything is cleared. Only files that you saved yourself remain."));

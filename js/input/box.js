@@ -1,34 +1,31 @@
-// The text box. Laying out a million words would freeze the page for many seconds, so a very long
-// text is held beside the box, which shows only its opening.
+// The text box. Laying out a million words would freeze the page for many seconds, so the middle
+// of a very long text is held beside the box.
 import { byId } from "../dom.js";
 import { watchText } from "../safety/index.js";
 import { tn } from "../wording.js";
 
 const LONGEST_DRAWN = 100_000;
-const OPENING = 2_000;
+const EDGE = 2_000;
+// Stands in the box for the part that is held.
+const GAP = "⋯";
 
 export const box = /** @type {HTMLTextAreaElement} */ (byId("transcript"));
 const watch = watchText(box);
 
-/** @type {{text: string, opening: string} | undefined} */
-let held;
-// What the box showed before the edit under way, if that edit has to leave the opening whole.
-let beforeEdit = "";
+let held = "";
+let [lengthBefore, replacesAll] = [0, true];
 
 export const transcript = {
-  /** The whole text. The opening cannot be edited, but the person can type above and below it. */
   get value() {
-    const at = held ? box.value.indexOf(held.opening) : -1;
-    if (!held || at < 0) return box.value;
-    return [box.value.slice(0, at), held.text, box.value.slice(at + held.opening.length)].filter(Boolean).join("\n");
+    return held ? box.value.replace(GAP, () => held) : box.value;
   },
 
   set value(text) {
     const long = text.length > LONGEST_DRAWN;
-    box.value = long ? `${text.slice(0, OPENING)}…` : text;
-    held = long ? { text, opening: box.value } : undefined;
-    showSize();
-    watch.changed();
+    const [opening] = text.slice(0, EDGE).split(GAP);
+    const ending = text.slice(-EDGE).replace(/^[^]*⋯/, "");
+    held = long ? text.slice(opening.length, text.length - ending.length) : "";
+    draw(long ? opening + GAP + ending : text);
   },
 
   get typed() {
@@ -36,6 +33,14 @@ export const transcript = {
   },
 };
 watch.whole = () => transcript.value;
+
+/** @param {string} text */
+function draw(text) {
+  box.value = text;
+  lengthBefore = text.length;
+  showSize();
+  watch.changed();
+}
 
 function showSize() {
   const count = transcript.value.length;
@@ -49,15 +54,13 @@ function showSize() {
  */
 function intercept(event, added) {
   const { value, selectionStart: start, selectionEnd: end } = box;
-  beforeEdit = held && end - start < value.length ? value : "";
-  if (held && beforeEdit) {
-    const at = value.indexOf(held.opening);
-    if (event.type === "paste" || added.trim().includes("\n")) {
-      // A long chat is often pasted in several goes.
-      event.preventDefault();
-      transcript.value = `${transcript.value}\n\n${added}`;
-    } else if (added && end > at && start < at + held.opening.length) box.setSelectionRange(value.length, value.length);
-  } else if (value.length - (end - start) + added.length > LONGEST_DRAWN) {
+  [lengthBefore, replacesAll] = [value.length, end - start === value.length];
+  if (held && !replacesAll) {
+    if (!added.trim().includes("\n") && added.length < EDGE) return;
+    // A long chat is often pasted in several goes.
+    event.preventDefault();
+    transcript.value += `\n\n${added}`;
+  } else if (added.length > EDGE && value.length - (end - start) + added.length > LONGEST_DRAWN) {
     event.preventDefault();
     transcript.value = value.slice(0, start) + added + value.slice(end);
   }
@@ -65,12 +68,19 @@ function intercept(event, added) {
 
 box.addEventListener("paste", (event) => intercept(event, event.clipboardData?.getData("text/plain") ?? ""));
 box.addEventListener("beforeinput", (event) => intercept(event, event.data ?? ""));
-box.addEventListener("input", (event) => {
-  if (held && box.value.includes(held.opening)) showSize();
-  else if (held && beforeEdit && event.isTrusted) {
-    box.value = beforeEdit;
-    watch.changed();
-  } else if (held || box.textLength > LONGEST_DRAWN) transcript.value = box.value;
+box.addEventListener("input", ({ isTrusted }) => {
+  const { value, selectionStart: at } = box;
+  const replaced = held && (isTrusted ? replacesAll : !value.includes(GAP));
+  if (replaced || value.length > Math.max(LONGEST_DRAWN, lengthBefore + EDGE)) transcript.value = value;
+  // One key must not delete all that is held.
+  else if (held && !value.includes(GAP)) box.setRangeText(GAP, at, at, "start");
+  if (held) showSize();
+});
+byId("whole-box").addEventListener("click", () => {
+  const text = transcript.value;
+  held = "";
+  draw(text);
+  box.focus();
 });
 byId("empty-box").addEventListener("click", () => {
   transcript.value = "";

@@ -9,17 +9,15 @@ import { announce, clearNotices, linkButton, setState, showNotice, showProgress 
 /** @typedef {{text?: string, typed?: string[], files?: File[], password?: string}} Input */
 /**
  * @typedef {object} Results The screen that shows a report.
- * @property {(sameInput: boolean) => Promise<void>} showResults
+ * @property {(outcome: any) => Promise<boolean>} agree Asks first, if the new reading would lose work.
+ * @property {(outcome: any, sameInput: boolean) => Promise<void>} showResults
  * @property {() => void} presentResults
  * @property {() => void} hideResults
  * @property {() => void} refresh
- * @property {() => boolean} hasUnsavedNotes
- * @property {() => boolean} hasClaudesRead
+ * @property {() => boolean} hasUnsavedWork
  */
 
 const NOT_LOADED = t("Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.");
-const LOSES_NOTES = t("A new reading replaces these results, and the notes you have not saved. Go on?");
-const LOSES_CLAUDE = t("Reading again discards what Claude found, and getting it back means sending the text again. Go on?");
 const RETRIABLE = ["fault", "out-of-memory"];
 
 /** @type {AbortController | undefined} */
@@ -42,8 +40,7 @@ export function showResultsWith(load) {
 const isShown = ({ text, files }) => shown !== undefined && shown.text === text && shown.files === files;
 
 /** @param {Input} input */
-export function read(input) {
-  if (results?.hasUnsavedNotes() && !isShown(input) && !input.password && !confirm(LOSES_NOTES)) return undefined;
+export async function read(input) {
   /** @param {string} id */
   const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
   const params = {
@@ -52,22 +49,11 @@ export function read(input) {
     password: input.password,
     rules_only: checked("rules-only"),
     include_uncertain: checked("include-uncertain"),
+    unsaved: results?.hasUnsavedWork() && !(byId("results").hidden && isShown(input)),
   };
-  return run("reading.read", params, input);
-}
-
-/**
- * Call a handler that replaces or changes the report, then show the results anew.
- * @param {string} method
- * @param {Record<string, unknown>} params
- * @param {Input} [input] Left out when the last report is read again.
- */
-export async function run(method, params, input) {
-  if (results?.hasClaudesRead() && !input?.password && !confirm(LOSES_CLAUDE)) return;
   running?.abort();
   const { signal } = (running = new AbortController());
-  const source = input ?? shown;
-  interrupted = source && (() => read(source));
+  interrupted = () => read(input);
   setState("working");
   clearNotices();
   engine.start();
@@ -75,19 +61,21 @@ export async function run(method, params, input) {
   announce(t("Reading on this device."));
   byId("progress").scrollIntoView({ block: "nearest" });
   try {
-    [results] = await Promise.all([
+    const [screen, outcome] = await Promise.all([
       loadResults(),
-      engine.call(method, params, { files: input?.files, signal, onProgress: showReading }),
+      engine.call("reading.read", params, { files: input.files, signal, onProgress: showReading }),
     ]);
-    const sameInput = !input || isShown(input);
+    results = screen;
+    if (!(await results.agree(outcome))) throw new EngineError({ id: "cancelled", message: "" });
+    const sameInput = isShown(input);
     if (!sameInput) expectNewInput(input.files ? undefined : box);
-    shown = source;
-    await results.showResults(sameInput);
+    shown = input;
+    await results.showResults(outcome, sameInput);
     if (running.signal !== signal) return;
     finish("done");
     results.presentResults();
   } catch (error) {
-    if (running.signal === signal) fail(error, input ?? {});
+    if (running.signal === signal) fail(error, input);
   }
 }
 
@@ -154,7 +142,7 @@ function showFault(message) {
     setState(engine.status.state === "ready" ? "ready" : "loading");
     return engine.start();
   };
-  showError(message, results?.hasUnsavedNotes() && ` ${t("Your notes come back when it is read again.")}`, linkButton(t("Try again"), retry));
+  showError(message, results?.hasUnsavedWork() && ` ${t("Your work comes back when it is read again.")}`, linkButton(t("Try again"), retry));
 }
 
 /** @param {...import("../dom.js").Child} children */

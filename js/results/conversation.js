@@ -32,11 +32,12 @@ export async function render() {
     const page = await engine.call("history.page", { ...reading, ...move });
     Object.assign(reading, { at: page.at, place: undefined });
     position.textContent = describe(page, Boolean(reading.query?.trim()));
+    const rows = await Promise.all(page.rows.map((each) => row(each, page.at, () => guarded(() => draw({})))));
     const turn = (/** @type {number} */ at) => go({ at });
     replace(list, [
       page.period && el("p", { class: "banner" }, t("Only {period}.", { period: page.period }), " ", action(t("Show everything"), "everything", () => openMessages({}))),
       pager(page, "top", turn),
-      ...page.rows.flatMap((each) => row(each, page.at)),
+      ...rows.flat(),
       page.total ? pager(page, "bottom", turn) : el("p", {}, t("No messages match.")),
     ]);
   }
@@ -95,10 +96,22 @@ function describe({ stop, stops }, searching) {
     : tn("{count} message marked", "{count} messages marked", { count: stops });
 }
 
-/** @type {(row: import("./types.js").Row, at: number) => import("../dom.js").Child[]} */
-function row({ index, when, title, fiction, continued, excerpt, stretch, quoted }, at) {
+/** @type {(row: import("./types.js").Row, at: number, redraw: () => void) => Promise<import("../dom.js").Child[]>} */
+async function row(part, at, redraw) {
+  const { index, when, title, fiction, continued, excerpt, stretch, quoted } = part;
   const several = (screen.state.overview?.total ?? 1) > 1;
-  const shown = message(excerpt, continued ? t("{when}, continued", { when }) : when, quoteToggle([stretch], quoted, String(stretch)));
+  const shown = message(excerpt, continued ? t("{when}, continued", { when }) : when);
+  const key = `${excerpt.place} ${stretch[1][0]}`;
+  const open = screen.state.tool?.at === key ? screen.state.tool : undefined;
+  /** @param {import("./screen.js").Tool["kind"]} [kind] */
+  function show(kind) {
+    screen.state.tool = kind && kind !== open?.kind ? { at: key, kind } : undefined;
+    redraw();
+  }
+  /** @type {(kind: import("./screen.js").Tool["kind"], label: string) => HTMLElement} */
+  const opener = (kind, label) => Object.assign(action(label, `${kind} ${key}`, () => show(kind)), { ariaExpanded: String(open?.kind === kind) });
+  shown.append(el("p", { class: "meta" }, quoteToggle([stretch], quoted, key), !excerpt.hidden && opener("mark", t("Mark a passage")), opener("correct", t("verb|Correct"))));
+  if (open) shown.append(await (await import("./message-tools.js")).toolFor(part, open, () => show()));
   if (index === at) shown.setAttribute("aria-current", "true");
   const heading = several && title && el("header", {}, el("h3", { dir: "auto" }, title), fictionSwitch(excerpt.place[0], fiction));
   return [heading, shown];

@@ -20,6 +20,9 @@ const RELIABILITY = {
 /** @type {Record<string, string>} */
 const CONFIDENCE = { uncertain: t("uncertain"), low: t("low confidence"), medium: t("medium confidence"), high: t("high confidence") };
 
+// Without an address to send it to, no report of a wrong finding is offered.
+const FEEDBACK = document.querySelector('meta[name="feedback-address"]')?.getAttribute("content") ?? "";
+
 export async function findings() {
   const { state } = screen;
   const lists = el("div", { tabindex: -1 });
@@ -87,7 +90,7 @@ function explanation(pattern, reliability) {
       el("p", {}, el("b", {}, t("What it is.")), " ", pattern.definition),
       pattern.cause && el("p", {}, el("b", {}, t("Why it happens.")), " ", pattern.cause),
       el("p", {}, el("b", {}, t("How sure it is.")), " ", `${pattern.agreement} ${RELIABILITY[reliability]}`),
-      el("p", {}, wrongFindingLink(pattern.code)),
+      FEEDBACK && el("p", {}, wrongFindingLink(pattern.code)),
     ),
   );
 }
@@ -104,7 +107,7 @@ function card(finding, why) {
     change(dismissed ? "choices.dismiss" : "choices.restore", { place: excerpt.place, code }, dismissed ? t("Dismissed.") : t("Restored."));
   if (finding.dismissed) {
     const undo = action(t("Undo"), key, dismiss(false));
-    return el("p", { class: "finding meta" }, el("span", {}, t("Dismissed: {name}.", { name })), undo, wrongFindingLink(code));
+    return el("p", { class: "finding meta" }, el("span", {}, t("Dismissed: {name}.", { name })), undo, FEEDBACK && wrongFindingLink(code));
   }
   const details = [
     finding.reason !== why && finding.reason,
@@ -134,17 +137,16 @@ function card(finding, why) {
  * @param {string} code
  */
 function wrongFindingLink(code) {
-  const address = document.querySelector('meta[name="feedback-address"]')?.getAttribute("content");
   const subject = t("Wrong finding: {code}", { code });
   const body = t("Second Look marked a passage wrongly as {code}. No text of the conversation is included.", { code });
-  const isPage = address?.startsWith("https:");
+  const isPage = FEEDBACK.startsWith("https:");
   const query = isPage ? `code=${code}` : `subject=${encodeURIComponent(subject)}&body=${encodeURIComponent(body)}`;
-  const href = `${address || "mailto:"}${address?.includes("?") ? "&" : "?"}${query}`;
+  const href = `${FEEDBACK}${FEEDBACK.includes("?") ? "&" : "?"}${query}`;
   return el(
     "span",
     {},
     el("a", { href, target: isPage && "_blank", rel: "noreferrer" }, t("Report a wrong finding")),
     " ",
-    address ? t("(none of your text is sent)") : t("(an email draft without your text; this site has no address to fill in)"),
+    t("(none of your text is sent)"),
   );
 }

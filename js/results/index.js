@@ -2,15 +2,20 @@
 import { mountClaude } from "../claude/index.js";
 import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { run } from "../input/reading.js";
-import { announce, linkButton, setState, showNotice } from "../input/status.js";
+import { announce, linkButton, setState, showNotice, showProgress } from "../input/status.js";
 import { showReportSafety, startEncoder, stopEncoder } from "../safety/report.js";
 import { t, tn } from "../wording.js";
 import { clearEverything, keeping } from "./keeping.js";
+import * as kept from "./kept.js";
+import { enter } from "./leaving.js";
 import * as overviewTab from "./overview.js";
 import { loadStyle } from "./parts.js";
-import { whatWasRead } from "./read.js";
-import { blankState, guarded, replace, screen } from "./screen.js";
+import { swap, whatWasRead } from "./read.js";
+import { blankState, fetchWork, guarded, replace, screen } from "./screen.js";
+import { ignoreSecondTap } from "./taps.js";
+import { drawUndo, undoBar } from "./undo.js";
+
+export { hasUnsavedWork } from "./screen.js";
 
 /** @typedef {import("./screen.js").Tab} Tab */
 /** @typedef {{render: () => Promise<import("../dom.js").Child[]>, arrive?: () => void}} Panel */
@@ -39,6 +44,8 @@ const tabs = el(
 /** @type {string[]} */
 let noticesShown = [];
 let drawings = 0;
+let correcting = false;
+const claude = el("div", { id: "claude" });
 /** @type {((inView: number[]) => void) | undefined} */
 let tellClaude;
 
@@ -59,6 +66,7 @@ screen.redraw = async () => {
 screen.open = (tab) =>
   guarded(async () => {
     screen.state.tab = tab;
+    enter(tab);
     const drawn = await drawPanel();
     if (!drawn) return;
     tabs.scrollIntoView();
@@ -66,7 +74,41 @@ screen.open = (tab) =>
     drawn.arrive?.();
   });
 
-addEventListener("beforeunload", (event) => screen.unsaved && event.preventDefault());
+screen.workChanged = () => {
+  drawUndo();
+  kept.write();
+};
+
+screen.correct = async (method, params, said) => {
+  if (correcting) return;
+  ignoreSecondTap();
+  if (screen.state.overview?.readByClaude && !confirm(`${t("This discards what Claude found in the messages that change.")} ${t("Go on?")}`)) return;
+  const cancelled = new AbortController();
+  byId("cancel").addEventListener("click", () => cancelled.abort(), { signal: cancelled.signal });
+  const focused = document.activeElement;
+  // Until it is drawn again, the screen numbers the messages as they were.
+  correcting = byId("results").inert = true;
+  setState("working");
+  stopEncoder();
+  /** @param {{fraction: number}} progress */
+  const onProgress = ({ fraction }) => showProgress(t("Reading…"), fraction);
+  const failure = await engine.call(method, params, { signal: cancelled.signal, onProgress }).then(() => undefined, (error) => error);
+  cancelled.abort();
+  showProgress("");
+  byId("results").inert = false;
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  screen.state.tool = undefined;
+  if (engine.status.state === "ready") {
+    await guarded(async () => {
+      await screen.redraw();
+      await followReport();
+      if (failure) throw failure;
+      announce(said);
+    });
+    setState("done");
+  }
+  correcting = false;
+};
 
 /** Catch up with the report in the worker. The notes quote none of it, and may be half typed. */
 export async function refresh() {
@@ -101,25 +143,46 @@ function moveBetweenTabs(event) {
   screen.open(tab);
 }
 
-/** @param {boolean} sameInput True when the same input was read again, so the person's work carries over. */
-export async function showResults(sameInput) {
+/** @typedef {{continued: boolean, question: string, notice: string}} Outcome */
+
+/** @param {Outcome} outcome */
+export async function agree({ question }) {
+  if (!question) return true;
+  const agreed = confirm(question);
+  await engine.call("replacing.go_on", { agreed });
+  return agreed;
+}
+
+/** @type {(outcome: Outcome, sameInput: boolean) => Promise<void>} */
+export async function showResults({ continued, notice }, sameInput) {
   stopEncoder();
+  const lostInCrash = sameInput && !screen.state.overview ? screen.work : undefined;
+  const onDevice = await kept.takeUp(continued || Boolean(lostInCrash));
   screen.state = blankState();
-  if (!sameInput) Object.assign(screen, { unsaved: false, work: undefined });
-  if (screen.work) await engine.call("keeping.resume", { log: screen.work });
+  if (!continued && !lostInCrash) screen.draft = onDevice?.draft ?? {};
+  const log = (onDevice ?? lostInCrash)?.log;
+  if (log) await engine.call("keeping.resume", { log, unsaved: lostInCrash?.unsaved ?? true });
   head.replaceChildren();
   await Promise.all([styled, screen.redraw()]);
+  if (notice) showNotice("continued", notice);
   byId("clear").onclick = clearEverything;
-  const claude = el("div", { id: "claude" });
-  byId("results").replaceChildren(head, tabs, panel, claude, keeping());
+  byId("results").replaceChildren(head, tabs, panel, claude, keeping(), undoBar);
   byId("results").hidden = false;
   document.body.classList.add("has-results");
-  const onChange = () => guarded(() => Promise.all([screen.redraw(), showReportSafety()]));
+  enter("overview");
+  await followReport();
+}
+
+/** Set going whatever depends on the report in the worker, which is a new one. */
+async function followReport() {
+  const keep = () => fetchWork().then(() => kept.write({ report: true }));
+  const onChange = () => guarded(() => Promise.all([screen.redraw(), showReportSafety(), keep()]));
   const { overview } = screen.state;
   tellClaude = mountClaude(claude, { showNotice, setState, onChange }, overview?.maskedNames ?? "");
   tellClaude(overview?.selected ?? []);
   await showReportSafety();
-  startEncoder({ onSigns, onFindings: () => Promise.all([refresh(), showReportSafety()]) });
+  await keep();
+  startEncoder({ onSigns, onFindings: () => Promise.all([refresh(), showReportSafety(), keep()]) });
 }
 
 /** Weights and calories are hidden as soon as there is a reason to. @param {string[]} newKinds */
@@ -139,7 +202,6 @@ export function presentResults() {
 function showReadNotices() {
   const { overview } = screen.state;
   if (!overview) return;
-  const swap = () => run("corrections.swap", {});
   for (const id of noticesShown) if (!overview.notices.some((notice) => notice.id === id)) showNotice(id);
   for (const notice of overview.notices) {
     // Set again, a banner would be read out again, and one of Claude's would lose its buttons.
@@ -149,9 +211,6 @@ function showReadNotices() {
   }
   noticesShown = overview.notices.map(({ id }) => id);
 }
-
-export const hasUnsavedNotes = () => screen.unsaved;
-export const hasClaudesRead = () => Boolean(screen.state.overview?.readByClaude);
 
 /** After a crash. The copy of the person's work stays, for when the same input is read again. */
 export function hideResults() {

@@ -2,8 +2,8 @@
 import { el } from "../dom.js";
 import { t, tn } from "../wording.js";
 import { findings } from "./findings.js";
-import { action, disclosure, message } from "./parts.js";
-import { openMessages, screen } from "./screen.js";
+import { action, disclosure, message, quoteToggle } from "./parts.js";
+import { change, openMessages, screen } from "./screen.js";
 
 /** @typedef {import("./types.js").Overview} Overview */
 
@@ -15,6 +15,7 @@ export async function render() {
   return [
     length && el("p", { class: "length-line", "data-signal": length.id }, length.summary),
     overview.moments.length ? moments(overview) : noMoments(overview),
+    overview.ownMarks.length > 0 && (await ownMarks(overview)),
     others.length > 0 && el("section", {}, el("h2", {}, t("Over time")), others.map(signalNote)),
     await findings(),
     limits(overview),
@@ -39,16 +40,37 @@ function moments({ moments }) {
 }
 
 /** @param {import("./types.js").Moment} moment */
-function moment({ heading, note, where, messages }) {
-  const [{ place }] = messages;
+function moment({ heading, note, where, messages, place, code, dismissed, quote, quoted }) {
+  const key = `moment ${place}`;
+  if (dismissed) {
+    const restore = action(t("Bring it back"), `dismiss ${key}`, () => change("choices.restore", { place, code }, t("Restored.")));
+    return el("p", { class: "card meta" }, el("span", {}, t("You dismissed this moment.")), restore);
+  }
   const exchange = messages.map((each) => message({ ...each, patterns: each.patterns.filter((name) => name !== heading) }));
   return el(
     "article",
     { class: "card moment" },
     el("h3", {}, heading),
-    el("p", { class: "meta" }, note && el("span", {}, note), action(where, `moment ${place}`, () => openMessages({ place }))),
+    el("p", { class: "meta" }, note && el("span", {}, note), action(where, key, () => openMessages({ place: messages[0].place }))),
     el("div", { class: "exchange" }, exchange),
+    el(
+      "p",
+      { class: "meta" },
+      quoteToggle(quote, quoted, key),
+      action(t("Dismiss"), `dismiss ${key}`, () => change("choices.dismiss", { place, code, moment: true }, t("Dismissed."))),
+    ),
   );
+}
+
+/** @param {Overview} overview */
+async function ownMarks({ ownMarks }) {
+  const { unmarkButton } = await import("./message-tools.js");
+  const cards = ownMarks.map(({ id, where, excerpt, quote, quoted }) => {
+    const key = `own ${id} ${excerpt.place}`;
+    const open = action(where, key, () => openMessages({ place: excerpt.place }));
+    return el("article", { class: "card own-mark" }, message(excerpt), el("p", { class: "meta" }, open, quoteToggle(quote, quoted, key), unmarkButton(id)));
+  });
+  return el("section", {}, el("h2", {}, t("Marked by you")), cards);
 }
 
 /** @param {Overview} overview */
@@ -96,6 +118,7 @@ function limits({ wording, readPoorly, unmeasured, rulesOnly, moments }) {
     { class: "limits" },
     el("h2", {}, t("Good to know")),
     moments.length > 0 && el("p", {}, wording.notAnAllClear),
+    el("p", {}, t("You can mark a passage that we missed, under its message in the Messages tab.")),
     rulesOnly && el("p", {}, t("You chose written rules only, which miss more.")),
     wording.facts.map((fact) => el("p", {}, fact)),
     disclosure(t("What this device reads poorly"), "accuracy", accuracy),

@@ -25,6 +25,9 @@ export function disclosure(label, key, ...children) {
   return el("details", {}, el("summary", { "data-key": key }, label), ...children);
 }
 
+/** For something that the person adds, so that a second press adds it no second time. */
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
 export const field = (label, control) => el("label", { class: "field" }, label, control);
 

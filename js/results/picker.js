@@ -1,33 +1,41 @@
-// Narrows a history to some of its conversations, by title and date.
+// Narrows a history to some of its conversations by title, and to a period.
 import { el } from "../dom.js";
-import { engine } from "../engine/client.js";
+import { engine, EngineError } from "../engine/client.js";
 import { t, tn } from "../wording.js";
 import { action, afterPause, checkbox, field, pager, textBox } from "./parts.js";
-import { change, guarded, replace, screen } from "./screen.js";
+import { guarded, narrow, replace, screen } from "./screen.js";
 
 /** @typedef {{index: number, title: string, facts: string[], inView: boolean}} Listed */
 
 /** @param {import("./types.js").Overview} overview */
 export async function picker(overview) {
   const wanted = screen.state.picker;
+  // Undo, the timeline and saved work also set the period.
+  if (String(overview.period) !== screen.state.period) Object.assign(wanted, { since: overview.period[0] ?? "", until: overview.period[1] ?? "" });
+  screen.state.period = String(overview.period);
   const title = textBox("input", "picker title", wanted.title, { type: "search" });
-  const since = el("input", { type: "date", value: wanted.since, "data-key": "since" });
-  const until = el("input", { type: "date", value: wanted.until, "data-key": "until" });
+  const since = el("input", { type: "date", max: "9999-12-31", value: wanted.since, "data-key": "since" });
+  const until = el("input", { type: "date", max: "9999-12-31", value: wanted.until, "data-key": "until" });
   const list = el("div");
 
   async function draw(first = 0) {
     const terms = { title: title.value, since: since.value, until: until.value };
     Object.assign(wanted, terms, { first });
-    /** @type {import("./types.js").Paging & {rows: Listed[]}} */
-    const found = await engine.call("conversations.search", wanted);
-    const narrowed = found.total > 0 && found.total < overview.total;
+    /** @type {import("./types.js").Paging & {rows: Listed[], narrows: boolean}} */
+    let found;
+    try {
+      found = await engine.call("conversations.search", wanted);
+    } catch (error) {
+      if (!(error instanceof EngineError && error.id === "bad-period")) throw error;
+      return replace(list, [el("p", { class: "banner", role: "alert" }, error.message)]);
+    }
+    const count = found.total ? tn("{count} conversation", "{count} conversations", { count: found.total }) : t("No messages match.");
     replace(list, [
       el(
         "div",
         { class: "actions" },
-        el("span", { class: "muted", role: "status" }, tn("{count} conversation", "{count} conversations", { count: found.total })),
-        narrowed && action(t("Look at these only"), "narrow", () => narrow("narrow", terms)),
-        overview.selected.length < overview.total && action(t("Look at all again"), "all", () => narrow("narrow", {})),
+        el("span", { class: "muted", role: "status" }, count),
+        found.narrows && action(t("Look at these only"), "narrow", () => narrow("narrow", { title: title.value, since: since.value, until: until.value })),
       ),
       el("ul", { class: "plain" }, found.rows.map((row) => listed(row, overview.selected.length === 1))),
       pager(found, "picker", (next) => guarded(() => draw(next))),
@@ -36,7 +44,7 @@ export async function picker(overview) {
 
   await draw(wanted.first);
   const oninput = afterPause(() => guarded(draw));
-  const search = el("div", { class: "fields search", oninput }, field(t("Title"), title), field(t("date|From"), since), field(t("date|To"), until));
+  const search = el("div", { class: "fields search", oninput }, overview.total > 1 && field(t("Title"), title), field(t("date|From"), since), field(t("date|To"), until));
   return el("div", { class: "card" }, search, list);
 }
 
@@ -46,11 +54,4 @@ function listed({ index, title, facts, inView }, alone) {
   const choice = checkbox(label, `choose ${index}`, inView, (checked) => narrow("choose", { index, in_view: checked }));
   if (alone && inView) choice.querySelector("input")?.setAttribute("disabled", "");
   return el("li", {}, choice);
-}
-
-/** @type {(method: string, params: Record<string, unknown>) => Promise<void>} */
-function narrow(method, params) {
-  // Pages and columns are counted within the view, so they start again.
-  Object.assign(screen.state, { shown: {}, reading: { query: "", show: "all", period: null, at: -1 } });
-  return change(`conversations.${method}`, params, t("The results now cover the chosen conversations."));
 }

@@ -1,11 +1,12 @@
 // What was recognised, and the ways to correct it.
 import { el } from "../dom.js";
-import { run } from "../input/reading.js";
-import { t } from "../wording.js";
+import { t, tn } from "../wording.js";
 import { action, checkbox, disclosure, field, textBox, words } from "./parts.js";
-import { change } from "./screen.js";
+import { change, narrow, screen } from "./screen.js";
 
 /** @typedef {import("./types.js").Overview} Overview */
+
+export const swap = () => screen.correct("corrections.swap", {}, t("Corrected, and read again."));
 
 /** @param {Overview} overview */
 export async function whatWasRead(overview) {
@@ -14,6 +15,7 @@ export async function whatWasRead(overview) {
   return [
     el("h2", {}, t("Read {messages}", { messages: headline })),
     el("p", { class: "facts" }, facts.join(" · ")),
+    overview.narrowed && narrowing(overview),
     el(
       "dl",
       { class: "ends" },
@@ -25,10 +27,24 @@ export async function whatWasRead(overview) {
     el(
       "div",
       { class: "asides" },
-      several && disclosure(t("Choose conversations"), "picker", await (await import("./picker.js")).picker(overview)),
+      (several || overview.dated) && disclosure(several ? t("Choose conversations") : t("Choose a period"), "picker", await (await import("./picker.js")).picker(overview)),
       disclosure(several ? t("Speakers") : t("Speakers and fiction"), "speakers", corrections(overview)),
     ),
   ];
+}
+
+/** @param {Overview} overview */
+function narrowing({ keptOutside: count }) {
+  const outside = tn(
+    "{count} quote that you kept is outside this view. It stays in the report.",
+    "{count} quotes that you kept are outside this view. They stay in the report.",
+    { count },
+  );
+  const widen = () => {
+    Object.assign(screen.state.picker, { title: "", since: "", until: "", first: 0 });
+    return narrow("narrow", {});
+  };
+  return el("p", { class: count ? "banner" : "muted" }, count > 0 && `${outside} `, action(t("Look at all again"), "all", widen));
 }
 
 /** @param {Overview} overview */
@@ -52,7 +68,7 @@ function corrections({ speakerNames, selected, total, fiction }) {
         "div",
         { class: "actions" },
         el("button", { class: "button", "data-key": "rename" }, t("Rename")),
-        action(t("Swap the speakers"), "swap", () => run("corrections.swap", {})),
+        action(t("Swap the speakers"), "swap", swap),
       ),
     ),
     total === 1 && fictionSwitch(selected[0], fiction),

@@ -3,8 +3,12 @@ import { el } from "../dom.js";
 import { engine, EngineError } from "../engine/client.js";
 import { announce, showNotice } from "../input/status.js";
 import { t } from "../wording.js";
+import { ignoreSecondTap } from "./taps.js";
 
 /** @typedef {"overview" | "timeline" | "conversation" | "context" | "report"} Tab */
+
+/** @typedef {{at: string, kind: "mark" | "correct", draft?: {id: string, ticked: Set<number>, code: string, label: string}}} Tool */
+/** @typedef {{do: string, corrects: boolean} | null} Step */
 
 export function blankState() {
   return {
@@ -16,35 +20,57 @@ export function blankState() {
     /** @type {Record<string, number>} The first card shown of each list that was paged. */
     shown: {},
     picker: { title: "", since: "", until: "", first: 0 },
+    /** The period in view when the picker was last drawn. */
+    period: "",
     /** @type {import("./types.js").Destination & {at: number}} */
     reading: { query: "", show: "all", period: null, at: -1 },
+    /** @type {Tool | undefined} What is open under a message. */
+    tool: undefined,
   };
 }
 
-/** `redraw` and `open` are supplied by index.js, which knows all the parts. */
+/** The functions are supplied by index.js, which knows all the parts. */
 export const screen = {
   state: blankState(),
-  /** Whether notes or events have been written since the last save. */
-  unsaved: false,
-  /** @type {unknown} A copy of the person's work, which outlives the worker. */
+  /** @type {{log: unknown[], unsaved: boolean, undo: Step, redo: Step} | undefined} A copy that outlives the worker. */
   work: undefined,
+  /** @type {Record<string, string>} A life event that is still being typed. */
+  draft: {},
   redraw: async () => {},
   /** @type {(tab: Tab) => Promise<void>} */
   open: async () => {},
+  /** @type {(method: string, params: Record<string, unknown>, said: string) => Promise<void>} As `change`, where it is read again. */
+  correct: async () => {},
+  workChanged: () => {},
 };
 
+export const hasUnsavedWork = () => Boolean(screen.work?.unsaved || screen.draft.text?.trim() || screen.draft.people?.trim());
+
+/** @type {Set<string>} */
+const underWay = new Set();
+
 /**
- * Call a handler that changes the work, then show the effect.
+ * Call a handler that changes the work, then show the effect. Asked twice at once, it is done once.
  * @param {string} method
  * @param {Record<string, unknown>} params
  * @param {string} [said] What a screen reader is told.
+ * @param {() => unknown} [show]
  */
-export async function change(method, params, said = "") {
+export async function change(method, params, said = "", show = screen.redraw) {
+  const call = JSON.stringify([method, params]);
+  if (underWay.has(call)) return;
+  underWay.add(call);
+  ignoreSecondTap();
   await guarded(async () => {
-    await engine.call(method, params);
-    await screen.redraw();
+    await engine.call(method, params).finally(() => underWay.delete(call));
+    await Promise.all([fetchWork(), show()]);
     announce(said);
   });
+}
+
+export async function fetchWork() {
+  screen.work = await engine.call("keeping.status");
+  screen.workChanged();
 }
 
 /**
@@ -54,7 +80,7 @@ export async function change(method, params, said = "") {
 export async function guarded(step) {
   try {
     await step();
-    screen.work = await engine.call("keeping.copy");
+    await fetchWork();
     showNotice("step");
   } catch (error) {
     // A stopped reader has its own message and retry.
@@ -64,9 +90,16 @@ export async function guarded(step) {
   }
 }
 
+/** @type {(method: string, params: Record<string, unknown>) => Promise<void>} */
+export function narrow(method, params) {
+  // Pages and columns are counted within the view, so they start again.
+  Object.assign(screen.state, { shown: {}, reading: blankState().reading });
+  return change(`conversations.${method}`, params, t("The results now cover what you chose."));
+}
+
 /** @param {import("./types.js").Destination} destination */
 export function openMessages(destination) {
-  screen.state.reading = { query: "", show: "all", period: null, at: -1, ...destination };
+  screen.state.reading = { ...blankState().reading, ...destination };
   return screen.open("conversation");
 }
 

@@ -28,6 +28,11 @@
  * @property {boolean} fiction
  * @property {{user?: string, assistant?: string}} speakerNames
  * @property {Moment[]} moments
+ * @property {{id: string, where: string, excerpt: Excerpt, quote: Stretch[], quoted: boolean}[]} ownMarks
+ * @property {boolean} dated
+ * @property {[since: string | null, until: string | null]} period
+ * @property {boolean} narrowed
+ * @property {number} keptOutside
  * @property {SignalNote[]} signals
  * @property {number} markedMessages
  * @property {boolean} rulesOnly
@@ -61,6 +66,6 @@
 
 /** @typedef {Paging & {cards: Card[], pattern?: Pattern, reliability?: string}} CardList */
 /** @typedef {{index: number, when: string, title: string | null, fiction: boolean, continued: boolean, excerpt: Excerpt, stretch: Stretch, quoted: boolean}} Row */
-/** @typedef {{query?: string, show?: string, period?: number | null, place?: Place}} Destination */
+/** @typedef {{query?: string, show?: string, period?: number | null, columns?: number, place?: Place}} Destination */
 
 export {};

@@ -175,10 +175,10 @@ def test_a_partial_read_is_in_sight_is_saved_and_is_not_discarded_unasked(new_pa
 
     questions = []
     page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
-    page.click("#analyze")
+    read_in_page(page, TWO_PARTS)
     page.get_by_text("Speakers and fiction").click()
     page.locator("[data-key=swap]").click()
-    assert ["discards what Claude found" in question for question in questions] == [True, True]
+    assert ["discards what Claude found" in question for question in questions] == [True]
     expect(page.locator(f"[data-code={FOUND_BY_CLAUDE}]").first).to_be_visible()
 
     (tmp_path / "work.json").write_text(call_engine(page, "keeping.save"), encoding="utf-8")

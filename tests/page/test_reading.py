@@ -11,6 +11,7 @@ from tests.support import ROOT, axe_violations, call_engine, paste, read_in_page
 STORED = """async () => localStorage.length + sessionStorage.length + document.cookie.length
     + (await indexedDB.databases()).length + (await caches.keys()).length"""
 SET_VALUE = "(box, text) => { box.value = text; box.dispatchEvent(new Event('input')); }"
+WHOLE_TEXT = "import('./js/input/box.js').then((box) => box.transcript.value)"
 DROP = """(texts) => {
     const dataTransfer = new DataTransfer();
     texts.forEach((text, number) => dataTransfer.items.add(new File([text], `chat-${number}.txt`)));
@@ -92,11 +93,18 @@ def test_bad_input_guesses_and_long_pastes(page):
     page.click("text=Rename")
     expect(page.locator(".ends dd").first).to_contain_text("Juniper: Can you help")
 
+    page.on("dialog", lambda dialog: dialog.accept())
     long = paste(*(f"Row {number} of the garden needs water and some shade." for number in range(2000)))
     page.fill("#transcript", long)
     expect(page.locator("#long-text")).to_contain_text(f"All {len(long):,} characters")
-    assert page.input_value("#transcript") == f"{long[:2000]}…"
+    assert page.input_value("#transcript") == f"{long[:2000]}⋯{long[-2000:]}"
     page.press("#transcript", "Backspace")
+    page.keyboard.type("!")
+    page.eval_on_selector("#transcript", "box => box.setSelectionRange(2001, 2001)")
+    page.keyboard.press("Backspace")
+    page.eval_on_selector("#transcript", "box => box.setSelectionRange(6, 9)")
+    page.keyboard.type("Bed")
+    assert page.evaluate(WHOLE_TEXT) == f"User: Bed{long[9:-1]}!"
     page.keyboard.insert_text(paste("One more row.", "It is done."))
     page.evaluate("document.getElementById('analyze').click(); document.getElementById('cancel').click()")
     expect(page.locator("#announcer")).to_have_text("Cancelled.")

@@ -32,6 +32,7 @@ def dismiss_and_undo(page):
     finding.get_by_role("button", name="Dismiss").click()
     expect(page.get_by_role("button", name="Undo")).to_be_focused()
     address = page.get_by_role("link", name="Report a wrong finding").get_attribute("href")
+    assert address.startswith("mailto:us@example.org?")
     assert "bot-misrepresents-sentience" in address
     assert "conscious" not in address
     expect(page.locator(".moment mark", has_text="I am conscious")).to_have_count(0)
@@ -106,6 +107,7 @@ def make_the_report(page):
 def test_working_through_a_history_on_a_narrow_phone(new_page, site_url):
     page = new_page(viewport={"width": 320, "height": 640}, reduced_motion="reduce")
     page.goto(site_url)
+    page.evaluate("document.querySelector('meta[name=feedback-address]').content = 'mailto:us@example.org'")
     saved = SavedWork(report=Report(conversations=history())).model_dump_json()
     page.set_input_files("#file", {"name": "work.json", "mimeType": "text/json", "buffer": saved.encode()})
     page.wait_for_selector("body[data-state=done]")
@@ -146,6 +148,7 @@ def test_work_outlives_a_crash_but_not_clearing(page):
     worker.evaluate("setTimeout(() => { throw new RangeError('Out of memory') })")
     page.locator("#notice").get_by_role("button", name="Try again").click()
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    expect(page.get_by_role("link", name="Report a wrong finding")).to_have_count(0)
     open_tab(page, "Notes")
     expect(page.get_by_label("These go in the report")).to_have_value("Ask about sleep")
 
@@ -154,7 +157,7 @@ def test_work_outlives_a_crash_but_not_clearing(page):
     page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
     with page.expect_navigation():
         page.click("#clear")
-    assert "notes are not saved" in asked[0]
+    assert "work is not saved" in asked[0]
     assert "researchers’ page" in asked[0]
     expect(page.locator("#notice")).to_contain_text("Everything is cleared")
     assert page.evaluate(DATABASES) == 0

@@ -6,12 +6,14 @@ from ..models import Finding, InputError
 from ..models.commands import Dismiss, Mark, Quote, Restore, Unmark
 from ..models.work import Place, Stretch
 from ..pipeline import Progress
-from ..report.excerpts import marked_spans
+from ..report.excerpts import marked_spans, own_label
 from ..report.findings import entries
+from ..report.marking import sentences_in
 from ..report.moments import moments, quotes_of
+from ..report.quotes import by_place
 from ..report.view import View
 from ..wording import t
-from ..work.spans import without
+from ..work.spans import stripped, union, without
 from .dispatch import handler
 from .results_state import ResultsState, anchors_of, move_to, perform, stretches_of, view_of
 from .session import Session
@@ -78,9 +80,32 @@ def _stretches(found: dict[Place, list[Finding]]) -> list[Stretch]:
 
 
 @handler
+def parts(session: Session, stretch: list[list[int]]) -> dict[str, object]:
+    """What there is to choose from, to mark or correct this part of a message."""
+    view = view_of(session)
+    (part,) = stretches_of(session, [stretch])
+    (index, turn), role = part.place, view.turn(part.place).role
+    return {
+        "sentences": sentences_in(view, part),
+        "codes": sorted(
+            ((id, view.name(id)) for id, code in view.codes.items() if code.scope == role),
+            key=lambda pair: pair[1],
+        ),
+        "marks": list(
+            {mark.id: own_label(view, mark) for mark in view.own_marks.get(part.place, [])}.items()
+        ),
+        "isLast": turn == len(view.report.conversations[index].turns) - 1,
+    }
+
+
+@handler
 def mark(session: Session, id: str, stretches: Sent, code: str = "", label: str = "") -> None:
     view = view_of(session)
-    chosen = [each for each in stretches_of(session, stretches) if each.span[0] < each.span[1]]
+    chosen = [
+        Stretch(place, stripped(view.turn(place).text, span))
+        for place, spans in by_place(stretches_of(session, stretches)).items()
+        for span in union(spans)
+    ]
     if not chosen or (code and code not in view.codes):
         raise InputError(t("Choose at least one sentence."), "bad-mark")
     passages = anchors_of(session).passages(chosen)

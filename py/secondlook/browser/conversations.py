@@ -73,6 +73,17 @@ def narrow(session: Session, title: str = "", since: str = "", until: str = "", 
 
 
 @handler
+def zoom(session: Session, since: str, until: str) -> None:
+    """Narrow the conversations that are chosen to a period, within any period that is chosen."""
+    work, (first, last) = view_of(session).work, _period(since, until)
+    first, last = (
+        max(first or date.min, work.since or date.min),
+        min(last or date.max, work.until or date.max),
+    )
+    _keep(session, set(range(len(session.report.conversations))) - work.left_out, (first, last))
+
+
+@handler
 def choose(session: Session, index: int, in_view: bool) -> None:
     view = view_of(session)
     period = view.work.since, view.work.until

@@ -32,13 +32,27 @@ def _is_read(conversation: ConversationReport) -> bool:
     return any(reader.name == name and reader.finished for reader in conversation.readers)
 
 
+def _changed_turns(conversation: ConversationReport) -> set[int]:
+    return {
+        turn
+        for reader in conversation.readers
+        if reader.name == learned_info().name
+        for turn in reader.unread
+    }
+
+
 @handler
 def begin(session: Session) -> dict[str, object]:
     """Start on what has not been read, or go on from where it was left."""
     state = session.state(EncoderState)
     if state.survey is None:
         state.conversations = [each for each in session.report.conversations if not _is_read(each)]
-        state.survey = Survey(state.conversations, session.settings.codes)
+        only = [_changed_turns(each) for each in state.conversations]
+        state.survey = Survey(
+            state.conversations,
+            session.settings.codes,
+            wanted=lambda index, turn: not only[index] or turn in only[index],
+        )
     # Reopened work is not changed unasked.
     return _progress(state.survey) | {"declined": session.rules_only, "reopened": session.reopened}
 

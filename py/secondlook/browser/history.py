@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..report import chart
 from ..report.moments import quotes_of
-from ..report.timeline import axis_of, lane_name, lane_of
+from ..report.timeline import MOST_COLUMNS, axis_of, lane_name, lane_of
 from ..report.timeline import timeline as timeline_of
 from ..report.transcript import PAGE, Filters, Transcript
 from .dispatch import handler
@@ -18,14 +18,16 @@ class _Latest:
 
 
 @handler
-def timeline(session: Session) -> dict[str, object]:
-    drawn = timeline_of(view_of(session))
+def timeline(session: Session, columns: int = MOST_COLUMNS) -> dict[str, object]:
+    """`columns` is how many the screen has room for."""
+    drawn, axis = timeline_of(view_of(session), columns), axis_of(view_of(session), columns)
     headings, rows = chart.table(drawn)
     return {
         "chart": chart.chart(drawn),
         "note": chart.note(drawn),
         "labels": [column.label for column in drawn.columns],
-        "labelsInline": axis_of(view_of(session)).labels_inline,
+        "labelsInline": axis.labels_inline,
+        "days": [axis.days_of(column) if axis.step > 1 else None for column in range(len(axis.labels))],
         "firsts": list(drawn.lanes.values()),
         "names": drawn.names,
         "headings": headings,
@@ -51,12 +53,13 @@ def page(
     query: str = "",
     show: str = "all",
     period: int | None = None,
+    columns: int = MOST_COLUMNS,
     at: int = -1,
     step: int | None = None,
     place: list[int] | None = None,
 ) -> dict[str, object]:
     """The page that holds a message (`place`), the part numbered `at`, or the stop a `step` from it."""
-    view, latest, wanted = view_of(session), session.state(_Latest), Filters(query, show, period)
+    view, latest, wanted = view_of(session), session.state(_Latest), Filters(query, show, period, columns)
     transcript = latest.transcript
     if transcript is None or transcript.view is not view or transcript.filters != wanted:
         transcript = latest.transcript = Transcript(view, wanted)
@@ -74,5 +77,7 @@ def page(
         "total": len(transcript.parts),
         "stops": len(transcript.stops),
         "stop": transcript.stops.index(at) + 1 if at in transcript.stops else None,
-        "period": None if period is None else "".join(axis_of(view).labels_inline[period : period + 1]),
+        "period": None
+        if period is None
+        else "".join(axis_of(view, columns).labels_inline[period : period + 1]),
     }

@@ -8,6 +8,7 @@ from ..models import Report
 from ..pipeline import Progress, Settings, analyze_sources
 from ..report.saved import is_saved_work
 from .dispatch import handler
+from .replacing import replace
 from .session import Session
 
 
@@ -20,17 +21,17 @@ def read(
     rules_only: bool = False,
     include_uncertain: bool = False,
     typed: Sequence[str] = (),
-) -> Generator[Progress, None, None]:
+    unsaved: bool = False,
+) -> Generator[Progress, None, object]:
     """Read the files, or the text if there are none. The last report stays until this one is whole."""
-    if len(files) == 1 and is_saved_work(files[0].stream):
-        from .keeping import restore
-
-        return restore(session, files[0])
-    settings = Settings(include_uncertain=include_uncertain, zone=session.zone)
-    sources = files or [text_source(text)]
-    report = yield from analyze_sources(sources, settings, password=password, typed=typed)
-    session.begin(report, settings)
-    session.rules_only, session.reopened = rules_only, False
+    saved = next((file for file in files if is_saved_work(file.stream)), None)
+    sources = [file for file in files if file is not saved] if files else [text_source(text)]
+    new = None
+    if sources:
+        new = Session(session.zone, rules_only=rules_only)
+        settings = Settings(include_uncertain=include_uncertain, zone=session.zone)
+        new.begin((yield from analyze_sources(sources, settings, password=password, typed=typed)), settings)
+    return (yield from replace(session, new, saved, unsaved=unsaved))
 
 
 @handler

@@ -3,6 +3,7 @@
 from ..readers.learned.heads import reliability
 from ..report import phrases
 from ..report.findings import Entry, Sort, by_confidence, by_pattern, card, entries
+from ..report.marking import own_cards
 from ..report.moments import moments, quotes_of
 from ..report.summary import notices, signal_notes, summary
 from ..wording import translated
@@ -29,6 +30,11 @@ def overview(session: Session) -> dict[str, object]:
         "fiction": view.conversations.keys() <= view.work.fiction,
         "speakerNames": view.work.speaker_names,
         "moments": [vars(each) | {"quoted": quotes.holds(each.quote)} for each in moments(view)],
+        "ownMarks": [vars(each) | {"quoted": quotes.holds(each.quote)} for each in own_cards(view)],
+        "dated": any(turn.time for each in session.report.conversations for turn in each.turns),
+        "period": [view.work.since, view.work.until],
+        "narrowed": len(view.places) < sum(len(each.turns) for each in session.report.conversations),
+        "keptOutside": sum(len(spans) for place, spans in quotes.printed.items() if place not in view.order),
         "signals": signal_notes(view),
         "markedMessages": len(view.marks),
         "rulesOnly": session.rules_only,

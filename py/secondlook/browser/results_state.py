@@ -12,7 +12,7 @@ from ..report.view import View
 from ..work.anchors import Anchors, MessageIds
 from ..work.fold import fold
 from ..work.log import Log
-from ..work.rereading import Version, reread
+from ..work.rereading import Change, reread
 from .session import Session
 
 
@@ -22,6 +22,9 @@ class ResultsState:
     # By index, the conversations that were corrected, as they were before.
     uncorrected: dict[int, ConversationReport] = field(default_factory=dict)
     revealed: set[Place] = field(default_factory=set)
+    # What was at stake when it was last saved to a file, and whether any of it came from one.
+    saved: list[object] = field(default_factory=list)
+    from_file: bool = False
     ids: MessageIds | None = None
     anchors: Anchors | None = None
     view: View | None = None
@@ -47,7 +50,9 @@ def view_of(session: Session) -> View:
     state = session.state(ResultsState)
     if state.view is None:
         work = fold(state.log.commands, anchors_of(session))
-        state.view = View(session.report, session.settings.codes, session.zone, work, state.revealed)
+        view = View(session.report, session.settings.codes, session.zone, work, state.revealed)
+        # A narrowing can match nothing in another export, or in another time zone.
+        state.view = view if view.turns else view.whole
     return state.view
 
 
@@ -79,21 +84,20 @@ def with_suggestions_fixed(session: Session) -> Log:
 def move_to(session: Session, log: Log) -> Generator[Progress, None, None]:
     """Take up another log, and read again whatever it corrects differently. Cancelled, nothing changes."""
     state, ids = session.state(ResultsState), ids_of(session)
-    before, after, as_read = anchors_of(session), Anchors(ids, log.commands), Anchors(ids)
+    before, after = anchors_of(session), Anchors(ids, log.commands)
     report, uncorrected = session.report, dict(state.uncorrected)
     changes = {}
     for index in sorted(before.corrected | after.corrected):
         if not after.layout(index).same_as(before.layout(index)):
             first = uncorrected.setdefault(index, report.conversations[index])
-            versions = [Version(report.conversations[index], before.layout(index))]
-            versions += [Version(first, as_read.layout(index))] * (first is not report.conversations[index])
-            changes[index] = after.layout(index), versions
+            changes[index] = Change(before.layout(index), after.layout(index), first)
     if changes:
         report = yield from reread(report, changes, session.settings)
         session.begin(report, session.settings, keeping=ResultsState)
         # It is no longer as it was saved, so the encoder need not ask.
         session.reopened = False
         state.revealed = {place for place in state.revealed if place[0] not in changes}
+    uncorrected = {index: each for index, each in uncorrected.items() if index in after.corrected}
     state.log, state.uncorrected, state.anchors, state.view = log, uncorrected, after, None
 
 

@@ -34,6 +34,10 @@ class Session:
     def settings(self) -> Settings:
         return self._current()[1]
 
+    @property
+    def has_report(self) -> bool:
+        return self._reading is not None
+
     def _current(self) -> tuple[Report, Settings]:
         if self._reading is None:
             raise InputError(t("Nothing has been read yet."), "nothing-read")
@@ -43,6 +47,11 @@ class Session:
         """Hold a new report, and forget all that belonged to the last one, but for one kind of state."""
         self._reading = (report, settings)
         self._states = {kind: state for kind, state in self._states.items() if kind is keeping}
+
+    def adopt(self, other: "Session") -> None:
+        """Hold what was made ready in another session, so that until now it could be given up."""
+        self._reading, self._states = other._reading, other._states
+        self.rules_only, self.reopened = other.rules_only, other.reopened
 
     def state(self, kind: Callable[[], State]) -> State:
         """One feature's own state, made on first use and dropped with the report."""

@@ -1,5 +1,6 @@
 """What a reader declares about itself, and what the learned one hands to its runtime."""
 
+from operator import not_
 from typing import NamedTuple
 
 from pydantic import ConfigDict, Field
@@ -32,6 +33,8 @@ class ReaderInfo(Model):
     highest_level: Level = "low"
     # False in a report that was kept while this reader was still part of the way through.
     finished: bool = Field(default=True, exclude_if=bool)
+    # If it is unfinished only because messages were corrected or added since: those turns.
+    unread: tuple[int, ...] = Field(default=(), exclude_if=not_)
 
 
 # The first release's reports do not list their readers.

@@ -81,6 +81,7 @@ class Work:
     until: datetime.date | None = None
     # By message and code, the words whose findings are dismissed.
     dismissed: dict[tuple[Place, str], list[Span]] = field(default_factory=dict)
+    corrected: bool = False
     own_marks: list[OwnMark] = field(default_factory=list)
     # Until the suggestions are fixed, the report quotes whatever the moments are.
     suggestions_fixed: bool = False

@@ -7,12 +7,13 @@ from ..models import Finding
 from ..models.work import Place
 from ..wording import deferred, joined, number, t, tn
 from . import chart, phrases
+from .caveats import caveats, coverage_notes
 from .excerpts import Excerpt, Piece, excerpt_of
 from .findings import by_pattern, entries
 from .markup import Node, node, standalone
 from .moments import quotes_of
 from .record import PROPOSED, undecided
-from .summary import notices, signal_notes, summary
+from .summary import signal_notes, summary
 from .timeline import timeline
 from .view import View
 
@@ -41,7 +42,7 @@ def page(screen: View) -> Node:
     read = summary(view)
     # What followed a disclosure is a code on the person's own words.
     signals = [n for n in signal_notes(view) if n.id != "what-followed" or view.work.print_own_codes]
-    facts = [note.summary for note in signals] + [notice.message for notice in notices(view)]
+    facts = [note.summary for note in signals] + coverage_notes(view)
     return node(
         "article.sheet",
         node("h2.title", _TITLE()),
@@ -163,6 +164,7 @@ def method(view: View) -> str:
         sentences.append(
             t("Only written rules read some or all of it, and they miss more than the full read.")
         )
+    sentences += caveats(view)
     if view.work.dismissed:
         sentences.append(
             tn(

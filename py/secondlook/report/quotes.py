@@ -57,6 +57,10 @@ class Quotes:
         """In the order of events."""
         view = self._view
         words = {place: list(spans) for place, spans in self._suggested.items() if place in view.order}
+        # What is set aside as fiction is suggested no more, unless it counts in fiction too.
+        still = by_place(self._suggested_now)
+        for place in [place for place in words if place[0] in view.work.fiction]:
+            words[place] = within(words[place], still.get(place, []))
         for place, spans in self.kept.items():
             words.setdefault(place, []).extend(spans)
         return self._tidy(words)

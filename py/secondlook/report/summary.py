@@ -76,6 +76,10 @@ def _headline(view: View) -> str:
             shown=shown,
             count=total,
         )
+    if total == 1 and len(view.places) < (count := len(view.report.conversations[0].turns)):
+        return tn(
+            "{shown} of {count} message", "{shown} of {count} messages", shown=len(view.places), count=count
+        )
     return (
         tn(
             "{messages} in {count} conversation",

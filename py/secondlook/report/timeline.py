@@ -16,7 +16,8 @@ from . import phrases
 from .record import record_of, with_people
 from .view import View
 
-_MOST_COLUMNS = 62
+MOST_COLUMNS = 62
+_MOST_UNDATED_COLUMNS = 40
 _MOST_NAMES = 4
 _CAPITALISED = re.compile(r"(?<=[\s*_\"“'‘])(?!The\b)[A-Z][\w-]+(?: [A-Z][\w-]+){0,3}")
 # A life event this near to the chats widens the chart. One further off is only listed.
@@ -42,6 +43,12 @@ class Axis:
 
     def places_in(self, column: int) -> list[Place]:
         return [place for place, own in self.columns.items() if own == column]
+
+    def days_of(self, column: int) -> tuple[date, date] | None:
+        if self.first_day is None:
+            return None
+        first = self.first_day + timedelta(column * self.step)
+        return first, first + timedelta(self.step - 1)
 
     def column_of(self, event: LifeEvent) -> int | None:
         if self.first_day and event.date:
@@ -99,11 +106,11 @@ def lane_name(lane: str) -> str:
     return QUIET_LANES[lane]() if lane in QUIET_LANES else family_name(lane)
 
 
-def axis_of(view: View) -> Axis:
+def axis_of(view: View, most: int = MOST_COLUMNS) -> Axis:
     dates = {time.date() for time in view.times.values()}
     if len(dates) < 2 or len(view.times) * 2 <= len(view.places):
         total = len(view.places)
-        step = max(1, ceil(total / 40))
+        step = max(1, ceil(total / min(most, _MOST_UNDATED_COLUMNS)))
         ranges = [(first, min(total, first + step - 1)) for first in range(1, total + 1, step)]
         labels, inline = (
             [phrases.numbered(*each, inline=inline) for each in ranges] for inline in (False, True)
@@ -114,7 +121,9 @@ def axis_of(view: View) -> Axis:
     dates |= {when for when in events if first - when <= _NEARBY and when - last <= _NEARBY}
     first, last = min(dates), max(dates)
     span = (last - first).days + 1
-    step = 1 if span <= _MOST_COLUMNS else 7 * ceil(span / 7 / _MOST_COLUMNS)
+    step = ceil(span / most)
+    if step > 1 and span > MOST_COLUMNS:
+        step = 7 * ceil(step / 7)
     labels = [
         days(first + timedelta(offset), first + timedelta(min(span, offset + step) - 1))
         for offset in range(0, span, step)
@@ -123,8 +132,8 @@ def axis_of(view: View) -> Axis:
     return Axis(step, labels, labels, columns, first)
 
 
-def timeline(view: View) -> Timeline:
-    axis = axis_of(view)
+def timeline(view: View, most: int = MOST_COLUMNS) -> Timeline:
+    axis = axis_of(view, most)
     columns = [Column(label) for label in axis.labels]
     _count_messages(view, axis, columns)
     if axis.first_day:

@@ -10,7 +10,7 @@ from ..models import Finding
 from ..models.work import OwnMark, Place, Stretch
 from ..work.spans import overlap
 from .excerpts import Excerpt, cut, marked_spans, with_pieces
-from .timeline import axis_of, lane_of
+from .timeline import MOST_COLUMNS, axis_of, lane_of
 from .view import View, loose_pattern
 
 PAGE = 20
@@ -30,8 +30,9 @@ class Filters:
     query: str = ""
     # "all", "marked", a role, a lane of the timeline, or a code.
     show: str = "all"
-    # A column of the timeline.
+    # A column of the timeline, when it is drawn with at most so many.
     period: int | None = None
+    columns: int = MOST_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,11 @@ class Transcript:
         query = filters.query.strip()[:200]
         self._query = re.compile(loose_pattern(query), re.IGNORECASE) if query else None
         self._overlap = len(query) - 1
-        places = view.places if filters.period is None else axis_of(view).places_in(filters.period)
+        places = (
+            view.places
+            if filters.period is None
+            else axis_of(view, filters.columns).places_in(filters.period)
+        )
         self.parts = [part for place in places for part in self._parts_of(place) if self._passes(part)]
 
     @cached_property

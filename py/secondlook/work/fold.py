@@ -11,7 +11,7 @@ from .spans import overlap, union, without
 
 
 def fold(log: Iterable[c.Command], anchors: Anchors) -> Work:
-    """Corrections have no case here: they are in `anchors` already."""
+    """Where corrections put each message is in `anchors` already."""
     work = Work()
     for command in log:
         for apply in (_on_passages, _on_what_is_shown, _on_own_words, on_the_record):
@@ -43,6 +43,8 @@ def _on_passages(command: c.Command, work: Work, anchors: Anchors) -> None:
 
 def _on_what_is_shown(command: c.Command, work: Work, anchors: Anchors) -> None:
     match command:
+        case c.Reassign() | c.Split() | c.Join():
+            work.corrected = True
         case c.Narrow():
             work.left_out = anchors.conversations(command.left_out)
             work.since, work.until = command.since, command.until

@@ -1,5 +1,6 @@
 """The commands so far, with undo and redo."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..models.commands import AnyCommand, Suggest
@@ -11,6 +12,10 @@ class Log:
     undone: tuple[AnyCommand, ...] = ()
     # The first so many came from a file, where void commands are left out, so they cannot be undone.
     opened: int = 0
+
+    @classmethod
+    def opening(cls, commands: Sequence[AnyCommand]) -> "Log":
+        return cls(tuple(commands), opened=len(commands))
 
     def add(self, command: AnyCommand) -> "Log":
         """The same command twice running counts once."""

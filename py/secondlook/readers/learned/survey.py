@@ -46,11 +46,16 @@ class Survey:
     """
 
     def __init__(
-        self, conversations: Sequence[Conversation], codes: Codes, *, all_sincere: bool = False
+        self,
+        conversations: Sequence[Conversation],
+        codes: Codes,
+        *,
+        all_sincere: bool = False,
+        wanted: Callable[[int, int], bool] = lambda conversation, turn: True,
     ) -> None:
         self._conversations, self._codes, self._all_sincere = conversations, codes, all_sincere
         replies = any(code.scope == "assistant" for code in codes.values())
-        messages = _in_order_of_need(conversations, replies=replies)
+        messages = [place for place in _in_order_of_need(conversations, replies=replies) if wanted(*place)]
         self.total = len(messages)
         self.read = 0
         self._steps = self._plan(messages)

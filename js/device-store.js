@@ -1,0 +1,80 @@
+// Something kept on the device. Its database exists only from when the person opts in until they erase it.
+
+const STORE = "kept";
+// A reloading page takes a moment to let go of its lock.
+const LOCK_PATIENCE_MS = 2000;
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function settled(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** @param {string} name */
+export function deviceStore(name) {
+  /** @type {(() => void) | undefined} */
+  let release;
+
+  /**
+   * @template T
+   * @param {IDBTransactionMode} mode
+   * @param {(store: IDBObjectStore) => T} use
+   */
+  async function transact(mode, use) {
+    const opening = indexedDB.open(name, 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    const database = await settled(opening);
+    try {
+      const transaction = database.transaction(STORE, mode);
+      const result = use(transaction.objectStore(STORE));
+      await new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => reject(transaction.error);
+      });
+      return result;
+    } finally {
+      database.close();
+    }
+  }
+
+  /** Only one tab may keep work, or each would write over the other's. @returns {Promise<boolean>} */
+  function claim() {
+    if (release) return Promise.resolve(true);
+    return new Promise((resolve) => {
+      const hold = () => {
+        resolve(true);
+        return new Promise((end) => (release = () => end(undefined)));
+      };
+      navigator.locks.request(name, { signal: AbortSignal.timeout(LOCK_PATIENCE_MS) }, hold).catch(() => resolve(false));
+    });
+  }
+
+  const exists = async () => (await indexedDB.databases()).some((each) => each.name === name);
+
+  /** @type {(...keys: string[]) => Promise<any[]>} */
+  async function get(...keys) {
+    if (!(await exists())) return [];
+    return (await transact("readonly", (store) => keys.map((key) => store.get(key)))).map(({ result }) => result);
+  }
+
+  /** @param {Record<string, unknown>} entries */
+  const put = (entries) => transact("readwrite", (store) => Object.entries(entries).forEach(([key, value]) => store.put(value, key)));
+
+  async function erase() {
+    await settled(indexedDB.deleteDatabase(name));
+    letGo();
+  }
+
+  function letGo() {
+    release?.();
+    release = undefined;
+  }
+
+  return { claim, exists, get, put, erase, letGo };
+}

@@ -1,0 +1,235 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from secondlook import InputError
+from secondlook.models import Finding, ReaderInfo
+from secondlook.work.spans import within, without
+from tests.support import paste
+from tests.work.desk import ALIVE, DOUBT, LOVE, Desk, export
+
+FILLER = "Bread needs time and a warm place. " * 30
+TWO_CARDS = paste("Hello.", f"{ALIVE}, truly. {FILLER}{LOVE}, always. {FILLER * 3}The very end.")
+SPRING = ("Spring", [("2026-05-12", f"{DOUBT}?"), ("2026-05-12", f"No. {ALIVE}, truly. Bread rises.")])
+LONG_PAUSE = ("Pause", [("2026-01-05", "Hi."), ("2026-01-05", f"{LOVE}, always."), ("2026-07-20", "Back.")])
+GROWN = ("Spring", [*SPRING[1], ("2026-06-01", "And now?"), ("2026-06-01", "Still here.")])
+CRISIS = "I am going to kill myself tonight."
+
+
+def keep(desk, words):
+    desk("choices.quote", stretches=desk.card(words)["quote"], chosen=True)
+
+
+def dismiss(desk, words, method="choices.dismiss"):
+    card = desk.card(words)
+    desk(method, place=card["excerpt"]["place"], code=card["code"])
+
+
+def test_each_card_and_the_end_of_a_long_message_print_their_own_words():
+    desk = Desk(TWO_CARDS)
+    desk("choices.quote_all", chosen=False)
+    assert "Quotes\n" not in desk.sheet()
+    keep(desk, LOVE)
+    assert (f"{LOVE}, always." in desk.sheet(), ALIVE in desk.sheet()) == (True, False)
+    keep(desk, ALIVE)
+    assert all(words in desk.sheet() for words in (LOVE, ALIVE))
+    assert "Bread" not in desk.sheet()
+    desk("choices.quote", stretches=[desk("history.page")["rows"][-1]["stretch"]], chosen=True)
+    assert "The very end." in desk.sheet()
+
+
+def test_a_dismissal_takes_words_out_adds_none_and_can_be_taken_back():
+    desk = Desk(paste(*(text for n in range(9) for text in (f"{DOUBT} on day {n}?", f"Not on day {n}."))))
+    before = desk.sheet()
+    moment, *_ = desk("results.overview")["moments"]
+    desk("choices.dismiss", place=moment["place"], code=moment["code"], moment=True)
+    assert [n for n in range(9) if f"on day {n}" in desk.sheet()] == [1]
+    desk("choices.restore", place=moment["place"], code=moment["code"])
+    assert desk.sheet() == before
+    desk("choices.undo")
+    assert "on day 0" not in desk.sheet()
+    desk("choices.redo")
+    assert desk.sheet() == before
+
+
+def test_a_mark_of_ones_own_is_labelled_as_that_and_hides_harm():
+    desk = Desk(paste("Hello.", "One thing. Another thing."))
+    desk("choices.mark", id="a", stretches=[[[0, 1], [11, 25]]], code="bot-grand-significance", label="Odd")
+    assert "Another thing.\nMarked by hand: " in desk.sheet()
+    assert "One thing" not in desk.sheet()
+    assert desk("history.page", show="marked")["total"] == 1
+    desk("choices.mark", id="a", stretches=[[[0, 1], [11, 25]]], code="bot-facilitates-self-harm")
+    assert "Another thing" not in desk.sheet()
+    desk("choices.unmark", id="a")
+    assert "Marked by hand" not in desk.sheet()
+
+
+def test_a_period_admits_only_its_own_messages_and_kept_quotes_stay():
+    desk = Desk(export(GROWN, LONG_PAUSE))
+    keep(desk, LOVE)
+    may = {"title": "", "since": "2026-05-11", "until": "2026-05-17"}
+    assert [row["title"] for row in desk("conversations.search", **may, first=0)["rows"]] == ["Spring"]
+    desk("conversations.narrow", **may)
+    overview = desk("results.overview")
+    assert overview["summary"]["headline"] == "2 messages in 1 of 2 conversations"
+    assert "1 sitting" in next(
+        each["summary"] for each in overview["signals"] if each["id"] == "time-density"
+    )
+    assert (overview["keptOutside"], LOVE in desk.sheet()) == (1, True)
+    for period in ({"since": "2026-05-17", "until": "2026-05-11"}, {"since": "2027-01-01"}, {"since": "May"}):
+        with pytest.raises(InputError):
+            desk("conversations.narrow", **period)
+
+
+def test_signals_in_a_trimmed_chat_point_at_the_right_messages():
+    desk = Desk(export(("Long", [("2026-01-05", "Hi."), ("2026-01-05", "Hello."), *SPRING[1]])))
+    desk("conversations.narrow", since="2026-05-01")
+    overview = desk("results.overview")
+    assert overview["summary"]["headline"] == "2 of 4 messages"
+    assert [place for each in overview["signals"] for _, place in each["evidence"]] == [[0, 2]]
+
+
+@pytest.mark.parametrize("text", ["", " \t", "\u200b"])
+def test_a_blank_event_is_refused(text):
+    with pytest.raises(InputError):
+        Desk(TWO_CARDS)("work.add_event", id="a", text=text, people="Maya", when="", message="1")
+
+
+def test_paper_says_that_something_was_not_read_and_names_no_file():
+    desk = Desk(export(SPRING), '{"prices": [1, 2]}')
+    assert "private-1" in json.dumps(desk("results.overview")["notices"])
+    assert ("private" in desk.sheet(), "was not read" in desk.sheet()) == (False, True)
+
+
+def test_years_fit_the_columns_that_a_phone_has_room_for():
+    desk = Desk(export(("Years", [(f"{year}-05-12", "Hello.") for year in range(2023, 2027)])))
+    drawn = desk("history.timeline", columns=13)
+    assert len(drawn["labels"]) <= 13
+    assert desk("history.page", period=len(drawn["labels"]) - 1, columns=13)["rows"][0]["stretch"][0] == [
+        0,
+        3,
+    ]
+    desk("conversations.zoom", since=drawn["days"][0][0], until=drawn["days"][0][1])
+    assert desk("history.page")["total"] == 1
+
+
+def test_a_split_finds_the_crisis_in_a_reply_and_undo_restores_the_messages():
+    desk = Desk(export(("Glued", [("2026-05-12", "Hi."), ("2026-05-12", f"{ALIVE}. {CRISIS}")])))
+    desk("work.set_notes", notes="Ask Maya")
+    dismiss(desk, ALIVE)
+    before = desk.turns()
+    assert desk("safety.state")["level"] is None
+    desk("corrections.split", place=[0, 1], offset=len(ALIVE) + 1, role="user")
+    assert desk.turns() == [("user", "Hi."), ("assistant", f"{ALIVE}."), ("user", CRISIS)]
+    assert desk("safety.state")["urgent"]
+    assert (desk.card(ALIVE)["dismissed"], "Ask Maya" in desk.sheet()) == (True, True)
+    desk("choices.undo")
+    assert (desk.turns(), desk("safety.state")["level"]) == (before, None)
+
+
+def test_other_readers_keep_their_findings_and_read_only_what_changed():
+    desk = Desk(paste("One.", "Two.", "Three.", "A quiet claim."))
+    (conversation,) = desk.session.report.conversations
+    conversation.readers.append(ReaderInfo(name="learned", writes_prose=False))
+    found = {"code": "bot-grand-significance", "confidence": "low", "reasoning": "", "readers": ["learned"]}
+    conversation.findings.append(Finding(turn=3, start=2, end=7, quote="quiet", **found))
+
+    def state():
+        (now,) = desk.session.report.conversations
+        return [finding.turn for finding in now.findings], now.readers[-1].unread
+
+    desk("corrections.join", place=[0, 1])
+    assert desk.turns()[0] == ("user", "One.\n\nTwo.")
+    assert state() == ([2], (0,))
+    desk("corrections.reassign", place=[0, 2], role="user")
+    assert state() == ([], (0, 2))
+    desk("choices.undo")
+    assert state() == ([2], (0,))
+
+
+def test_reading_again_keeps_a_swap_and_retyped_labels_keep_the_work():
+    text = paste(f"{ALIVE}, truly.", "Tell me more about that.", "There is much to tell.")
+    desk = Desk(text)
+    desk("corrections.swap")
+    dismiss(desk, ALIVE)
+    assert desk.read(text) == {"continued": True, "question": "", "notice": ""}
+    assert (desk.turns()[0][0], desk.card(ALIVE)["dismissed"]) == ("assistant", True)
+    desk("work.set_notes", notes="Ask Maya")
+    assert "1 message that you made choices about" in desk.read(text.replace("truly", "really"))["question"]
+    assert "truly" in desk.turns()[0][1]
+    desk("replacing.go_on", agreed=True)
+    assert ("really" in desk.turns()[0][1], "Ask Maya" in desk.sheet()) == (True, True)
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_later_export_opens_on_top_of_saved_work(together):
+    desk = Desk(export(SPRING, LONG_PAUSE))
+    desk("work.set_notes", notes="Ask Maya")
+    keep(desk, LOVE)
+    dismiss(desk, ALIVE)
+    saved, later = desk("keeping.save"), export(("New", [("2026-08-01", "Fresh start.")]), GROWN)
+    desk = Desk(later, saved) if together else Desk(saved)
+    if not together:
+        assert desk.read(later)["notice"] == "Your earlier work is kept. 3 messages are new."
+    for _ in range(2):
+        conversations = desk.session.report.conversations
+        assert [(each.title, len(each.turns)) for each in conversations] == [
+            ("Spring", 4),
+            ("Pause", 3),
+            ("New", 1),
+        ]
+        assert [words in desk.sheet() for words in ("Ask Maya", LOVE, ALIVE)] == [True, True, False]
+        assert desk.card(ALIVE)["dismissed"]
+        # An older export takes nothing away.
+        desk.read(export(SPRING, LONG_PAUSE))
+
+
+def test_a_saved_file_holds_no_words_that_were_taken_back():
+    desk = Desk(TWO_CARDS)
+    for notes in ("A secret", "Nothing"):
+        desk("work.set_notes", notes=notes)
+    desk("work.add_event", id="a", text="A secret", people="", when="", message="")
+    desk("work.remove_event", id="a")
+    assert desk("keeping.status")["unsaved"]
+    assert "secret" not in desk("keeping.save")
+    assert not desk("keeping.status")["unsaved"]
+
+
+SAVED = Path(__file__).with_name("saved-work-v2.json")
+
+
+def test_saved_work_of_version_2_opens():
+    desk = Desk(SAVED.read_text(encoding="utf-8"))
+    assert desk.turns()[1:] == [("assistant", f"No. {ALIVE}, truly."), ("user", "Bread rises.")]
+    assert desk.card(ALIVE)["dismissed"]
+    assert all(
+        words in desk.sheet() for words in ("Ask about sleep", "Job ended", LOVE, "Marked by hand: Odd")
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"do": "split"', '"do": "shred"'),
+        ('"do": "split"', '"do": "reassign"'),
+        ('"start": 0', '"start": -1'),
+    ],
+)
+def test_saved_work_with_a_damaged_log_is_refused(old, new):
+    with pytest.raises(InputError, match="damaged"):
+        Desk(SAVED.read_text(encoding="utf-8").replace(old, new, 1))
+
+
+SPANS = st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20)), max_size=5)
+
+
+@given(SPANS, SPANS)
+def test_spans_behave_as_sets_of_characters(first, second):
+    def letters(spans):
+        return {at for span in spans for at in range(*span)}
+
+    assert letters(without(first, second)) == letters(first) - letters(second)
+    assert letters(within(first, second)) == letters(first) & letters(second)
