@@ -11,7 +11,6 @@ from pydantic_core import to_json
 from secondlook import InputError
 from secondlook.browser import choices, clinician, conversations, keeping, people, record, work
 from secondlook.browser.results_state import view_of
-from secondlook.browser.session import Session
 from secondlook.intake import Source
 from secondlook.pipeline import finish
 from secondlook.report.record import decisions, proposal, words_of
@@ -48,9 +47,7 @@ def words_in(message):
 
 
 def reopened(session):
-    again = Session()
-    keeping.restore(again, Source("work.json", BytesIO(keeping.save(session).encode())))
-    return again
+    return keeping.opened(Source("work.json", BytesIO(keeping.save(session).encode())), session)
 
 
 def test_each_proposal_has_its_date_the_reply_and_at_most_one_question():
