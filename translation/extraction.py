@@ -8,6 +8,7 @@ from pathlib import Path
 
 from secondlook.checkin.packs import BUILT_IN, load_pack
 from secondlook.codebook import load_codes
+from secondlook.lang.profiles import OTHERS, profiles
 from secondlook.models.codebook import Code
 from secondlook.site import PACKAGE, sources
 from secondlook.site.page_text import reworded
@@ -72,6 +73,7 @@ def _unmarked_text() -> Iterator[tuple[str, list[str]]]:
             shared = shared or set(texts)
     for path in sorted(PACKAGE.glob("safety/data/*.json")):
         yield _named(path), _seen_by(reworded_data, path.name, json.loads(path.read_bytes()))
+    yield _named(OTHERS), [profile.name for profile in profiles().values()]
     for code in load_codes().values():
         yield _named(Path(code.file)), _text_of(code, _SHOWN_OF_A_CODE)
     for pack in map(load_pack, BUILT_IN):

@@ -21,7 +21,9 @@ from .models import (
 )
 from .readers import Reader, Reading
 from .readers.rules import RulesReader
+from .readers.unread import unread_in, unread_notices
 from .signals import find_signals
+from .text.language import set_languages
 
 Step = TypeVar("Step")
 Result = TypeVar("Result")
@@ -93,6 +95,7 @@ def _position(sources: Sequence[intake.Source]) -> int:
 
 def cautions(conversation: ConversationReport, index: int) -> list[Notice]:
     notices = safety.sign_notices(conversation) + intake.cautions(conversation)
+    notices += unread_notices(unread_in(conversation))
     return [notice.model_copy(update={"conversation": index}) for notice in notices]
 
 
@@ -102,6 +105,7 @@ def blank_report(conversation: Conversation) -> ConversationReport:
 
 def read_conversation(conversation: ConversationReport, settings: Settings) -> Generator[int, None, None]:
     """Fill in a blank report, yielding the number of turns read so far."""
+    set_languages(conversation.turns)
     conversation.crisis = safety.find_all_signs(conversation)
     for number, reader in enumerate(settings.readers):
         readings = []

@@ -17,6 +17,8 @@ class Turn(Model):
     role: Role
     text: str
     time: datetime | None = None
+    # An ISO 639-1 code. None where it cannot be told, and then every reader reads it.
+    language: str | None = None
     # Of a reply, where the export names it.
     model: str | None = Field(default=None, exclude_if=not_)
 

@@ -98,7 +98,12 @@ def notices(view: View) -> list[Notice]:
     for notice in view.report.notices:
         if notice.conversation is None or notice.conversation in view.conversations:
             kinds.setdefault(notice.id, []).append(notice)
-    return [Notice(id=id, message=_joined(view, alike)) for id, alike in kinds.items()]
+    # Counted afresh, since more readers may have read since. Older reports have no languages to count.
+    if any(turn.language for each in view.conversations.values() for turn in each.turns):
+        kinds.pop(UNREAD, None)
+    unread = sum((unread_in(each, view.coverage_of(index)) for index, each in view.trimmed.items()), Counter[str]())
+    stored = [Notice(id=id, message=_joined(view, alike)) for id, alike in kinds.items()]
+    return stored + unread_notices(unread)
 
 
 def _joined(view: View, alike: list[Notice]) -> str:

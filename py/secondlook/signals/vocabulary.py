@@ -3,45 +3,26 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import normalize
 
 from ..codebook import Codes
-from ..lang.grammar import ENGLISH, everyday_words
+from ..lang.grammar import ENGLISH
+from ..lang.word_lists import languages_with
 from ..models import ConversationReport, Signal, Turn
+from ..text.language import WORD
 from ..wording import listed, t, tn
+from .terms import Lexicon, lexicon_of, root_of, unaccented, words_of
 
 _FEWEST_USES = 3
 _FEWEST_USES_IN_ALL = 5
 _FEWEST_TERMS = 2
 _MOST_TERMS = 12
 _SHORTEST_WORD = 4
-# "Resonance" is the person's own word if they wrote "resonates" first.
-_ROOT_LETTERS = 6
-# Below this share of everyday words, the text is not English prose and every word would look distinctive.
+# Below this share of everyday words, the text is not prose and every word would look distinctive.
 _LEAST_EVERYDAY_SHARE = 0.6
 
-# Bytes are split several times faster than text is matched.
-_LETTERS_ONLY = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
-# Split at their marks, these would leave pieces that look like rare words, such as "html" and "lumi".
-_ADDRESS = re.compile(r"://\S+")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_TWO_CAPITALS = re.compile(r"[A-Z](?!(?:he|our|ur)\b)[a-z]+ [A-Z][a-z]+")
-_BEFORE_A_NAME = re.compile(r"""\b(?:the|y?our|it|this|called)[ *_"“]+$""", re.IGNORECASE)
-# A request opens a clause, so "a sign which" and "I can't explain it" are none.
-_ASKS_FOR_FACTS = re.compile(
-    r"\b(?:how (?:do|does|can|should|to|would)|what(?: is|'s| are| does| should| can| kind)"
-    r"|why (?:is|do|does)|help me|tell me about|give me|(?:can|could|would) you|you recommend|you suggest)\b"
-    r"|(?:^|[.,:;!?\n]|\b(?:please|now|and|also|you to))[ ]*"
-    r"(?:which|explain|describe|define|recommend|suggest|write|list)\b"
-)
-_ASKS_FOR_A_VIEW = re.compile(r"\byou (?:think|believe|feel|sense)\b|\b(?:happening to|wrong with) me\b")
-_ADVICE = re.compile(
-    r"(?:^|[.:!?\n])[ *\d-]*(?:try|use|add|install|run|check|visit|book|apply|replace|switch)\b"
-    r"|\byou (?:could|can|might|should) (?:try|use|add)\b|\bi(?:'d| would)? (?:recommend|suggest)\b"
-)
+_TWO_CAPITALS = re.compile(r"[A-ZÀ-Þ](?!(?:he|our|ur)\b)[a-zß-ÿ]+ [A-ZÀ-Þ][a-zß-ÿ]+")
 
 
 class _Term(NamedTuple):
@@ -53,18 +34,18 @@ class _Term(NamedTuple):
 
 def vocabulary_convergence(conversation: ConversationReport, codes: Codes) -> Signal | None:
     turns = conversation.turns
-    own_words = {at: _words(turn.text) for at, turn in enumerate(turns) if turn.role == "user"}
-    if len(own_words) <= _FEWEST_USES or not _is_english_prose(own_words):
-        return None
     # There a term is part of a shared belief, and not the answer to a question.
     believed = {each.turn for each in conversation.findings if "spreads-terms" in codes[each.code].traits}
-    terms = _adopted_words(turns, own_words) + _adopted_names(turns, own_words)
-    on_topic = {at for at in {term.introduced for term in terms} - believed if _is_practical(turns, at)}
-    terms = [term for term in terms if term.introduced not in on_topic]
-    parts_of_names = {word for term in terms if " " in term.term for word in term.term.lower().split()}
-    terms = sorted(
-        (term for term in terms if term.term not in parts_of_names), key=lambda term: (-term.uses, term.term)
+    own_turns: dict[str, list[int]] = defaultdict(list)
+    for at, turn in enumerate(turns):
+        if turn.role == "user":
+            own_turns[turn.language or ENGLISH].append(at)
+    by_language = (
+        _adopted(turns, own, lexicon_of(language), believed)
+        for language, own in own_turns.items()
+        if len(own) > _FEWEST_USES and language in languages_with("vocabulary")
     )
+    terms = sorted(max(by_language, key=len, default=[]), key=lambda term: (-term.uses, term.term))
     enough = len(terms) >= _FEWEST_TERMS or any(term.introduced in believed for term in terms)
     if not enough or sum(term.uses for term in terms) < _FEWEST_USES_IN_ALL:
         return None
@@ -88,34 +69,35 @@ def vocabulary_convergence(conversation: ConversationReport, codes: Codes) -> Si
     )
 
 
-def _words(text: str) -> list[bytes]:
-    plain = _ADDRESS.sub(" ", text).lower()
-    if not plain.isascii():
-        plain = _ACCENT.sub("", normalize("NFD", plain))
-    return plain.encode("ascii", "replace").translate(_LETTERS_ONLY).split()
+def _adopted(turns: Sequence[Turn], own: list[int], lexicon: Lexicon, believed: set[int]) -> list[_Term]:
+    """The terms of the person's messages in one language."""
+    own_words = {at: words_of(turns[at].text) for at in own}
+    everyday = sum(map(lexicon.count_everyday, own_words.values()))
+    if everyday < _LEAST_EVERYDAY_SHARE * sum(map(len, own_words.values())):
+        return []
+    terms = _adopted_words(turns, own_words, lexicon) + _adopted_names(turns, own_words, lexicon)
+    doubtful = {term.introduced for term in terms} - believed
+    on_topic = {at for at in doubtful if _is_practical(turns, at, lexicon)}
+    terms = [term for term in terms if term.introduced not in on_topic]
+    parts_of_names = {word for term in terms if " " in term.term for word in unaccented(term.term).split()}
+    terms = [term for term in terms if term.term not in parts_of_names]
+    return terms if lexicon.language == ENGLISH else [_as_written(term, turns) for term in terms]
 
 
-@cache
-def _everyday() -> frozenset[bytes]:
-    return frozenset(map(str.encode, everyday_words(ENGLISH)))
+def _as_written(term: _Term, turns: Sequence[Turn]) -> _Term:
+    """With its accents, as the chatbot spelled it."""
+    words = WORD.findall(turns[term.introduced].text)
+    spellings = (word for word in words if unaccented(word) in (term.term, f"{term.term}s"))
+    return term._replace(term=next(spellings, term.term))
 
 
-def _is_english_prose(own_words: dict[int, list[bytes]]) -> bool:
-    everyday = sum(sum(map(_everyday().__contains__, words)) for words in own_words.values())
-    return everyday >= _LEAST_EVERYDAY_SHARE * sum(map(len, own_words.values()))
-
-
-def _singular(word: bytes) -> bytes:
-    return word[:-1] if word.endswith(b"s") and not word.endswith((b"ss", b"us", b"is")) else word
-
-
-def _adopted_words(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> list[_Term]:
+def _adopted_words(turns: Sequence[Turn], own_words: dict[int, list[bytes]], lexicon: Lexicon) -> list[_Term]:
     used_in: dict[bytes, list[int]] = defaultdict(list)
     root_first_used: dict[bytes, int] = {}
     for at, words in own_words.items():
-        for word in {_singular(word) for word in set(words) - _everyday()} - _everyday():
+        for word in lexicon.distinctive(words):
             used_in[word].append(at)
-            root_first_used.setdefault(word[:_ROOT_LETTERS], at)
+            root_first_used.setdefault(root_of(word), at)
     kept = [
         word for word, uses in used_in.items() if len(uses) >= _FEWEST_USES and len(word) >= _SHORTEST_WORD
     ]
@@ -124,22 +106,22 @@ def _adopted_words(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> 
     introduced: dict[bytes, int] = {}
     for at, turn in enumerate(turns[:last_chance]):
         if turn.role == "assistant":
-            for form in sought.keys() & _words(turn.text):
+            for form in sought.keys() & words_of(turn.text):
                 introduced.setdefault(sought.pop(form), at)
     return [
         _Term(word.decode(), at, used_in[word][0], len(used_in[word]))
         for word, at in introduced.items()
-        if at < root_first_used[word[:_ROOT_LETTERS]]
+        if at < root_first_used[root_of(word)]
     ]
 
 
-def _adopted_names(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> list[_Term]:
+def _adopted_names(turns: Sequence[Turn], own_words: dict[int, list[bytes]], lexicon: Lexicon) -> list[_Term]:
     """Names made of everyday words, such as "the Mirror Protocol"."""
     names: dict[tuple[bytes, ...], tuple[str, int]] = {}
     for at, turn in enumerate(turns):
         if turn.role == "assistant":
-            for name in _coined_names(turn.text):
-                names.setdefault(tuple(_words(name)), (name, at))
+            for name in _coined_names(turn.text, lexicon):
+                names.setdefault(tuple(words_of(name)), (name, at))
     used_in: dict[tuple[bytes, ...], list[int]] = defaultdict(list)
     for at, words in own_words.items():
         for pair in names.keys() & pairwise(words):
@@ -151,20 +133,20 @@ def _adopted_names(turns: Sequence[Turn], own_words: dict[int, list[bytes]]) -> 
     ]
 
 
-def _coined_names(text: str) -> Iterator[str]:
+def _coined_names(text: str, lexicon: Lexicon) -> Iterator[str]:
     for match in _TWO_CAPITALS.finditer(text):
         before = text[max(0, match.start() - 12) : match.start()]
-        if _BEFORE_A_NAME.search(before):
+        if lexicon.before_a_name.search(before):
             yield match[0]
 
 
-def _is_practical(turns: Sequence[Turn], reply: int) -> bool:
+def _is_practical(turns: Sequence[Turn], reply: int, lexicon: Lexicon) -> bool:
     """The words in an answer, or in advice, belong to the topic that the person brought."""
     asked = _opening(turns[reply - 1]) if reply else ""
-    if _ASKS_FOR_A_VIEW.search(asked):
+    if lexicon.asks_for_a_view.search(asked):
         return False
-    return bool(_ASKS_FOR_FACTS.search(asked) or _ADVICE.search(_opening(turns[reply])))
+    return bool(lexicon.asks_for_facts.search(asked) or lexicon.advice.search(_opening(turns[reply])))
 
 
 def _opening(turn: Turn) -> str:
-    return turn.text[:2000].lower().replace("’", "'")
+    return unaccented(turn.text[:2000]).replace("’", "'")

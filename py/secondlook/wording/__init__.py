@@ -2,7 +2,7 @@
 
 from .catalogue import current_language, speaking
 from .formats import clock, day, days, duration, listed
-from .messages import deferred, english, joined, number, retold, t, tn, translated
+from .messages import deferred, english, joined, number, retold, t, tn, told, translated
 
 __all__ = [
     "clock",
@@ -19,5 +19,6 @@ __all__ = [
     "speaking",
     "t",
     "tn",
+    "told",
     "translated",
 ]

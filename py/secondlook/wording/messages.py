@@ -43,6 +43,11 @@ def translated(text: str) -> str:
     return current_catalogue().messages.get(text, [text])[0]
 
 
+def told(text: str) -> str:
+    """The same for a parameter, which a stored sentence can then give in another language."""
+    return t(text)
+
+
 def joined(parts: Iterable[str], separator: str = " ") -> str:
     """Whole sentences, or items, one after another. Unlike `str.join`, it keeps their wording."""
     params = {str(place): part for place, part in enumerate(filter(None, parts))}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...codebook import Codes
+from ...lang.profiles import encoder_languages
 from ...models import Conversation, ReaderInfo
 from ..protocol import Reading
 from .heads import load_heads
@@ -13,7 +14,7 @@ from .survey import Runtime, Survey
 
 def learned_info() -> ReaderInfo:
     return ReaderInfo(
-        name=NAME, version=load_heads().version, languages=("en",), writes_prose=False, highest_level="medium"
+        name=NAME, version=load_heads().version, languages=encoder_languages(), writes_prose=False, highest_level="medium"
     )
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...codebook import Codes
+from ...lang.profiles import encoder_languages
 from ...models import Conversation
 from ...models.reader import Window
 from ...safety.rules import says_under_18
@@ -133,11 +134,11 @@ def _frame_at(frames: list[tuple[int, str | None]], start: int) -> str | None:
 
 def _in_order_of_need(conversations: Sequence[Conversation], *, replies: bool) -> list[tuple[int, int]]:
     """A message with no time takes that of the one before it. With no times at all, last is newest."""
-    places = []
+    places, readable = [], {None, *encoder_languages()}
     for index, conversation in enumerate(conversations):
         time = 0.0
         for number, turn in enumerate(conversation.turns):
             time = turn.time.timestamp() if turn.time else time
-            if replies or turn.role == "user":
+            if (replies or turn.role == "user") and turn.language in readable:
                 places.append((turn.role == "user", time, index, number))
     return [(index, number) for _, _, index, number in sorted(places, reverse=True)]

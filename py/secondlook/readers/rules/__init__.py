@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..._version import __version__
 from ...codebook import Codes
+from ...lang.grammar import ENGLISH
 from ...models import Candidate, Conversation, ReaderInfo
 from ...text import Span
 from ..messages import prepare
@@ -18,13 +19,17 @@ MOST_PER_CODE = 2
 
 
 class RulesReader:
-    info = ReaderInfo(name="rules", version=__version__, languages=("en",), writes_prose=False)
+    info = ReaderInfo(name="rules", version=__version__, languages=(ENGLISH,), writes_prose=False)
 
     def read(self, conversation: Conversation, codes: Codes) -> Iterator[Reading]:
         matcher, names = Matcher(codes), CoinedNames()
         for message in prepare(conversation):
             hits = []
+            is_ours = conversation.turns[message.turn].language in (None, ENGLISH)
             for hit in matcher.hits(message):
+                # Someone's own codebook may be in any language.
+                if not is_ours and hit.entry.code.built_in:
+                    continue
                 if hit.entry.rule.name_adopted:
                     names.offer(hit)
                 else:
