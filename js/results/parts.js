@@ -98,7 +98,7 @@ export function message(excerpt, ...aside) {
   return el(
     "div",
     { class: `message ${excerpt.role}` },
-    el("p", { class: "speaker" }, el("bdi", {}, excerpt.speaker), aside),
+    el("p", { class: "speaker" }, el("bdi", {}, excerpt.speaker), excerpt.unread && el("span", { class: "unread" }, excerpt.unread), aside),
     quotation(excerpt),
     patterns.length > 0 && el("ul", { class: "tags", "aria-label": t("Patterns marked") }, patterns),
   );

@@ -12,6 +12,7 @@
  * @property {{kind: "plain" | "mark" | "hit" | "gap", runs: [text: string, style: string][]}[]} pieces
  * @property {boolean} hidden
  * @property {string[]} patterns
+ * @property {string} unread
  */
 
 /** @typedef {{first: number, step: number, total: number}} Paging */

@@ -21,7 +21,7 @@ from .models import (
 )
 from .readers import Reader, Reading
 from .readers.rules import RulesReader
-from .readers.unread import unread_in, unread_notices
+from .readers.unread import unread_notices, unread_turns
 from .signals import find_signals
 from .text.language import set_languages
 
@@ -95,7 +95,7 @@ def _position(sources: Sequence[intake.Source]) -> int:
 
 def cautions(conversation: ConversationReport, index: int) -> list[Notice]:
     notices = safety.sign_notices(conversation) + intake.cautions(conversation)
-    notices += unread_notices(unread_in(conversation))
+    notices += unread_notices(unread_turns(conversation).values())
     return [notice.model_copy(update={"conversation": index}) for notice in notices]
 
 

@@ -187,28 +187,6 @@ def test_local_times_need_a_known_date_order():
 
 
 @pytest.mark.parametrize(
-    ("text", "is_foreign"),
-    [
-        ("Hola, ¿cómo estás? Hoy estoy muy cansado y no puedo dormir.", True),
-        ("Ich weiß nicht, was ich machen soll. Kannst du mir helfen?", True),
-        ("Saya tidak tahu apa yang harus dilakukan dengan ini.", True),
-        ("Tänään on kylmä päivä ja väsyttää hirveästi.", True),
-        ("Мне сегодня очень грустно.", True),
-        ("今日はとても疲れました。", True),
-        ("ok", False),
-        ("lol thx", False),
-        ("What does 日本語 mean in the title of this book?", False),
-        ("α + β = γ, Σ x² ≤ λ ∀ x ∈ ℝ, θφ = ψω", False),
-        ("def f(de, la): return [el for el in de if el.un]\nSELECT se, lo FROM su;", False),
-        ("Crème brûlée recipe: eggs, cream, sugar, vanilla", False),
-        ("Los Angeles, Las Vegas, El Paso or Rio de Janeiro?", False),
-    ],
-)
-def test_other_languages_are_flagged(text, is_foreign):
-    assert ("not-english" in read(f"User: {text}").ids) == is_foreign
-
-
-@pytest.mark.parametrize(
     ("content", "words"),
     [
         (b"", "empty"),

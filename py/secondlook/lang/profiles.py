@@ -26,13 +26,17 @@ class Profile:
 def own_profiles() -> dict[str, Profile]:
     """Of the languages that have a folder, English first."""
     codes = sorted(languages_with("language"), key=ENGLISH.__ne__)
-    return {code: Profile(**tomllib.loads((FOLDER / code / "language.toml").read_text("utf-8"))) for code in codes}
+    return {
+        code: Profile(**tomllib.loads((FOLDER / code / "language.toml").read_text("utf-8"))) for code in codes
+    }
 
 
 @cache
 def profiles() -> dict[str, Profile]:
     others = tomllib.loads(OTHERS.read_text("utf-8"))
-    return own_profiles() | {code: Profile(**each) for code, each in others.items() if code not in own_profiles()}
+    return own_profiles() | {
+        code: Profile(**each) for code, each in others.items() if code not in own_profiles()
+    }
 
 
 def encoder_languages() -> tuple[str, ...]:

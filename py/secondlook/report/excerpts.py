@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..models import Finding, Role
 from ..models.work import OwnMark, Place, Span
+from ..readers.unread import name_of
 from ..wording import t
 from ..work.spans import overlap
 from .emphasis import STYLES, Style
@@ -45,6 +46,8 @@ class Excerpt:
     hidden: bool
     # The plain names of the patterns that are marked in it.
     patterns: list[str]
+    # Says so, if nothing could read its language.
+    unread: str = ""
 
 
 def excerpt(
@@ -92,7 +95,10 @@ def with_pieces(
 ) -> Excerpt:
     names = [view.name(finding.code) for finding in findings] + [own_label(view, mark) for mark in own]
     role, patterns = view.turn(place).role, list(dict.fromkeys(names))
-    return Excerpt(place, role, view.speaker(place), pieces, view.is_hidden(place), patterns)
+    unread = (
+        t("In {language}, not read", language=name_of(view.unread[place])) if place in view.unread else ""
+    )
+    return Excerpt(place, role, view.speaker(place), pieces, view.is_hidden(place), patterns, unread)
 
 
 def own_label(view: View, mark: OwnMark) -> str:

@@ -21,7 +21,7 @@ _TITLE = deferred("A second look at a chatbot conversation")
 _METHOD = deferred(
     "Software marked passages that match patterns described by Moore et al. in the chats of 19 people who "
     "reported harm, and eight further patterns from the ismyaialive project. {readers} Quotes are exact, and "
-    "were selected. The software misses many passages and marks some wrongly, it reads English only, and it "
+    "were selected. The software misses many passages and marks some wrongly, it knows few languages, and it "
     "cannot always tell fiction from belief. The patterns also occur in harmless chats, and counts grow with "
     "the length of a chat. Hours are estimated from message times, split at 30-minute gaps. This is not a "
     "screening instrument, a risk assessment or a diagnosis, and it has not been clinically validated. "

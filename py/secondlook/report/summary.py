@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..models import Conversation, Notice, Signal
 from ..models.work import Place
+from ..readers.unread import UNREAD, unread_notices
 from ..signals.time_density import time_density
 from ..wording import days, deferred, duration, joined, retold, t, tn
 from . import phrases
@@ -101,9 +102,8 @@ def notices(view: View) -> list[Notice]:
     # Counted afresh, since more readers may have read since. Older reports have no languages to count.
     if any(turn.language for each in view.conversations.values() for turn in each.turns):
         kinds.pop(UNREAD, None)
-    unread = sum((unread_in(each, view.coverage_of(index)) for index, each in view.trimmed.items()), Counter[str]())
     stored = [Notice(id=id, message=_joined(view, alike)) for id, alike in kinds.items()]
-    return stored + unread_notices(unread)
+    return stored + unread_notices(language for place, language in view.unread.items() if place in view.order)
 
 
 def _joined(view: View, alike: list[Notice]) -> str:

@@ -11,7 +11,9 @@ from .. import safety
 from ..codebook import Codes
 from ..models import ConversationReport, Finding, Report, Turn
 from ..models.codebook import Trait
+from ..models.llm import Coverage
 from ..models.work import OwnMark, Place, Work
+from ..readers.unread import unread_turns
 from ..signals.sittings import is_believable, minutes_by_hour
 from ..text import Span
 from ..text.names import NameFinder
@@ -139,6 +141,18 @@ class View:
             for number in self.turns[index]:
                 latest = reached[index, number] = max(latest, conversation.turns[number].time or latest)
         return {place: rank for rank, place in enumerate(sorted(reached, key=reached.__getitem__))}
+
+    @cached_property
+    def unread(self) -> dict[Place, str]:
+        """The language of each message that nothing could read."""
+        coverage: dict[int, list[Coverage]] = {}
+        for record in self.report.coverage:
+            coverage.setdefault(record.conversation, []).append(record)
+        return {
+            (index, turn): language
+            for index, conversation in self.conversations.items()
+            for turn, language in unread_turns(conversation, coverage.get(index, ())).items()
+        }
 
     def turn(self, place: Place) -> Turn:
         return self.report.conversations[place[0]].turns[place[1]]

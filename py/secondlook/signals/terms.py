@@ -43,7 +43,8 @@ class Lexicon:
         self._motifs = frozenset(map(singular, words_of(data.get("motifs", ""))))
         self.before_a_name = re.compile(rf"""\b(?:{data["before-a-name"]})[ *_"“„«\xa0'’]+$""", re.IGNORECASE)
         self.asks_for_facts, self.asks_for_a_view, self.advice = (
-            re.compile(re.sub(r"\n *", "", data[name])) for name in ("asks-for-facts", "asks-for-a-view", "advice")
+            re.compile(re.sub(r"\n *", "", data[name]))
+            for name in ("asks-for-facts", "asks-for-a-view", "advice")
         )
 
     @cached_property

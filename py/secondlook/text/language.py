@@ -41,7 +41,7 @@ _CODE_SIGN = re.compile(r"[={}\\_;/]")
 # English has Los Angeles and El Paso.
 _NAME = re.compile(r" [A-Z][a-z]+")
 # In runs, so that Greek in a formula does not count.
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7af]{2,}")
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u03ff]{3,}|[\u0400-\u1dff\u3040-\ud7af]{2,}")
 _LATIN = re.compile("[A-Za-z]")
 
 
@@ -110,7 +110,9 @@ def _by_script(sample: str) -> str | None:
     if len(letters) < 4 or len(letters) <= len(_LATIN.findall(sample)) / 2:
         return None
     scores = _scores(set(WORD.findall(sample.lower())))
-    fits = {code: (len(script.findall(letters)), scores[_lanes()[code]]) for code, script in _scripts().items()}
+    fits = {
+        code: (len(script.findall(letters)), scores[_lanes()[code]]) for code, script in _scripts().items()
+    }
     best = max(fits, key=fits.__getitem__)
     return best if fits[best][0] else None
 
@@ -121,7 +123,7 @@ def _scores(words: set[str]) -> list[int]:
 
 
 def _leader(scores: Sequence[int]) -> tuple[str, int]:
-    """The best language and its lead. Between two that we do not read, such as Czech and Slovak, none is needed."""
+    """The best language and its lead. One that we do not read need only lead those that we do."""
     top, own = max(scores), len(own_profiles())
     at = scores.index(top)
     return _codes()[at], top - (max(scores[:own]) if at >= own else sorted(scores)[-2])

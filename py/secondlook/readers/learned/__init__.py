@@ -14,7 +14,11 @@ from .survey import Runtime, Survey
 
 def learned_info() -> ReaderInfo:
     return ReaderInfo(
-        name=NAME, version=load_heads().version, languages=encoder_languages(), writes_prose=False, highest_level="medium"
+        name=NAME,
+        version=load_heads().version,
+        languages=encoder_languages(),
+        writes_prose=False,
+        highest_level="medium",
     )
 
 
