@@ -6,7 +6,7 @@ A general detector would add megabytes to the page and take longer than the whol
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, repeat
+from itertools import accumulate, filterfalse, repeat
 from math import log
 from sys import byteorder
 from typing import NamedTuple
@@ -36,8 +36,7 @@ _ONLY_ENGLISH = frozenset(
     """the and you that it with this are have not what your can how they would there if like just
     about when which why i'm don't it's you're that's from been were should could""".split()  # noqa: SIM905
 )
-_CODE_LINE = re.compile(r"(?m)^.*(?:[={}\\_]|://|;$).*$")
-_CODE_SIGN = re.compile(r"[={}\\_;/]")
+_CODE_SIGN = re.compile(r"(?m)[={}\\]|://|;$|\w[_(\[]\w")
 # English has Los Angeles and El Paso.
 _NAME = re.compile(r" [A-Z][a-z]+")
 # In runs, so that Greek in a formula does not count.
@@ -83,7 +82,7 @@ def _guess(text: str) -> _Guess:
     if not sample.isascii() and (language := _by_script(sample)):
         return _Guess(language)
     if _CODE_SIGN.search(sample):
-        sample = _CODE_LINE.sub("", sample)
+        sample = "\n".join(filterfalse(_CODE_SIGN.search, sample.split("\n")))
     words = set(WORD.findall(_NAME.sub("", sample).lower()))
     known = _table().keys() & words
     # Single letters may be algebra, and a few matches among many words are chance.
