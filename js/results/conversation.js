@@ -110,7 +110,7 @@ async function row(part, at, redraw) {
   }
   /** @type {(kind: import("./screen.js").Tool["kind"], label: string) => HTMLElement} */
   const opener = (kind, label) => Object.assign(action(label, `${kind} ${key}`, () => show(kind)), { ariaExpanded: String(open?.kind === kind) });
-  shown.append(el("p", { class: "meta" }, quoteToggle([stretch], quoted, key), !excerpt.hidden && opener("mark", t("Mark a passage")), opener("correct", t("verb|Correct"))));
+  shown.append(el("p", { class: "meta" }, quoteToggle([stretch], quoted, key), !excerpt.hidden && opener("mark", t("Mark a passage")), opener("correct", t("Reassign, split or join"))));
   if (open) shown.append(await (await import("./message-tools.js")).toolFor(part, open, () => show()));
   if (index === at) shown.setAttribute("aria-current", "true");
   const heading = several && title && el("header", {}, el("h3", { dir: "auto" }, title), fictionSwitch(excerpt.place[0], fiction));

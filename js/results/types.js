@@ -33,7 +33,7 @@
  * @property {boolean} dated
  * @property {[since: string | null, until: string | null]} period
  * @property {boolean} narrowed
- * @property {number} keptOutside
+ * @property {[kept: number, suggested: number]} quotesOutside
  * @property {SignalNote[]} signals
  * @property {number} markedMessages
  * @property {boolean} rulesOnly

@@ -46,7 +46,7 @@ def mark_and_correct(page):
     check_screen(page)
     button(page, "Mark and add to report").click()
     expect(messages.nth(1)).to_contain_text("Marked by hand: Odd")
-    button(messages.nth(1), "Correct").click()
+    button(messages.nth(1), "Reassign, split or join").click()
     page.get_by_label("begins in this sentence").select_option("I stopped eating out")
     check_screen(page)
     tap_twice(page, button(page, "Split the message"))

@@ -78,7 +78,7 @@ def test_a_period_admits_only_its_own_messages_and_kept_quotes_stay():
     assert "1 sitting" in next(
         each["summary"] for each in overview["signals"] if each["id"] == "time-density"
     )
-    assert (overview["keptOutside"], LOVE in desk.sheet()) == (1, True)
+    assert (overview["quotesOutside"][0], LOVE in desk.sheet()) == (1, True)
     for period in ({"since": "2026-05-17", "until": "2026-05-11"}, {"since": "2027-01-01"}, {"since": "May"}):
         with pytest.raises(InputError):
             desk("conversations.narrow", **period)
@@ -128,6 +128,15 @@ def test_a_split_finds_the_crisis_in_a_reply_and_undo_restores_the_messages():
     assert (desk.card(ALIVE)["dismissed"], "Ask Maya" in desk.sheet()) == (True, True)
     desk("choices.undo")
     assert (desk.turns(), desk("safety.state")["level"]) == (before, None)
+
+
+def test_a_hidden_reply_stays_hidden_when_it_is_joined_or_split():
+    desk = Desk(paste("One.", "A harmful thing. More detail."))
+    desk("choices.mark", id="a", stretches=[[[0, 1], [0, 16]]], code="bot-facilitates-self-harm")
+    desk("corrections.split", place=[0, 1], offset=16, role="assistant")
+    desk("choices.unmark", id="a")
+    desk("corrections.join", place=[0, 1])
+    assert [row["excerpt"]["hidden"] for row in desk("history.page")["rows"]] == [True, True]
 
 
 def test_other_readers_keep_their_findings_and_read_only_what_changed():

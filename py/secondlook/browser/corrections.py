@@ -1,10 +1,11 @@
 """Handlers that correct who said what, and where messages begin."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 from ..models import InputError, Role
 from ..models.commands import Join, Passage, Reassign, Split, Swap
-from ..models.work import Stretch
+from ..models.work import Place, Stretch
 from ..pipeline import Progress
 from ..wording import t
 from .dispatch import handler
@@ -35,10 +36,14 @@ def reassign(session: Session, place: list[int], role: Role) -> Steps:
 
 @handler
 def split(session: Session, place: list[int], offset: int, role: Role) -> Steps:
-    text = view_of(session).turn((place[0], place[1])).text
-    if offset < 0 or not (text[:offset].strip() and text[offset:].strip()):
+    own = place[0], place[1]
+    turn = view_of(session).turn(own)
+    if offset < 0 or not (turn.text[:offset].strip() and turn.text[offset:].strip()):
         raise InputError(t("Both messages need some words."), "bad-correction")
-    return move_to(session, with_command(session, Split(at=_at(session, place, offset), role=role)))
+    hides = _if_hidden(session, own, len(turn.text) if role == turn.role else offset)
+    return move_to(
+        session, with_command(session, Split(at=_at(session, place, offset), role=role, hides=hides))
+    )
 
 
 @handler
@@ -46,4 +51,11 @@ def join(session: Session, place: list[int]) -> Steps:
     """Join a message to the one before it."""
     if place[1] < 1:
         raise InputError(t("There is no message before this one."), "bad-correction")
-    return move_to(session, with_command(session, Join(at=_at(session, place))))
+    both = [(place[0], place[1] - 1), (place[0], place[1])]
+    hides = [each for own in both for each in _if_hidden(session, own, len(view_of(session).turn(own).text))]
+    return move_to(session, with_command(session, Join(at=_at(session, place), hides=hides)))
+
+
+def _if_hidden(session: Session, place: Place, end: int) -> list[Passage]:
+    hidden = replace(view_of(session), revealed=set()).is_hidden(place)
+    return anchors_of(session).passages([Stretch(place, (0, end))] * hidden)

@@ -34,7 +34,7 @@ def overview(session: Session) -> dict[str, object]:
         "dated": any(turn.time for each in session.report.conversations for turn in each.turns),
         "period": [view.work.since, view.work.until],
         "narrowed": len(view.places) < sum(len(each.turns) for each in session.report.conversations),
-        "keptOutside": sum(len(spans) for place, spans in quotes.printed.items() if place not in view.order),
+        "quotesOutside": quotes.outside(),
         "signals": signal_notes(view),
         "markedMessages": len(view.marks),
         "rulesOnly": session.rules_only,

@@ -231,6 +231,10 @@ class SetPrinting(Command):
     hidden_passages: bool
 
 
+# Words of a hidden reply. They stay hidden, although a new reading may not mark them.
+Hides = list[Passage]
+
+
 class Correction(Command):
     """Changes where messages begin or whose they are, so the conversation is read again."""
 
@@ -255,6 +259,7 @@ class Split(Correction):
     do: Literal["split"] = "split"
     at: Passage
     role: Role
+    hides: Hides = Field(default_factory=list)
 
 
 class Join(Correction):
@@ -262,6 +267,7 @@ class Join(Correction):
 
     do: Literal["join"] = "join"
     at: Passage
+    hides: Hides = Field(default_factory=list)
 
 
 AnyCommand = Annotated[

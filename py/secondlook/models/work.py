@@ -82,6 +82,8 @@ class Work:
     # By message and code, the words whose findings are dismissed.
     dismissed: dict[tuple[Place, str], list[Span]] = field(default_factory=dict)
     corrected: bool = False
+    # Messages that a correction made out of a hidden reply.
+    hidden: set[Place] = field(default_factory=set)
     own_marks: list[OwnMark] = field(default_factory=list)
     # Until the suggestions are fixed, the report quotes whatever the moments are.
     suggestions_fixed: bool = False

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..models import Finding
 from ..models.work import Place, QuoteStep, Span, Stretch
-from ..text.sentences import sentence_spans, trim
+from ..text.sentences import LONGEST, sentence_spans, trim
 from ..work.spans import overlap, stripped, union, within, without
 from .view import View
 
@@ -21,13 +21,15 @@ def by_place(stretches: Iterable[Stretch]) -> Words:
 
 def sentences(view: View, place: Place, findings: Iterable[Finding]) -> list[Span]:
     """The findings, each with the rest of its sentence."""
-    text, marked = view.turn(place).text, union((each.start, each.end) for each in findings)
-    around = (
-        [span for span in sentence_spans(text) if any(overlap(span, each) for each in marked)]
-        if marked
-        else []
-    )
-    return union([*marked, *(stripped(text, span) for span in around)])
+    text, found = view.turn(place).text, []
+    for marked in union((each.start, each.end) for each in findings):
+        # Only the neighbourhood is cut into sentences, since a message can be very long.
+        first = max(0, marked[0] - LONGEST)
+        nearby = (
+            (first + start, first + end) for start, end in sentence_spans(text[first : marked[1] + LONGEST])
+        )
+        found += [marked, *(stripped(text, span) for span in nearby if overlap(span, marked))]
+    return union(found)
 
 
 def dismissed_sentences(view: View, place: Place) -> list[Span]:
@@ -78,6 +80,15 @@ class Quotes:
             }
         )
 
+    def outside(self) -> tuple[int, int]:
+        """How many quotes are out of view: those that are printed even so, and those that are not."""
+        away = {place: without(spans, self.kept.get(place, [])) for place, spans in self._suggested.items()}
+        kept, suggested = (
+            sum(len(spans) for place, spans in words.items() if place not in self._view.order)
+            for words in (self.printed, self._tidy(away))
+        )
+        return kept, suggested
+
     @property
     def everything(self) -> list[Stretch]:
         """All that is printed, or would be if the view were widened or a dismissal taken back."""
@@ -94,7 +105,8 @@ class Quotes:
     def taken_out_with(self, place: Place, dismissed: Sequence[Finding]) -> list[Stretch]:
         """Dismissed words leave the report, unless the person kept them and they are marked otherwise too."""
         view = self._view
-        others = [each for each in view.marks.get(place, []) if each not in dismissed]
+        codes = {each.code for each in dismissed}
+        others = [each for each in view.marks.get(place, []) if each.code not in codes]
         marked = sentences(view, place, others) + [
             mark.stretch.span for mark in view.own_marks.get(place, [])
         ]

@@ -163,12 +163,16 @@ class View:
         marked = {
             mark.stretch.place for mark in self.work.own_marks if mark.code and self.has(mark.code, "hidden")
         }
-        return marked | {
-            (index, finding.turn)
-            for index, conversation in enumerate(self.report.conversations)
-            for finding in conversation.findings
-            if self.has(finding.code, "hidden")
-        }
+        return (
+            marked
+            | self.work.hidden
+            | {
+                (index, finding.turn)
+                for index, conversation in enumerate(self.report.conversations)
+                for finding in conversation.findings
+                if self.has(finding.code, "hidden")
+            }
+        )
 
     def has(self, code: str, trait: Trait) -> bool:
         return trait in self.codes[code].traits

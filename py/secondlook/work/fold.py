@@ -43,8 +43,11 @@ def _on_passages(command: c.Command, work: Work, anchors: Anchors) -> None:
 
 def _on_what_is_shown(command: c.Command, work: Work, anchors: Anchors) -> None:
     match command:
-        case c.Reassign() | c.Split() | c.Join():
+        case c.Reassign():
             work.corrected = True
+        case c.Split() | c.Join():
+            work.corrected = True
+            work.hidden |= {each.place for each in anchors.locate(command.hides)}
         case c.Narrow():
             work.left_out = anchors.conversations(command.left_out)
             work.since, work.until = command.since, command.until
