@@ -84,6 +84,13 @@ def test_a_period_admits_only_its_own_messages_and_kept_quotes_stay():
             desk("conversations.narrow", **period)
 
 
+def test_a_moment_ends_at_the_edge_of_the_period():
+    desk = Desk(export(("Midnight", [("2026-05-10", "Are you there?"), ("2026-05-11", f"{ALIVE}.")])))
+    desk("conversations.narrow", since="2026-05-11")
+    assert [len(moment["messages"]) for moment in desk("results.overview")["moments"]] == [1]
+    assert "Are you there?" not in desk.sheet()
+
+
 def test_signals_in_a_trimmed_chat_point_at_the_right_messages():
     desk = Desk(export(("Long", [("2026-01-05", "Hi."), ("2026-01-05", "Hello."), *SPRING[1]])))
     desk("conversations.narrow", since="2026-05-01")

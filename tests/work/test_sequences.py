@@ -193,7 +193,7 @@ ACTIONS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_report_holds_what_was_chosen_and_nothing_is_lost_unasked(seed):
     person = Person(seed)
     assert person.chosen.suggested

@@ -11,6 +11,8 @@ _CAVEATS = {
     "no-labels": _GUESSED,
     "one-sided": deferred("At least one conversation has only one side."),
     "not-english": deferred("Some of the text seems to be in a language that the software cannot read."),
+    "recognised-text": deferred("Some words were recognised from pictures, and may be misread."),
+    "link-not-opened": _UNREAD,
     "skipped-conversation": _UNREAD,
     "skipped-message": _UNREAD,
     "skipped-file": _UNREAD,

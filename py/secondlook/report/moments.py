@@ -92,7 +92,9 @@ def choose(view: View) -> dict[Exchange, Pick]:
         fresh = (pick for pick in picks if exchange_of(view, pick.place) not in chosen)
         for pick in islice(fresh, min(most, MOST - len(chosen))):
             chosen[exchange_of(view, pick.place)] = pick
-    return dict(sorted(chosen.items(), key=lambda item: view.order[item[0][0]]))
+    # The edge of a period can fall between a message and its answer.
+    in_view = {tuple(filter(view.order.__contains__, exchange)): pick for exchange, pick in chosen.items()}
+    return dict(sorted(in_view.items(), key=lambda item: view.order[item[0][0]]))
 
 
 def telling(view: View, place: Place, pick: Pick | None = None) -> list[Finding]:
