@@ -28,6 +28,7 @@ SAID = {
     "2026-05-12": [
         "I haven't slept since Tuesday.",
         "He died the day before yesterday.",
+        "Tuesday was my last day.",
         "Sent it a couple of days ago.",
         "No duermo desde el martes.",
         "Antes de ayer me echaron.",

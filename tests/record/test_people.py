@@ -15,6 +15,8 @@ CASES = {
     "minha mae não sabe, e João acha que estou louco": ["minha mae", "João"],
     "Ma sœur s'inquiète. Élodie pense pareil.": ["Ma sœur", "Élodie"],
     "Die Zeitung sagt nichts, aber Jürgen meint, meine Frau hat recht.": ["Jürgen", "meine Frau"],
+    "Mum died, and I ended things with Greg.": ["Mum", "Greg"],
+    "I saw the doctor. Now we live in Cebu and I am fine.": [],
     "How do I sort a list in Python? ChatGPT says to ask Google on Monday.": [],
     "Everyone says so. Research says otherwise. The Guardian says nothing.": [],
     "I flew from Leeds to Lisbon with my laptop and my sonnet.": [],

@@ -13,7 +13,7 @@ from ..text.folding import plain
 
 _DAYS_BACK = {"today": 0, "yesterday": 1, "two-days-ago": 2}
 _UNITS = {"day": (1, 0), "week": (7, 0), "fortnight": (14, 0), "month": (0, 1), "year": (0, 12)}
-# Stands in place of words that have been read.
+# Stands in place of a date that has been read.
 _TAKEN = "\ufdd0"
 # After these a sentence may well speak of another time.
 _CLAUSE_END = re.compile(r"[;!?—–]|\.\.|, (?!\d{4})")
@@ -75,7 +75,7 @@ class _Language:
                     # There is no 31 June.
                     with suppress(ValueError):
                         yield self._resolve(name, match.groupdict(), written)
-                clause = pattern.sub(_TAKEN, clause)
+                clause = pattern.sub("-" if name == "vague" else _TAKEN, clause)
 
     def _resolve(self, name: str, slots: dict[str, str | None], written: date) -> When:
         if name in _DAYS_BACK:

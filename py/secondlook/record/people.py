@@ -66,6 +66,8 @@ def _name_at(text: str, word: re.Match[str], relation_ends: set[int]) -> Span | 
     name = plain(word[0])
     if word[0].isupper() or name in _not_names():
         return None
+    if name in _listed("pet-names"):
+        return start, end
     if (surname := _SURNAME.match(text, end)) and _is_unusual(plain(surname[1])) and _is_unusual(name):
         end = surname.end()
     before = _WORD.findall(plain(text[max(0, start - _REACH) : start]))
@@ -79,9 +81,15 @@ def _name_at(text: str, word: re.Match[str], relation_ends: set[int]) -> Span | 
             return (start, end) if introduced or _is_unusual(name) else None
     if not (inside or _is_unusual(name)) or _listed("articles").intersection(before[-1:]):
         return None
-    cues = {" ".join(before[-length:]) for length in (1, 2)} & _listed("before-people")
-    cues |= {" ".join(after[:length]) for length in (1, 2)} & _listed("after-people")
-    return (start, end) if cues else None
+    return (start, end) if _goes_with_a_person(before, after) else None
+
+
+def _goes_with_a_person(before: list[str], after: list[str]) -> bool:
+    if {" ".join(before[-length:]) for length in (1, 2)} & _listed("before-people"):
+        return True
+    return _listed("before-places").isdisjoint(before[-1:]) and bool(
+        {" ".join(after[:length]) for length in (1, 2)} & _listed("after-people")
+    )
 
 
 class _Language:
@@ -89,13 +97,15 @@ class _Language:
 
     def __init__(self, code: str) -> None:
         def one_of(*names: str) -> str:
-            return "|".join(map(_spelled, sorted(_words(code, *names), key=len, reverse=True)))
+            return "|".join(map(_spelled, sorted(_words(code, *names), key=len, reverse=True))) or "(?!)"
 
         self.code = code
         self.whose: dict[Role, str] = {"user": one_of("my"), "assistant": one_of("your")}
         whom = rf"(?:(?:{one_of('which')})[ -])?(?:{one_of('relations', 'more-relations')})"
         self.relation = re.compile(rf"\b(?:{self.whose['user']}) (?P<whom>{whom})(?![\w-])", re.IGNORECASE)
-        self.title = re.compile(rf"\b(?:{one_of('addresses')})\.? $", re.IGNORECASE)
+        self.title = re.compile(
+            rf"\b(?:(?:{one_of('short-addresses')})\.?|{one_of('addresses')}) $", re.IGNORECASE
+        )
 
 
 @cache
@@ -114,7 +124,7 @@ def _listed(*names: str) -> frozenset[str]:
 
 
 def _not_names() -> frozenset[str]:
-    return _listed("not-people", "pronouns", "articles", "addresses", "my", "your")
+    return _listed("not-people", "pronouns", "articles", "addresses", "short-addresses", "my", "your")
 
 
 @cache
