@@ -3,6 +3,7 @@ import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { t } from "../wording.js";
 import { action, field, newId, textBox } from "./parts.js";
+import { people as thePeople } from "./record/people.js";
 import { change, guarded, screen } from "./screen.js";
 
 export async function render() {
@@ -33,6 +34,7 @@ export async function render() {
     el("p", { class: "muted" }, t("A job ended, a medicine stopped, someone moved away. Events show on the timeline and in the report. We draw no conclusion from them.")),
     listed.length > 0 && el("ul", { class: "plain firsts" }, listed),
     eventForm(dated, messages),
+    await thePeople(),
     el("section", {}, el("h2", {}, t("Your notes")), field(t("These go in the report, in your words."), box)),
   ];
 }

@@ -3,6 +3,7 @@ import { el } from "../dom.js";
 import { t, tn } from "../wording.js";
 import { findings } from "./findings.js";
 import { action, disclosure, message, quoteToggle } from "./parts.js";
+import { events } from "./record/events.js";
 import { change, openMessages, screen } from "./screen.js";
 
 /** @typedef {import("./types.js").Overview} Overview */
@@ -15,6 +16,7 @@ export async function render() {
   return [
     length && el("p", { class: "length-line", "data-signal": length.id }, length.summary),
     overview.moments.length ? moments(overview) : noMoments(overview),
+    await events(),
     overview.ownMarks.length > 0 && (await ownMarks(overview)),
     others.length > 0 && el("section", {}, el("h2", {}, t("Over time")), others.map(signalNote)),
     await findings(),

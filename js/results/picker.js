@@ -1,4 +1,4 @@
-// Narrows a history to some of its conversations by title, and to a period.
+// Narrows a history to some of its conversations by title or marks, and to a period.
 import { el } from "../dom.js";
 import { engine, EngineError } from "../engine/client.js";
 import { t, tn } from "../wording.js";
@@ -18,9 +18,10 @@ export async function picker(overview) {
   const until = el("input", { type: "date", max: "9999-12-31", value: wanted.until, "data-key": "until" });
   const list = el("div");
 
+  const terms = () => ({ title: title.value, since: since.value, until: until.value, marked: wanted.marked });
+
   async function draw(first = 0) {
-    const terms = { title: title.value, since: since.value, until: until.value };
-    Object.assign(wanted, terms, { first });
+    Object.assign(wanted, terms(), { first });
     /** @type {import("./types.js").Paging & {rows: Listed[], narrows: boolean}} */
     let found;
     try {
@@ -35,7 +36,7 @@ export async function picker(overview) {
         "div",
         { class: "actions" },
         el("span", { class: "muted", role: "status" }, count),
-        found.narrows && action(t("Look at these only"), "narrow", () => narrow("narrow", { title: title.value, since: since.value, until: until.value })),
+        found.narrows && action(t("Look at these only"), "narrow", () => narrow("narrow", terms())),
       ),
       el("ul", { class: "plain" }, found.rows.map((row) => listed(row, overview.selected.length === 1))),
       pager(found, "picker", (next) => guarded(() => draw(next))),
@@ -45,7 +46,11 @@ export async function picker(overview) {
   await draw(wanted.first);
   const oninput = afterPause(() => guarded(draw));
   const search = el("div", { class: "fields search", oninput }, overview.total > 1 && field(t("Title"), title), field(t("date|From"), since), field(t("date|To"), until));
-  return el("div", { class: "card" }, search, list);
+  const marked = checkbox(t("Only those with marks or events"), "marked only", wanted.marked, (on) => {
+    wanted.marked = on;
+    return guarded(draw);
+  });
+  return el("div", { class: "card" }, search, overview.total > 1 && marked, list);
 }
 
 /** @type {(row: Listed, alone: boolean) => HTMLElement} */

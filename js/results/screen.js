@@ -19,13 +19,20 @@ export function blankState() {
     sort: "pattern",
     /** @type {Record<string, number>} The first card shown of each list that was paged. */
     shown: {},
-    picker: { title: "", since: "", until: "", first: 0 },
+    picker: { title: "", since: "", until: "", marked: false, first: 0 },
     /** The period in view when the picker was last drawn. */
     period: "",
     /** @type {import("./types.js").Destination & {at: number}} */
     reading: { query: "", show: "all", period: null, at: -1 },
     /** @type {Tool | undefined} What is open under a message. */
     tool: undefined,
+    record: {
+      events: { kind: "", first: 0 },
+      /** @type {Map<string, import("./record/events.js").Draft>} Answers about proposed events, until they are accepted. */
+      drafts: new Map(),
+      people: { first: 0, chosen: "", firstQuote: 0, typed: "" },
+    },
+    forClinician: false,
   };
 }
 
@@ -44,7 +51,8 @@ export const screen = {
   workChanged: () => {},
 };
 
-export const hasUnsavedWork = () => Boolean(screen.work?.unsaved || screen.draft.text?.trim() || screen.draft.people?.trim());
+export const hasUnsavedWork = () =>
+  Boolean(screen.work?.unsaved) || [screen.draft, ...screen.state.record.drafts.values()].some(({ text, people }) => text?.trim() || people?.trim());
 
 /** @type {Set<string>} */
 const underWay = new Set();

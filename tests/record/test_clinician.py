@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from secondlook import __version__
-from secondlook.browser import clinician
+from secondlook.browser import clinician, work
 from secondlook.models import CrisisSign, LeftOut
 from secondlook.report import terminal
 from secondlook.report.clinician import as_node, as_text, clinicians_page
@@ -19,8 +19,8 @@ from tests.support import paste, secondlook
 FILLER = "The garden is coming along well this year. "
 
 
-def text_of(*conversations, **work):
-    return as_text(clinicians_page(view_of(*conversations, **work)))
+def text_of(*conversations, **chosen):
+    return as_text(clinicians_page(view_of(*conversations, **chosen)))
 
 
 def test_it_holds_the_period_hours_beginnings_disclosures_events_and_conversations():
@@ -85,7 +85,7 @@ def test_nothing_found_is_not_an_all_clear_and_missing_times_are_said():
 
 def test_any_item_can_be_left_out_and_put_back_and_leaving_out_never_reads_as_none_found():
     session = session_of()
-    clinician.print_proposals(session, True)
+    work.set_printing(session, own_codes=False, hidden_passages=False, proposals=True)
     whole = clinician.preview(session)["text"]
     page = clinicians_page(view_of(*story(), print_proposals=True))
     lines = {item.key: f"- {item.text}\n" for section in page.sections for item in section.items}

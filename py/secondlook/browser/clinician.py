@@ -1,11 +1,12 @@
 """Handlers for the clinician's page."""
 
-from ..models.commands import LeaveOut, PrintProposals
+from ..models.commands import LeaveOut
 from ..models.work import Stretch
 from ..report.clinician import as_node, as_text, clinicians_page
 from .dispatch import handler
 from .results_state import anchors_of, perform, view_of
 from .session import Session
+from .work import printing
 
 
 @handler
@@ -17,8 +18,7 @@ def preview(session: Session) -> dict[str, object]:
         "page": as_node(page),
         "text": as_text(page),
         "leftOut": [(item.key, item.text) for item in page.left_out],
-        "hasHidden": view.work.print_hidden_passages or any(message.hidden for message in shown),
-    }
+    } | printing(view, has_hidden=any(message.hidden for message in shown))
 
 
 @handler
@@ -28,8 +28,3 @@ def leave_out(session: Session, item: str, place: list[int] | None, left_out: bo
         whole = 0, len(view_of(session).turn((place[0], place[1])).text)
         about = anchors_of(session).passage(Stretch((place[0], place[1]), whole))
     perform(session, LeaveOut(item=item, about=about, left_out=left_out))
-
-
-@handler
-def print_proposals(session: Session, printed: bool) -> None:
-    perform(session, PrintProposals(printed=printed))

@@ -7,7 +7,7 @@ from ..models import InputError
 from ..models.commands import DecideEvent
 from ..models.work import Decision, Verdict
 from ..report.record import KINDS, decisions, proposal
-from ..wording import t
+from ..wording import number, t
 from .dispatch import handler
 from .results_state import anchors_of, perform, stretches_of, view_of
 from .session import Session
@@ -28,7 +28,7 @@ def events(session: Session, kind: str = "", first: int = 0) -> dict[str, object
         "cards": [
             vars(proposal(view, each)) | {"decision": each._asdict()} for each in listed[first:][:_PAGE]
         ],
-        "kinds": [(own, name(), counts[own]) for own, name in KINDS.items() if own in counts],
+        "kinds": [(own, f"{name()} ({number(counts[own])})") for own, name in KINDS.items() if own in counts],
         "kind": kind,
         "first": first,
         "step": _PAGE,

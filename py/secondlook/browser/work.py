@@ -10,8 +10,9 @@ from ..models.work import LifeEvent, Stretch
 from ..report.excerpts import excerpt_of
 from ..report.moments import quotes_of
 from ..report.printable import document, page
-from ..report.record import record_of
+from ..report.record import decisions, record_of
 from ..report.timeline import axis_of, life_events
+from ..report.view import View
 from ..text.names import split_names
 from ..wording import t
 from .dispatch import handler
@@ -66,14 +67,14 @@ def hide_names(session: Session, names: str) -> None:
 
 
 @handler
-def set_printing(session: Session, own_codes: bool, hidden_passages: bool) -> None:
-    perform(session, SetPrinting(own_codes=own_codes, hidden_passages=hidden_passages))
+def set_printing(session: Session, own_codes: bool, hidden_passages: bool, proposals: bool = False) -> None:
+    perform(session, SetPrinting(own_codes=own_codes, hidden_passages=hidden_passages, proposals=proposals))
 
 
 @handler
 def printable(session: Session) -> dict[str, object]:
     view = view_of(session)
-    work, whole, quotes = view.work, view.whole, quotes_of(view)
+    whole, quotes = view.whole, quotes_of(view)
     listed = [
         (Stretch(place, span), words is quotes.printed)
         for words in (quotes.printed, quotes.offered)
@@ -93,9 +94,21 @@ def printable(session: Session) -> dict[str, object]:
             }
             for (place, (start, end)), chosen in listed
         ],
+    } | printing(view, has_hidden=any(unrevealed.is_hidden(stretch.place) for stretch, _ in listed))
+
+
+def printing(view: View, *, has_hidden: bool) -> dict[str, object]:
+    """The choices that hold for both kinds of page."""
+    work = view.work
+    return {
         "names": ", ".join(work.hidden_names),
-        "choices": {"own_codes": work.print_own_codes, "hidden_passages": work.print_hidden_passages},
-        "hasHidden": any(unrevealed.is_hidden(stretch.place) for stretch, _ in listed),
+        "choices": {
+            "own_codes": work.print_own_codes,
+            "hidden_passages": work.print_hidden_passages,
+            "proposals": work.print_proposals,
+        },
+        "hasHidden": has_hidden or work.print_hidden_passages,
+        "undecided": sum(each.verdict == "open" for each in decisions(view)),
     }
 
 

@@ -199,11 +199,6 @@ class LeaveOut(Command):
         return LeaveOut, self.item, self.about
 
 
-class PrintProposals(Command):
-    do: Literal["print-proposals"] = "print-proposals"
-    printed: bool
-
-
 class SetNotes(Command):
     typed = True
 
@@ -229,6 +224,7 @@ class SetPrinting(Command):
     do: Literal["printing"] = "printing"
     own_codes: bool
     hidden_passages: bool
+    proposals: bool = False
 
 
 # Words of a hidden reply. They stay hidden, although a new reading may not mark them.
@@ -285,7 +281,6 @@ AnyCommand = Annotated[
     | DecideEvent
     | DecidePerson
     | LeaveOut
-    | PrintProposals
     | SetNotes
     | HideNames
     | MaskNames

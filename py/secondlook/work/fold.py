@@ -1,7 +1,6 @@
 """What a log of commands adds up to: a pure function of the log and the messages."""
 
 from collections.abc import Iterable
-from datetime import date
 
 from ..models import commands as c
 from ..models.work import OwnMark, QuoteStep, Stretch, Work
@@ -16,7 +15,6 @@ def fold(log: Iterable[c.Command], anchors: Anchors) -> Work:
     for command in log:
         for apply in (_on_passages, _on_what_is_shown, _on_own_words, on_the_record):
             apply(command, work, anchors)
-    work.events.sort(key=lambda event: (event.date or date.max, event.message or 0))
     return work
 
 
@@ -62,6 +60,7 @@ def _on_what_is_shown(command: c.Command, work: Work, anchors: Anchors) -> None:
             work.masked_names = command.names
         case c.SetPrinting():
             work.print_own_codes, work.print_hidden_passages = command.own_codes, command.hidden_passages
+            work.print_proposals = command.proposals
 
 
 def _on_own_words(command: c.Command, work: Work, anchors: Anchors) -> None:

@@ -21,8 +21,6 @@ def on_the_record(command: c.Command, work: Work, anchors: Anchors) -> None:
             )
             items = {(command.item, place) for place in places}
             work.unprinted = work.unprinted | items if command.left_out else work.unprinted - items
-        case c.PrintProposals():
-            work.print_proposals = command.printed
 
 
 def _decide_event(command: c.DecideEvent, work: Work, anchors: Anchors) -> None:
