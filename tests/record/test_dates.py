@@ -95,6 +95,10 @@ def test_the_day(sentence, day):
     assert (when and "about " * when.approximate + when.day.isoformat()) == day
 
 
+def test_a_sentence_is_read_by_the_words_of_its_own_language():
+    assert [bool(date_in("Nur hier.", WRITTEN, code)) for code in ("de", "fr")] == [False, True]
+
+
 WORDS = sorted(
     {word for said in SAID.values() for each in said for word in each.split()} | {"0", "999", "00"}
 )

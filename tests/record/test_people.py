@@ -28,6 +28,11 @@ def test_who_is_mentioned(text, labels):
     assert [each.label for each in mentions_in(text)] == labels
 
 
+def test_a_message_is_read_by_the_words_of_its_own_language():
+    assert [each.label for each in mentions_in("Se lo dije a Lucía.", "es")] == ["Lucía"]
+    assert mentions_in("Now a Fitbit says so.", "en") == []
+
+
 def test_only_spelling_and_grammar_are_merged_unasked():
     assert key_of("Meine Schwester") == key_of("meiner schwester")
     assert key_of("Lucía") == key_of("lucia")

@@ -25,10 +25,12 @@ class When(NamedTuple):
     approximate: bool = False
 
 
-def date_in(sentence: str, written: date) -> When | None:
+def date_in(sentence: str, written: date, language: str | None = None) -> When | None:
     """None unless it names exactly one day that is not still to come."""
     text = " ".join(plain(sentence).split())
-    found = {when for code in languages_with("dates") for when in _language(code).dates(text, written)}
+    found = {
+        when for code in languages_with("dates", language) for when in _language(code).dates(text, written)
+    }
     return min(found) if len({when.day for when in found}) == 1 else None
 
 

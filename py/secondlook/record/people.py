@@ -35,13 +35,13 @@ def key_of(label: str) -> str:
     return plain(label)
 
 
-def mentions_in(text: str) -> list[Mention]:
+def mentions_in(text: str, language: str | None = None) -> list[Mention]:
     """In a message of the person's, in order."""
     spans = [match.span() for each in _languages() for match in each.relation.finditer(text)]
     taken = {at for span in spans for at in range(*span)}
     ends = {end for _, end in spans}
     for word in _CAPITALISED.finditer(text):
-        if word.start() not in taken and (span := _name_at(text, word, ends)):
+        if word.start() not in taken and (span := _name_at(text, word, ends, language)):
             spans.append(span)
             taken.update(range(*span))
     return [Mention(text[start:end], (start, end)) for start, end in sorted(set(spans))]
@@ -60,7 +60,7 @@ def finder(label: str, role: Role) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){_spelled(label)}(?!\w)", 0 if exact else re.IGNORECASE)
 
 
-def _name_at(text: str, word: re.Match[str], relation_ends: set[int]) -> Span | None:
+def _name_at(text: str, word: re.Match[str], relation_ends: set[int], code: str | None) -> Span | None:
     """A capital is not enough. The words around it must be ones that go with a person."""
     start, end = word.span()
     name = plain(word[0])
@@ -79,16 +79,16 @@ def _name_at(text: str, word: re.Match[str], relation_ends: set[int]) -> Span | 
             return title.start(), end
         if introduced or (text.startswith(", ", end) and language.relation.match(text, end + 2)):
             return (start, end) if introduced or _is_unusual(name) else None
-    if not (inside or _is_unusual(name)) or _listed("articles").intersection(before[-1:]):
+    if not (inside or _is_unusual(name)) or _listed("articles", code=code).intersection(before[-1:]):
         return None
-    return (start, end) if _goes_with_a_person(before, after) else None
+    return (start, end) if _goes_with_a_person(before, after, code) else None
 
 
-def _goes_with_a_person(before: list[str], after: list[str]) -> bool:
-    if {" ".join(before[-length:]) for length in (1, 2)} & _listed("before-people"):
+def _goes_with_a_person(before: list[str], after: list[str], code: str | None) -> bool:
+    if {" ".join(before[-length:]) for length in (1, 2)} & _listed("before-people", code=code):
         return True
-    return _listed("before-places").isdisjoint(before[-1:]) and bool(
-        {" ".join(after[:length]) for length in (1, 2)} & _listed("after-people")
+    return _listed("before-places", code=code).isdisjoint(before[-1:]) and bool(
+        {" ".join(after[:length]) for length in (1, 2)} & _listed("after-people", code=code)
     )
 
 
@@ -119,8 +119,8 @@ def _words(code: str, *names: str) -> Iterator[str]:
 
 
 @cache
-def _listed(*names: str) -> frozenset[str]:
-    return frozenset(plain(word) for code in languages_with("names") for word in _words(code, *names))
+def _listed(*names: str, code: str | None = None) -> frozenset[str]:
+    return frozenset(plain(word) for each in languages_with("names", code) for word in _words(each, *names))
 
 
 def _not_names() -> frozenset[str]:

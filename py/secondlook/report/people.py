@@ -45,7 +45,8 @@ class Mentions:
         found: dict[str, Proposed] = {}
         for place in _places(view, "user"):
             if (text := view.turn(place).text) not in self._labels:
-                self._labels[text] = {key_of(each.label): each.label for each in mentions_in(text)}
+                mentions = mentions_in(text, view.turn(place).language)
+                self._labels[text] = {key_of(each.label): each.label for each in mentions}
             for key, label in self._labels[text].items():
                 naming = view.work.namings.get(key)
                 if not naming or naming.verdict == "rejected":

@@ -79,7 +79,7 @@ def proposal(view: View, decision: Decision) -> Proposal:
     view, (place, span) = view.whole, decision.stretch
     when = _date_of(view, decision)
     alone = _WITH_SOMEONE.intersection(decision.kinds) and not (
-        decision.people or mentions_in(words_of(view, decision))
+        decision.people or mentions_in(words_of(view, decision), view.turn(place).language)
     )
     # The day of the message does for the timeline, so who it was matters more than the exact day.
     missing: Literal["date", "people"] | None = None if when else "date"
@@ -139,8 +139,8 @@ def with_people(text: str, people: str) -> str:
 def _date_of(view: View, decision: Decision) -> When | None:
     if decision.date:
         return When(decision.date)
-    written = view.time(decision.stretch.place)
-    return date_in(words_of(view, decision), written.date()) if written else None
+    written, language = view.time(decision.stretch.place), view.turn(decision.stretch.place).language
+    return date_in(words_of(view, decision), written.date(), language) if written else None
 
 
 def _when(view: View, decision: Decision) -> str:
