@@ -1,0 +1,93 @@
+"""Recognises the text in pictures and scans with RapidOCR. js/ocr/ does the same in the page, with Tesseract."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from math import sqrt
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from ..intake import limits
+from ..intake.screenshots import Picture, Pixels, Unreadable, Word, measure, slices
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# The engine is no more exact on more than this, and much slower.
+_MOST_PIXELS = 2_000_000
+_PAGE_WIDTH = 1600
+
+
+def is_installed() -> bool:
+    return all(find_spec(name) for name in ("rapidocr", "pypdfium2"))
+
+
+def read_picture(stream: BinaryIO) -> Iterator[Picture]:
+    from PIL import Image, ImageOps
+
+    try:
+        image = Image.open(stream)
+        if image.width * image.height > limits.PICTURE_PIXELS:
+            raise Unreadable("too-large")
+        upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise Unreadable("too-large") from None
+    except (OSError, SyntaxError, ValueError):
+        raise Unreadable("damaged") from None
+    return _recognise(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright))
+
+
+def read_scan(stream: BinaryIO, password: str | None) -> Iterator[Picture]:
+    from pypdfium2 import PdfDocument, PdfiumError
+
+    try:
+        with PdfDocument(stream.read(), password) as document:
+            for page in document:
+                width, height = page.get_size()
+                scale = min(_PAGE_WIDTH / width, sqrt(limits.PICTURE_PIXELS / (width * height)))
+                yield from _recognise(page.render(scale=scale).to_pil(), on_paper=True)
+    except PdfiumError:
+        raise Unreadable("damaged") from None
+
+
+def _recognise(image: "Image", *, on_paper: bool = False) -> Iterator[Picture]:
+    for top, bottom in slices(*image.size):
+        part = image.crop((0, top, image.width, bottom)).convert("RGBA")
+        if (shrink := sqrt(_MOST_PIXELS / (part.width * part.height))) < 1:
+            part = part.resize((max(1, round(part.width * shrink)), max(1, round(part.height * shrink))))
+        yield measure(find_words(part), Pixels(*part.size, part.tobytes()), on_paper=on_paper)
+
+
+def find_words(image: "Image") -> list[Word]:
+    # The engine enlarges the short side, so a sliver would fill the memory. It holds no line of text anyway.
+    if min(image.size) < max(16, max(image.size) / 40):
+        return []
+    found = _engine()(image.convert("RGB"))
+    if not getattr(found, "txts", None):
+        return []
+    return [
+        Word(text, *map(int, (*corners.min(axis=0), *corners.max(axis=0))), float(score))
+        for text, corners, score in zip(found.txts, found.boxes, found.scores, strict=True)
+    ]
+
+
+@cache
+def _engine() -> Any:
+    import onnxruntime
+    import rapidocr
+    from pathlib import Path
+
+    onnxruntime.disable_telemetry_events()
+    # Given no path, RapidOCR downloads a model that it finds missing or changed.
+    models = Path(rapidocr.__file__).with_name("models")
+    return rapidocr.RapidOCR(
+        params={
+            "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
+            "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
+            "Det.limit_type": "max",
+            "Det.limit_side_len": 1280,
+            "Global.use_cls": False,
+            "Global.log_level": "critical",
+            # Doubtful lines too, since the crisis rules see them all.
+            "Global.text_score": 0.1,
+        }
+    )
