@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
+from .backends.ocr import recognised
 from .codebook import load_codes
 from .device import device_readers
 from .files import open_source, seekable, text_source
@@ -50,9 +51,8 @@ def analyze(
         zone=find_zone(zone),
     )
     with ExitStack() as stack:
-        return finish(
-            analyze_sources([_open(source, stack)], settings, password=password, swap=swap_speakers)
-        )
+        sources = recognised([_open(source, stack)], password)
+        return finish(analyze_sources(sources, settings, password=password, swap=swap_speakers))
 
 
 def _open(source: Input, stack: ExitStack) -> Source:

@@ -1,13 +1,14 @@
 """Recognises the text in pictures and scans with RapidOCR. js/ocr/ does the same in the page, with Tesseract."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
 from math import sqrt
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ..intake import limits
-from ..intake.screenshots import Picture, Pixels, Unreadable, Word, measure, slices
+from ..intake import Source, limits
+from ..intake.screenshots import Picture, Pixels, Recognised, Unreadable, Word, kinds_of, measure, slices, with_recognised
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -17,11 +18,26 @@ _MOST_PIXELS = 2_000_000
 _PAGE_WIDTH = 1600
 
 
-def is_installed() -> bool:
-    return all(find_spec(name) for name in ("rapidocr", "pypdfium2"))
+def recognised(
+    sources: Sequence[Source], password: str | None, show: Callable[[float], None] = lambda fraction: None
+) -> Sequence[Source]:
+    """The sources, with their pictures read. Without the `ocr` extra, intake refuses those and says why."""
+    if not (find_spec("rapidocr") and find_spec("pypdfium2")):
+        return sources
+    found = {number: Recognised(kind) for number, kind in kinds_of(sources, password).items()}
+    for done, (number, file) in enumerate(found.items()):
+        stream = sources[number].stream
+        stream.seek(0)
+        try:
+            for share, page in _scan(stream, password) if file.kind == "scan" else [(1, _opened(stream))]:
+                file.pictures += _recognise(page, on_paper=file.kind == "scan")
+                show((done + share) / len(found))
+        except Unreadable as error:
+            file.fault = error.fault
+    return with_recognised(sources, found)
 
 
-def read_picture(stream: BinaryIO) -> Iterator[Picture]:
+def _opened(stream: BinaryIO) -> "Image":
     from PIL import Image, ImageOps
 
     try:
@@ -33,23 +49,24 @@ def read_picture(stream: BinaryIO) -> Iterator[Picture]:
         raise Unreadable("too-large") from None
     except (OSError, SyntaxError, ValueError):
         raise Unreadable("damaged") from None
-    return _recognise(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright))
+    return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
 
 
-def read_scan(stream: BinaryIO, password: str | None) -> Iterator[Picture]:
+def _scan(stream: BinaryIO, password: str | None) -> Iterator[tuple[float, "Image"]]:
+    """Each page, with the share of the document that it completes."""
     from pypdfium2 import PdfDocument, PdfiumError
 
     try:
         with PdfDocument(stream.read(), password) as document:
-            for page in document:
+            for number, page in enumerate(document, 1):
                 width, height = page.get_size()
                 scale = min(_PAGE_WIDTH / width, sqrt(limits.PICTURE_PIXELS / (width * height)))
-                yield from _recognise(page.render(scale=scale).to_pil(), on_paper=True)
+                yield number / len(document), page.render(scale=scale).to_pil()
     except PdfiumError:
         raise Unreadable("damaged") from None
 
 
-def _recognise(image: "Image", *, on_paper: bool = False) -> Iterator[Picture]:
+def _recognise(image: "Image", *, on_paper: bool) -> Iterator[Picture]:
     for top, bottom in slices(*image.size):
         part = image.crop((0, top, image.width, bottom)).convert("RGBA")
         if (shrink := sqrt(_MOST_PIXELS / (part.width * part.height))) < 1:
@@ -74,7 +91,6 @@ def find_words(image: "Image") -> list[Word]:
 def _engine() -> Any:
     import onnxruntime
     import rapidocr
-    from pathlib import Path
 
     onnxruntime.disable_telemetry_events()
     # Given no path, RapidOCR downloads a model that it finds missing or changed.

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from getpass import getpass
 from pathlib import Path
 
+from ..backends.ocr import recognised
 from ..files import open_source, seekable
 from ..intake import Source
 from ..models import InputError, Report
@@ -18,7 +19,7 @@ from .progress import progress_bar
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "files", metavar="FILE", nargs="+", help=t("a paste or an export; - for standard input")
+        "files", metavar="FILE", nargs="+", help=t("a paste, an export or screenshots; - for standard input")
     )
     parser.add_argument(
         "--swap-speakers", action="store_true", help=t("correct a wrong guess about who spoke")
@@ -62,5 +63,5 @@ def _open(name: str, stack: ExitStack) -> Source:
 
 def _read(sources: list[Source], settings: Settings, password: str | None, swap: bool) -> Report:
     with progress_bar(t("Reading")) as show:
-        steps = analyze_sources(sources, settings, password=password, swap=swap)
+        steps = analyze_sources(recognised(sources, password, show), settings, password=password, swap=swap)
         return finish(steps, lambda progress: show(progress.fraction))

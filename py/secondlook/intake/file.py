@@ -45,6 +45,14 @@ _NOTICES = {
         "Documents beside the export in {name} ({count}) were taken for attachments and not "
         "read. If one is a chat, choose it on its own."
     ),
+    "recognised-text": deferred(
+        "The words were recognised from pictures, and some may be misread. Quotes are exact only to the "
+        "recognised text, so check them against the pictures."
+    ),
+    "pictures-apart": deferred(
+        "Not all the pictures overlap. Where they do not, messages may be missing, and the order is a guess."
+    ),
+    "pictures-without-text": deferred("No messages could be made out in some of the pictures ({count})."),
     "pages-without-text": deferred(
         "Some pages of {name} ({count}) hold no readable text, and were not read."
     ),
@@ -154,6 +162,15 @@ class File:
     def damaged(self, why: str = "") -> InputError:
         why = why or t("It is damaged or was cut off. Try downloading it again.")
         return InputError(t("Could not read {name}. {why}", name=self.name, why=why), "damaged")
+
+
+def needs_recognition(problem: str) -> str:
+    advice = t(
+        "Screenshots and scans are read when chosen by themselves, outside any zip: in the page, or by "
+        "“analyze” after {command}.",
+        command='pip install ".[ocr]"',
+    )
+    return joined([problem, advice])
 
 
 def with_advice(problem: str = "") -> str:

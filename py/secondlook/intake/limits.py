@@ -22,6 +22,9 @@ ZIP_MEMBERS = 200_000
 SWELLING = 250
 SWELLING_ALLOWANCE = 50 * MB
 PDF_PAGES = 10_000
+# Screenshots and scans chosen together, and the size of one. Each takes seconds to recognise.
+PICTURES = 2_000
+PICTURE_PIXELS = 80_000_000
 
 
 def too_large(name: str, excess: str) -> InputError:

@@ -7,14 +7,18 @@ from importlib import import_module
 from ..models import Conversation, InputError
 from ..wording import deferred, t
 from .decoding import decode_head
-from .file import File, with_advice
+from .file import File, needs_recognition, with_advice
 
 # After any other error, the remaining files are still read.
 STOPS_THE_RUN = ("password-needed", "too-large", "unreadable")
 
+PDF = rb"(?:\xef\xbb\xbf)?\s{0,99}%PDF-\d"
+HEIC = rb"....ftyp(?:hei|hev|m[is]f)"
+PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftypavif|" + HEIC
+
 _BY_BYTES = (
     ("archive", rb"PK(?:\x03\x04|\x05\x06|\x07\x08)"),
-    ("pdf", rb"(?:\xef\xbb\xbf)?\s{0,99}%PDF-\d"),
+    ("pdf", PDF),
     ("rtf", rb"\{\\rtf"),
 )
 
@@ -32,10 +36,7 @@ _BY_TEXT = (
 _UNLIKE_PROSE = r"(?i)[,;]\S|\t|\b(?:message|text|content|response)\b"
 
 _NOT_CHATS: tuple[tuple[bytes, Callable[[], str]], ...] = (
-    (
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp(?:hei|mif|avif)",
-        lambda: with_advice(t("It is a picture, and text in photos and screenshots cannot be read.")),
-    ),
+    (PICTURE, lambda: needs_recognition(t("It is a picture."))),
     (
         rb"\0...ftyp|RIFF....(?:WAVE|AVI )|ID3[\2-\4]|OggS\0|fLaC|\x1aE\xdf\xa3",
         lambda: with_advice(t("It is sound or video.")),

@@ -1,6 +1,6 @@
 """Reads the files that were chosen together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import SEEK_END
 from typing import BinaryIO
@@ -9,7 +9,7 @@ from ..models import Conversation, InputError, Notice
 from ..wording import joined
 from .build import whole_characters
 from .file import File, Run, Trace, skipped_files, with_advice
-from .registry import STOPS_THE_RUN, read_file
+from .registry import STOPS_THE_RUN, counted, read_file
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Source:
     name: str
     stream: BinaryIO
     trace: Trace = field(default_factory=Trace, repr=False)
+    # For what is not known by its bytes: pictures whose words a host has recognised.
+    parser: Callable[[File], Iterable[Conversation]] | None = None
 
 
 def read_sources(
@@ -31,7 +33,7 @@ def read_sources(
         file = File(whole_characters(source.name), source.stream, source.stream.seek(0, SEEK_END), run)
         run.trace = source.trace
         try:
-            yield from read_file(file)
+            yield from counted(iter(source.parser(file)), file) if source.parser else read_file(file)
         except InputError as error:
             if error.id in STOPS_THE_RUN:
                 raise

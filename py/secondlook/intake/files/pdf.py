@@ -5,13 +5,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from typing import BinaryIO
 
-from pypdf import PdfReader
+from pypdf import PageObject, PdfReader
 
 from ...models import Conversation, InputError
 from ...wording import t, tn
 from .. import limits
-from ..file import File, with_advice
+from ..file import File, needs_recognition
 from ..pastes import read_text
 from ..roles import plain_role
 
@@ -26,6 +27,8 @@ _LABEL = r"\W{0,3}(\w[\w .'’-]{0,40}?)(?: said\b| responded:|\s?:|$)"
 _LIST_ITEM = r"[-*•#>] |\d\d?[.)] "
 # Drawing instructions are parsed slowly, and a page of text has far fewer than this.
 _PAGE_BYTES = 5 * limits.MB
+_PICTURE_PAGE_BYTES = 100_000
+_SAMPLED_PAGES = 7
 
 
 def read(file: File) -> Iterator[Conversation]:
@@ -39,13 +42,33 @@ def read(file: File) -> Iterator[Conversation]:
         # On a broken file pypdf raises errors of every kind.
         raise file.damaged(t("It is damaged or locked. Print it to a new PDF, or paste its text.")) from None
     if not any(pages):
-        raise file.no_chat(
-            with_advice(t("It is a PDF with no text, probably scanned or made of screenshots."))
-        )
+        raise file.no_chat(needs_recognition(t("It is a PDF with no text, probably scanned.")))
     file.note("pages-without-text", sum(not page for page in pages))
     text = _unwrapped(list(_without_margins(pages)))
     file.count_chat_bytes(len(text))
     yield from read_text(text, file, "PDF")
+
+
+def is_scan(stream: BinaryIO, password: str | None) -> bool:
+    """Whether most pages are pictures, with no more text than a scanner's or a browser's margins add."""
+    try:
+        reader = PdfReader(stream)
+        if reader.is_encrypted and not (reader.decrypt("") or reader.decrypt(password or "")):
+            return False
+        sample = reader.pages[:: max(1, len(reader.pages) // _SAMPLED_PAGES)]
+        return len(reader.pages) <= limits.PICTURES and 2 * sum(map(_is_picture, sample)) > len(sample)
+    except Exception:
+        # `read` says what is wrong with it.
+        return False
+
+
+def _is_picture(page: PageObject) -> bool:
+    contents = page.get_contents()
+    drawing = contents.get_data() if contents is not None else b""
+    if len(drawing) > _PICTURE_PAGE_BYTES or not re.search(rb"\s(?:Do|BI)\b", drawing):
+        return False
+    lines = [line for line in page.extract_text().splitlines() if not re.fullmatch(_BROWSER_MARGIN, line)]
+    return len("".join(lines)) < 40
 
 
 def _pages(file: File) -> list[list[str]]:

@@ -18,7 +18,7 @@ from .picture import Fault, Picture
 
 Kind = Literal["picture", "heic", "scan"]
 
-_WHY: dict[Fault, Callable[[], str]] = {
+_WHY: dict[str, Callable[[], str]] = {
     "damaged": deferred("It is damaged, or a kind of picture that cannot be opened here. PNG, JPEG and WebP work."),
     "too-large": deferred("It is too large a picture. Bring it in smaller parts."),
     "heic": deferred("It is a HEIC picture, which cannot be opened here. Save it as JPEG or PNG, or take a screenshot of it."),
@@ -41,7 +41,7 @@ def _kind_of(source: Source, password: str | None = None) -> Kind | None:
     if re.match(PDF, head):
         from ..files.pdf import is_scan
 
-        return "scan" if is_scan(source, password) else None
+        return "scan" if is_scan(source.stream, password) else None
     return "heic" if re.match(HEIC, head, re.DOTALL) else "picture" if re.match(PICTURE, head, re.DOTALL) else None
 
 

@@ -91,7 +91,7 @@ def _header_end(picture: Picture, lines: list[Line], status: list[Line], unmoved
         if line.box.middle > max(status_end, 1.5) + _HEADER + 1.5:
             break
         # The first words under a status bar are the header's, unless they read as a message.
-        is_title = status and not named and not line.bubble and not re.search(r"[,?!]|\w\w\.$", line.text)
+        is_title = (status or line.is_centred) and not named and not line.bubble and not re.search(r"[,?!]|\w\w\.$", line.text)
         is_title = is_title and line.box.middle < status_end + _HEADER and not name[:1].islower()
         is_known = re.fullmatch(_PRESENCE, name) or (
             not named and plain_role(name) == "assistant" and not _heads_message(line, lines)

@@ -3,7 +3,7 @@
 import re
 
 from .measure import STAMP
-from .picture import Line, usual_contrast
+from .picture import Line, difference, usual_contrast
 
 _DAY = (
     r"today|yesterday|hoy|ayer|hoje|ontem|aujourd.hui|hier|heute|gestern"
@@ -26,21 +26,16 @@ def without_furniture(lines: list[Line]) -> list[Line]:
     for number, line in enumerate(lines):
         runs_on = bool(kept) and line.runs_on_from(kept[-1]) and abs(line.box.left - kept[-1].box.left) < 2.5
         is_faint = line.contrast < faint
-        stands_out = is_faint or _is_centred(line)
+        stands_out = is_faint or line.is_centred
         if stands_out and (re.search(_SMALL_PRINT, line.text) or _continues(small_print, line)):
             small_print = line
-        elif not (_is_label(line, stands_out, runs_on) or _is_icon(line, is_faint, runs_on, lines[number + 1 :][:1])):
+        elif not (_is_label(line, stands_out, runs_on) or _is_icon(line, is_faint, runs_on, lines[max(0, number - 2) : number + 3])):
             kept.append(line)
     return kept
 
 
 def _continues(above: Line | None, line: Line) -> bool:
     return above is not None and line.box.middle - above.box.middle < 1.4
-
-
-def _is_centred(line: Line) -> bool:
-    left, right = line.margins
-    return abs(left - right) < 1.2 and min(left, right) > 1.8
 
 
 def _is_label(line: Line, stands_out: bool, runs_on: bool) -> bool:
@@ -54,8 +49,16 @@ def _is_label(line: Line, stands_out: bool, runs_on: bool) -> bool:
     return stands_out and not runs_on and bool(re.fullmatch(_DATE, line.text) or re.fullmatch(_RECEIPT, line.text))
 
 
-def _is_icon(line: Line, is_faint: bool, runs_on: bool, following: list[Line]) -> bool:
-    if runs_on or line.stripe:
+def _is_beside(line: Line, other: Line) -> bool:
+    is_clear = line.box.right < other.box.left or line.box.left > other.box.right
+    return is_clear and abs(line.box.middle - other.box.middle) < 1.2 and difference(line.ground, other.ground) > 20
+
+
+def _is_icon(line: Line, is_faint: bool, runs_on: bool, near: list[Line]) -> bool:
+    if len(line.text) < 3 and line.text.isupper() and any(_is_beside(line, each) for each in near):
+        # The initial on an avatar.
+        return True
+    if line.stripe or (runs_on and (line.bubble or line.confidence > 0.75)):
         return not re.search(r"[\w.?!]", line.text)
     words = re.findall(r"[0-9A-Za-zÀ-ÿ]+", line.text)
     if any(len(word) > 3 for word in words):
@@ -63,7 +66,7 @@ def _is_icon(line: Line, is_faint: bool, runs_on: bool, following: list[Line]) -
     if line.bubble and line.bubble.right - line.bubble.left > 1.6 and not is_faint:
         return line.confidence < 0.5 or not re.search(r"[\w.?!]", line.text)
     # The number of an item in a list stands apart from its words.
-    if re.fullmatch(r"\d+[.)]", line.text) and any(line.is_level_with(each) for each in following):
+    if re.fullmatch(r"\d+[.)]", line.text) and any(line.is_level_with(each) for each in near if each is not line):
         return False
     if re.fullmatch(r"(?i)me|you|my ai|c\.ai|yo|eu|moi|ich", line.text):
         return False

@@ -74,7 +74,7 @@ class _Screen:
 
     def _parted(self, before: Word, after: Word) -> bool:
         """Such as a letter on an avatar, and the message beside it."""
-        if after.left - before.right < 0.7 * self.em:
+        if after.left - before.right < 0.7 * self.em and len(before.text) > 1:
             return False
         one, other = (self.pixels.colours(_around([word]), self.em)[0] for word in (before, after))
         return difference(one, other) > 20
@@ -90,6 +90,7 @@ class _Screen:
         letters = sum(len(word.text) for word in row)
         confidence = sum(word.confidence * len(word.text) for word in row) / letters
         bubble, stripe = self._bubble(box, ground), self._stripe(box, ground, ink)
+        text = re.sub(r"^\| (?=[I|])|^\|(?=\w\w)", "", text) if stripe else text
         room = (self.frame.right - self.frame.left) / self.em
         if bubble and (stamp := re.search(rf"(?<=[^\d:])(?<!\d\.) ?({STAMP})$", text)):
             small = box._replace(left=max(box.left, box.right - 0.3 * self.em * len(stamp[1])))
@@ -128,7 +129,8 @@ class _Screen:
             return None
         x = min(left + 2 * self.step, box.left - self.step)
         up, down = (self._walk(ground, x, box.middle, (0, way), 5 * self.em, 0) for way in (-1, 1))
-        return self._in_ems(Box(left, box.middle - up, right, box.middle + down))
+        # JPEG's blotches around a small word are no bubble.
+        return self._in_ems(Box(left, box.middle - up, right, box.middle + down)) if up + down > 0.6 * self.em else None
 
     def _stripe(self, box: Box, ground: Colour, ink: Colour) -> Colour | None:
         if is_colourful(ground) or is_colourful(ink):
@@ -138,7 +140,8 @@ class _Screen:
         found = [x for x in columns if all(is_colourful(self.pixels.at(x, y)) for y in rows)]
         if not found or found[-1] - found[0] > 0.45 * self.em:
             return None
-        return self.pixels.at(found[len(found) // 2], box.middle)
+        is_avatar = is_colourful(self.pixels.at(found[0] - 0.25 * self.em, box.middle))
+        return None if is_avatar else self.pixels.at(found[len(found) // 2], box.middle)
 
     def bars(self) -> tuple[float | None, float | None]:
         """Where the colour changes at both sides at once, near the top and near the bottom."""

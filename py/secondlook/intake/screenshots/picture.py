@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 Colour = tuple[int, int, int]
-Fault = Literal["damaged", "too-large", "heic"]
+Fault = Literal["damaged", "too-large"]
 
 # Lines of one paragraph are nearer than this, from middle to middle.
 LINE_PITCH = 2.0
@@ -58,12 +58,19 @@ class Line:
 
     @property
     def contrast(self) -> float:
-        return abs(brightness(self.ink) - brightness(self.ground))
+        """From 0 to 1: how far the ink goes from its ground towards black or white."""
+        ink, ground = brightness(self.ink), brightness(self.ground)
+        return abs(ink - ground) / max(1, 255 - ground if ink > ground else ground)
 
     @property
     def margins(self) -> tuple[float, float]:
         box = self.bubble or self.box
         return box.left, self.room - box.right
+
+    @property
+    def is_centred(self) -> bool:
+        left, right = self.margins
+        return abs(left - right) < 1.2 and min(left, right) > 1.8
 
     def lowered(self, by: float) -> "Line":
         return replace(self, box=self.box.lowered(by), bubble=self.bubble and self.bubble.lowered(by))

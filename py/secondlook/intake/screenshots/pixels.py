@@ -32,7 +32,7 @@ class Pixels:
 
     def colours(self, box: Box, em: float) -> tuple[Colour, Colour]:
         """The ground and the ink of some text. Strokes cover far less than half of it."""
-        pad = 0.15 * em
+        pad = 0.22 * em
         samples = self.within(Box(box.left - pad, box.top - pad, box.right + pad, box.bottom + pad))
         ground = samples[len(samples) // 2]
         return ground, max(samples[2], samples[-3], key=lambda ink: abs(brightness(ink) - brightness(ground)))
