@@ -50,12 +50,14 @@ def _markup(turns: Sequence[tuple[str, str]], app: str, theme: str, screen: Scre
     rows = []
     for number, (role, text) in enumerate(turns):
         body = "</p><p>".join(map(escape, text.split("\n\n")))
+        name = person if role == "user" else bot
         rows.append(
-            f'<div class="row {role}"><div class=name><i></i>{person if role == "user" else bot}<u>c.ai</u></div>'
+            f'<div class="row {role}"><div class=name><i></i>{name}<u>c.ai</u></div>'
             f"<div class=bubble><p>{body}<time>11:{10 + number} PM</time></p></div>"
             "<div class=icons>❐ ♡ ↻ ⋯</div></div>"
         )
-    return f"""<!doctype html><style>{Path(__file__).with_name("apps.css").read_text(encoding="utf-8")}</style>
+    style = Path(__file__).with_name("apps.css").read_text(encoding="utf-8")
+    return f"""<!doctype html><style>{style}</style>
         <body class={app} style="color-scheme: {theme}; font-size: {screen.text_size}px;
             font-family: '{screen.font}', sans-serif">
         <aside><p>{"</p><p>".join(_SIDEBAR)}</p></aside>

@@ -37,7 +37,9 @@ def score(truth: Turns, read: Turns) -> Score:
     for change, start, end, found_start, found_end in matcher.get_opcodes():
         extra += max(0, (found_end - found_start) - (end - start))
         if change == "equal":
-            for (_, role, number), (_, given, _) in zip(wanted[start:end], found[found_start:found_end], strict=True):
+            for (_, role, number), (_, given, _) in zip(
+                wanted[start:end], found[found_start:found_end], strict=True
+            ):
                 agreed.setdefault(number, []).append(role == given)
     right = [same for each in agreed.values() for same in each]
     whole = sum(sum(each) >= 0.9 * len(each) for each in agreed.values())

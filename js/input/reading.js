@@ -18,7 +18,7 @@ import { announce, clearNotices, linkButton, setState, showNotice, showProgress 
  */
 
 const NOT_LOADED = t("Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.");
-const RETRIABLE = ["fault", "out-of-memory"];
+const RETRIABLE = ["fault", "out-of-memory", "load-failed"];
 
 /** @type {AbortController | undefined} */
 let running;
@@ -30,6 +30,10 @@ let loadResults;
 let results;
 /** @type {Input | undefined} What the results were read from. */
 let shown;
+/** @type {Input | undefined} What is being read, or was last. */
+let latest;
+
+export const latestFiles = () => latest?.files ?? [];
 
 /** @param {() => Promise<Results>} load Called when a read begins. */
 export function showResultsWith(load) {
@@ -53,6 +57,7 @@ export async function read(input) {
   };
   running?.abort();
   const { signal } = (running = new AbortController());
+  latest = input;
   interrupted = () => read(input);
   setState("working");
   clearNotices();
@@ -61,9 +66,10 @@ export async function read(input) {
   announce(t("Reading on this device."));
   byId("progress").scrollIntoView({ block: "nearest" });
   try {
+    const recognised = input.files && (await (await import("../ocr/index.js")).recognise(input, signal));
     const [screen, outcome] = await Promise.all([
       loadResults(),
-      engine.call("reading.read", params, { files: input.files, signal, onProgress: showReading }),
+      engine.call("reading.read", { ...params, recognised }, { files: input.files, signal, onProgress: showReading }),
     ]);
     results = screen;
     if (!(await results.agree(outcome))) throw new EngineError({ id: "cancelled", message: "" });

@@ -49,20 +49,25 @@ async function store() {
     await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
   }
   if (worker?.state !== "activated") return "failed";
-  const state = await ask(worker, { optional: false });
+  const state = await ask(worker);
   // On a first visit the encoder may have loaded before the service worker was there to keep it.
   const used = performance.getEntriesByType("resource").some(({ name }) => name.startsWith(`${ROOT}encoder/`));
-  if (state === "ready" && used) await ask(worker, { optional: true });
+  if (state === "ready" && used) await ask(worker, ["encoder/"]);
   return state;
 }
 
+/** @param {string[]} optional Files in use, which may have loaded before the service worker was there. */
+export function keepOffline(optional) {
+  navigator.serviceWorker?.ready.then(({ active }) => active && ask(active, optional));
+}
+
 /**
- * Have the service worker store this page's release, with or without its optional files.
+ * Have the service worker store this page's release.
  * @param {ServiceWorker} worker
- * @param {{optional: boolean}} options
+ * @param {string[]} optional How the names begin of the optional files to store too.
  * @returns {Promise<State>}
  */
-function ask(worker, { optional }) {
+function ask(worker, optional = []) {
   const release = document.querySelector("meta[name=release]")?.getAttribute("content");
   const { port1, port2 } = new MessageChannel();
   worker.postMessage({ release, optional }, [port2]);

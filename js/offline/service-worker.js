@@ -68,11 +68,12 @@ function listedName(request) {
 
 /**
  * Serve a page of this release from now on, once all of the release is stored.
- * @param {{release: string, optional: boolean}} request
+ * @param {{release: string, optional: string[]}} request
  */
 async function serve({ release, optional }) {
   if (release !== RELEASE.id) return "updated";
-  await fill(optional ? HASHES : RELEASE.files);
+  const wanted = Object.entries(RELEASE.optional).filter(([name]) => optional.some((start) => name.startsWith(start)));
+  await fill({ ...RELEASE.files, ...Object.fromEntries(wanted) });
   await worker.clients.claim();
   return "ready";
 }

@@ -1,4 +1,4 @@
-"""Recognises the text in pictures and scans with RapidOCR. js/ocr/ does the same in the page, with Tesseract."""
+"""Recognises the text in pictures and scans with RapidOCR. js/ocr/ does the same in the page."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -6,9 +6,20 @@ from importlib.util import find_spec
 from math import sqrt
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
+from warnings import catch_warnings
 
 from ..intake import Source, limits
-from ..intake.screenshots import Picture, Pixels, Recognised, Unreadable, Word, kinds_of, measure, slices, with_recognised
+from ..intake.screenshots import (
+    Picture,
+    Pixels,
+    Recognised,
+    Unreadable,
+    Word,
+    kinds_of,
+    measure,
+    slices,
+    with_recognised,
+)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -41,7 +52,9 @@ def _opened(stream: BinaryIO) -> "Image":
     from PIL import Image, ImageOps
 
     try:
-        image = Image.open(stream)
+        # Our own limit is lower than the one that Pillow warns of.
+        with catch_warnings(action="ignore"):
+            image = Image.open(stream)
         if image.width * image.height > limits.PICTURE_PIXELS:
             raise Unreadable("too-large")
         upright = ImageOps.exif_transpose(image).convert("RGBA")

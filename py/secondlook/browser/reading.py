@@ -1,6 +1,6 @@
 """Handlers that read a paste or files on the device."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 
 from ..files import text_source
 from ..intake import Source
@@ -22,8 +22,13 @@ def read(
     include_uncertain: bool = False,
     typed: Sequence[str] = (),
     unsaved: bool = False,
+    recognised: Mapping[str, object] | None = None,
 ) -> Generator[Progress, None, object]:
     """Read the files, or the text if there are none. The last report stays until this one is whole."""
+    if recognised:
+        from .screenshots import with_recognised
+
+        files = with_recognised(files, recognised)
     saved = next((file for file in files if is_saved_work(file.stream)), None)
     sources = [file for file in files if file is not saved] if files else [text_source(text)]
     new = None

@@ -8,6 +8,7 @@ from ..wording.catalogue import load_catalogue
 from . import PACKAGE, sources
 from .encoder import encoder_files
 from .headers import headers_file
+from .ocr import ocr_files
 from .offline import as_release
 from .pages import render_pages
 from .runtime import runtime_files
@@ -27,7 +28,7 @@ def site_files(*, encoder: bool = True, language: str = "en") -> dict[str, bytes
 
 def content_files(*, encoder: bool) -> dict[str, bytes]:
     root = sources()
-    files = render_pages(root) | runtime_files()
+    files = render_pages(root) | runtime_files() | ocr_files()
     files |= {path.relative_to(root).as_posix(): _served(path) for path in root.glob("js/**/*.*")}
     # The page's crisis sentinel reads the same data as Python does.
     files |= {f"data/{path.name}": _served(path) for path in PACKAGE.glob("safety/data/*.json")}

@@ -4,7 +4,12 @@ from .downloads import npm_files
 
 _CORE = "tesseract-core-simd-lstm"
 _LANGUAGES = {"en": "eng", "es": "spa", "pt": "por", "fr": "fra", "de": "deu"}
-_PDF = ["legacy/build/pdf.min.mjs", "legacy/build/pdf.worker.min.mjs", "wasm/jbig2.wasm", "wasm/openjpeg.wasm"]
+_PDF = [
+    "legacy/build/pdf.min.mjs",
+    "legacy/build/pdf.worker.min.mjs",
+    "wasm/jbig2.wasm",
+    "wasm/openjpeg.wasm",
+]
 
 
 def ocr_files() -> dict[str, bytes]:
@@ -15,8 +20,13 @@ def ocr_files() -> dict[str, bytes]:
         "tesseract.wasm": (core / f"{_CORE}.wasm").read_bytes(),
     }
     for code, name in _LANGUAGES.items():
-        (model,) = npm_files(f"@tesseract.js-data/{name}", "1.0.0", [f"4.0.0_best_int/{name}.traineddata.gz"]).iterdir()
+        (model,) = npm_files(
+            f"@tesseract.js-data/{name}", "1.0.0", [f"4.0.0_best_int/{name}.traineddata.gz"]
+        ).iterdir()
         # Not named .gz, which some hosts would unpack on the way and others not.
         files[f"{code}.model"] = model.read_bytes()
-    files |= {f"pdf/{path.name}": path.read_bytes() for path in sorted(npm_files("pdfjs-dist", "6.5.438", _PDF).iterdir())}
+    files |= {
+        f"pdf/{path.name}": path.read_bytes()
+        for path in sorted(npm_files("pdfjs-dist", "6.5.438", _PDF).iterdir())
+    }
     return {f"ocr/{name}": content for name, content in files.items()}

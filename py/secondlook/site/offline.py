@@ -9,7 +9,7 @@ from .downloads import fingerprint
 _WORKER = "js/offline/service-worker.js"
 _ICON = "js/offline/icon.png"
 # Too large to store unasked. These are stored if and when the page uses them.
-_OPTIONAL = "encoder/"
+_OPTIONAL = ("encoder/", "ocr/")
 _APP = {
     "name": "Second Look",
     "short_name": "Second Look",

@@ -7,7 +7,7 @@ from functools import partial
 from io import BytesIO
 from typing import Literal
 
-from ...models import Conversation, InputError
+from ...models import Conversation
 from ...wording import deferred, t, tn
 from .. import limits
 from ..file import File
@@ -19,9 +19,13 @@ from .picture import Fault, Picture
 Kind = Literal["picture", "heic", "scan"]
 
 _WHY: dict[str, Callable[[], str]] = {
-    "damaged": deferred("It is damaged, or a kind of picture that cannot be opened here. PNG, JPEG and WebP work."),
+    "damaged": deferred(
+        "It is damaged, or a kind of picture that cannot be opened here. PNG, JPEG and WebP work."
+    ),
     "too-large": deferred("It is too large a picture. Bring it in smaller parts."),
-    "heic": deferred("It is a HEIC picture, which cannot be opened here. Save it as JPEG or PNG, or take a screenshot of it."),
+    "heic": deferred(
+        "It is a HEIC picture, which cannot be opened here. Save it as JPEG, or take a screenshot of it."
+    ),
 }
 
 
@@ -42,14 +46,22 @@ def _kind_of(source: Source, password: str | None = None) -> Kind | None:
         from ..files.pdf import is_scan
 
         return "scan" if is_scan(source.stream, password) else None
-    return "heic" if re.match(HEIC, head, re.DOTALL) else "picture" if re.match(PICTURE, head, re.DOTALL) else None
+    return (
+        "heic"
+        if re.match(HEIC, head, re.DOTALL)
+        else "picture"
+        if re.match(PICTURE, head, re.DOTALL)
+        else None
+    )
 
 
 def kinds_of(sources: Sequence[Source], password: str | None = None) -> dict[int, Kind]:
     """Those that need a host's help, by their numbers."""
     kinds = {number: kind for number, source in enumerate(sources) if (kind := _kind_of(source, password))}
     if len(kinds) > limits.PICTURES:
-        raise limits.too_large(t("the input"), tn("{count} picture", "{count} pictures", count=limits.PICTURES))
+        raise limits.too_large(
+            t("the input"), tn("{count} picture", "{count} pictures", count=limits.PICTURES)
+        )
     return kinds
 
 
@@ -68,7 +80,9 @@ def with_recognised(sources: Sequence[Source], found: Mapping[int, Recognised]) 
         elif number == shots[0]:
             ordered = _by_name({each: sources[each].name for each in shots})
             read = partial(read_pictures, [picture for each in ordered for picture in found[each].pictures])
-            result.append(Source(source.name if len(shots) == 1 else t("the screenshots"), BytesIO(), parser=read))
+            result.append(
+                Source(source.name if len(shots) == 1 else t("the screenshots"), BytesIO(), parser=read)
+            )
     return result
 
 
@@ -83,4 +97,6 @@ def _by_name(names: dict[int, str]) -> list[int]:
     stems = {number: name.rpartition(".")[0] or name for number, name in names.items()}
     if len({re.sub(r"\d+", "0", stem) for stem in stems.values()}) > 1:
         return list(names)
-    return sorted(names, key=lambda number: [int(digits[:30]) for digits in re.findall(r"\d+", stems[number])])
+    return sorted(
+        names, key=lambda number: [int(digits[:30]) for digits in re.findall(r"\d+", stems[number])]
+    )

@@ -11,8 +11,9 @@ from ..pastes import find_labelled, read_text
 from .chrome import chats_in
 from .furniture import without_furniture
 from .names import names_in
-from .overlaps import GAP, in_order, key
-from .picture import Line, Picture
+from .order import in_order
+from .overlaps import key
+from .picture import GAP, Line, Picture
 from .speakers import Block, assign_roles, blocks_of
 from .wrapping import unwrapped
 
@@ -43,7 +44,9 @@ def read_pictures(pictures: Sequence[Picture], file: File, *, is_scan: bool = Fa
             for block in blocks:
                 block.role = "assistant"
         file.note("pictures-apart", len(stretches) - 1)
-        speakers = Speakers(user=_name(blocks, "user"), assistant=_name(blocks, "assistant") or title, guessed=True)
+        speakers = Speakers(
+            user=_name(blocks, "user"), assistant=_name(blocks, "assistant") or title, guessed=True
+        )
         return build(source, _messages(blocks), speakers=speakers, from_text=True)
     finally:
         file.run.trace.texts[file.name] = "\n\n".join(_for_safety(pictures, blocks))
@@ -78,11 +81,13 @@ def _messages(blocks: list[Block]) -> Iterator[RawTurn]:
 
 
 def _for_safety(pictures: Sequence[Picture], blocks: list[Block]) -> Iterator[str]:
-    """The safety stage searches this for words that are in no turn: dropped lines, and an overlap's other reading."""
+    """What the safety stage searches for words in no turn: dropped lines, and an overlap's other reading."""
     roles = {key(line): block.role for block in blocks if block.role for line in block.lines}
     whole = {unwrapped(block.lines) for block in blocks if block.role}
     for picture in pictures:
-        chat, sidebar = ([line for line in picture.lines if (line.box.right > 0) is side] for side in (True, False))
+        chat, sidebar = (
+            [line for line in picture.lines if (line.box.right > 0) is side] for side in (True, False)
+        )
         for block in blocks_of(chat, {}) + blocks_of(sidebar, {}):
             text, found = unwrapped(block.lines), [roles.get(key(line)) for line in block.lines]
             if not all(found):

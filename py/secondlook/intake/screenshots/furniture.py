@@ -29,7 +29,10 @@ def without_furniture(lines: list[Line]) -> list[Line]:
         stands_out = is_faint or line.is_centred
         if stands_out and (re.search(_SMALL_PRINT, line.text) or _continues(small_print, line)):
             small_print = line
-        elif not (_is_label(line, stands_out, runs_on) or _is_icon(line, is_faint, runs_on, lines[max(0, number - 2) : number + 3])):
+        elif not (
+            _is_label(line, stands_out, runs_on)
+            or _is_icon(line, is_faint, runs_on, lines[max(0, number - 2) : number + 3])
+        ):
             kept.append(line)
     return kept
 
@@ -41,17 +44,25 @@ def _continues(above: Line | None, line: Line) -> bool:
 def _is_label(line: Line, stands_out: bool, runs_on: bool) -> bool:
     """A message can be "Today" or "11:30" too, but in the usual ink and size, and on its side."""
     is_small = (line.box.right - line.box.left) / len(line.text) < 0.42
-    is_set_right = line.bubble is not None and line.box.left - line.bubble.left > 2.5
-    if re.fullmatch(STAMP, line.text) and (stands_out or is_set_right or (is_small and not runs_on)):
+    indent = line.box.left + line.box.right - line.bubble.left - line.bubble.right if line.bubble else 0
+    if re.fullmatch(STAMP, line.text) and (stands_out or indent > 0.8 or (is_small and not runs_on)):
         return True
-    if stands_out and is_set_right and len(line.text) < 12 and not runs_on:
+    if stands_out and indent > 2 and len(line.text) < 12 and not runs_on:
         return True
-    return stands_out and not runs_on and bool(re.fullmatch(_DATE, line.text) or re.fullmatch(_RECEIPT, line.text))
+    return (
+        stands_out
+        and not runs_on
+        and bool(re.fullmatch(_DATE, line.text) or re.fullmatch(_RECEIPT, line.text))
+    )
 
 
 def _is_beside(line: Line, other: Line) -> bool:
     is_clear = line.box.right < other.box.left or line.box.left > other.box.right
-    return is_clear and abs(line.box.middle - other.box.middle) < 1.2 and difference(line.ground, other.ground) > 20
+    return (
+        is_clear
+        and abs(line.box.middle - other.box.middle) < 1.2
+        and difference(line.ground, other.ground) > 20
+    )
 
 
 def _is_icon(line: Line, is_faint: bool, runs_on: bool, near: list[Line]) -> bool:
@@ -66,7 +77,9 @@ def _is_icon(line: Line, is_faint: bool, runs_on: bool, near: list[Line]) -> boo
     if line.bubble and line.bubble.right - line.bubble.left > 1.6 and not is_faint:
         return line.confidence < 0.5 or not re.search(r"[\w.?!]", line.text)
     # The number of an item in a list stands apart from its words.
-    if re.fullmatch(r"\d+[.)]", line.text) and any(line.is_level_with(each) for each in near if each is not line):
+    if re.fullmatch(r"\d+[.)]", line.text) and any(
+        line.is_level_with(each) for each in near if each is not line
+    ):
         return False
     if re.fullmatch(r"(?i)me|you|my ai|c\.ai|yo|eu|moi|ich", line.text):
         return False

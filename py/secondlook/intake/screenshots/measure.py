@@ -23,7 +23,9 @@ def measure(words: Sequence[Word], pixels: Pixels, *, on_paper: bool = False) ->
         return Picture([], 0)
     screen = _Screen(pixels, _em(words), on_paper)
     lines = [line for row in screen.rows(words) for line in screen.lines(row)]
-    return Picture(_in_reading_order(lines), (screen.frame.bottom - screen.frame.top) / screen.em, *screen.bars())
+    return Picture(
+        _in_reading_order(lines), (screen.frame.bottom - screen.frame.top) / screen.em, *screen.bars()
+    )
 
 
 def _em(words: Sequence[Word]) -> float:
@@ -114,7 +116,9 @@ class _Screen:
         origin = (self.frame.left, self.frame.top) * 2
         return Box(*(round((edge - zero) / self.em, 2) for edge, zero in zip(box, origin, strict=True)))
 
-    def _walk(self, ground: Colour, x: float, y: float, way: tuple[int, int], length: float, hop: int) -> float:
+    def _walk(
+        self, ground: Colour, x: float, y: float, way: tuple[int, int], length: float, hop: int
+    ) -> float:
         step = (way[0] * self.step, way[1] * self.step)
         return self.step * self.pixels.reach(ground, x, y, step, max(0, int(length / self.step)) + 1, hop)
 
@@ -127,10 +131,16 @@ class _Screen:
         margins = left - self.frame.left, self.frame.right - right
         if min(margins) < self.step / 2 or sum(margins) < 1.5 * self.em:
             return None
-        x = min(left + 2 * self.step, box.left - self.step)
-        up, down = (self._walk(ground, x, box.middle, (0, way), 5 * self.em, 0) for way in (-1, 1))
+        up, down = (
+            max(
+                self._walk(ground, x, box.middle, (0, way), 4 * self.em, 0)
+                for x in (left + 2 * self.step, right - 2 * self.step)
+            )
+            for way in (-1, 1)
+        )
         # JPEG's blotches around a small word are no bubble.
-        return self._in_ems(Box(left, box.middle - up, right, box.middle + down)) if up + down > 0.6 * self.em else None
+        is_blotch = max(up + down, box.bottom - box.top) < self.em
+        return None if is_blotch else self._in_ems(Box(left, box.middle - up, right, box.middle + down))
 
     def _stripe(self, box: Box, ground: Colour, ink: Colour) -> Colour | None:
         if is_colourful(ground) or is_colourful(ink):

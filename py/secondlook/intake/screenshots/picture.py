@@ -8,6 +8,8 @@ Fault = Literal["damaged", "too-large"]
 
 # Lines of one paragraph are nearer than this, from middle to middle.
 LINE_PITCH = 2.0
+# Pictures that share nothing are set further apart than this.
+GAP = 50
 
 
 class Unreadable(Exception):
@@ -111,7 +113,7 @@ def is_colourful(colour: Colour) -> bool:
 
 def usual_contrast(lines: list[Line]) -> float:
     contrasts = sorted(line.contrast for line in lines for _ in range(len(line.text) // 8 + 1))
-    return contrasts[len(contrasts) // 2] if contrasts else 0
+    return contrasts[len(contrasts) * 2 // 3] if contrasts else 0
 
 
 def slices(width: int, height: int) -> list[tuple[int, int]]:

@@ -37,8 +37,10 @@ class Pixels:
         ground = samples[len(samples) // 2]
         return ground, max(samples[2], samples[-3], key=lambda ink: abs(brightness(ink) - brightness(ground)))
 
-    def reach(self, ground: Colour, x: float, y: float, step: tuple[float, float], most: int, hop: int) -> int:
-        """How many steps the ground goes on for. It may shade slowly, and anything `hop` steps thin is crossed."""
+    def reach(
+        self, ground: Colour, x: float, y: float, step: tuple[float, float], most: int, hop: int
+    ) -> int:
+        """How many steps the ground goes on for. It may shade slowly, and `hop` steps may be missing."""
         lately = deque([ground] * 3, maxlen=3)
         missed = 0
         for taken in range(most):

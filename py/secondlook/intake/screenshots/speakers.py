@@ -8,8 +8,7 @@ from statistics import median
 from ...models import Role
 from ..build import other
 from .names import Name
-from .overlaps import GAP
-from .picture import Colour, Line, difference
+from .picture import GAP, Colour, Line, difference
 
 # In ems: how much wider one margin is than the other, where the side is plain to see.
 _LOPSIDED = 3.0
@@ -31,7 +30,9 @@ class Block:
     @property
     def margins(self) -> tuple[float, float]:
         if not self.in_bubble:
-            return min(line.box.left for line in self.lines), min(line.room - line.box.right for line in self.lines)
+            return min(line.box.left for line in self.lines), min(
+                line.room - line.box.right for line in self.lines
+            )
         left, right = zip(*(line.margins for line in self.lines if line.bubble), strict=True)
         return median(left), median(right)
 
@@ -158,7 +159,11 @@ def _wide_bubbles_side(block: Block, grounds: dict[Role, list[Colour]], edges: d
         # Such as a block of code, in a reply that is written on the page itself.
         is_users = any(difference(block.ground, each) <= _SAME_COLOUR for each in grounds["user"])
         return "user" if is_users and left > 2 else "assistant"
-    by_colour = [role for role in _ROLES if any(difference(block.ground, each) <= _SAME_COLOUR for each in grounds[role])]
+    by_colour = [
+        role
+        for role in _ROLES
+        if any(difference(block.ground, each) <= _SAME_COLOUR for each in grounds[role])
+    ]
     by_edge = [role for role, edge in edges.items() if abs(block.margins[role == "user"] - edge) < 0.6]
     for found in (by_colour, by_edge):
         if len(found) == 1:
@@ -169,7 +174,7 @@ def _wide_bubbles_side(block: Block, grounds: dict[Role, list[Colour]], edges: d
 
 
 def _by_colour(blocks: list[Block]) -> None:
-    """Nothing stands far to the right. Two colours of bubble are then two speakers, and one is the chatbot's."""
+    """Nothing stands far to the right. Two colours of bubble are then two speakers."""
     bubbles = [block for block in blocks if block.in_bubble]
     if 2 * sum(block.letters for block in bubbles) < sum(block.letters for block in blocks):
         groups = [bubbles, [block for block in blocks if not block.in_bubble]]
@@ -177,7 +182,10 @@ def _by_colour(blocks: list[Block]) -> None:
             return
     else:
         is_like = [difference(block.ground, bubbles[0].ground) <= _SAME_COLOUR for block in bubbles]
-        groups = [[each for each, like in zip(bubbles, is_like, strict=True) if like is side] for side in (True, False)]
+        groups = [
+            [each for each, like in zip(bubbles, is_like, strict=True) if like is side]
+            for side in (True, False)
+        ]
 
     def likeness_to_person(group: list[Block]) -> tuple[float, float]:
         if not group:
