@@ -94,10 +94,11 @@ def find_words(image: "Image") -> list[Word]:
     found = _engine()(image.convert("RGB"))
     if not getattr(found, "txts", None):
         return []
-    return [
-        Word(text, *map(int, (*corners.min(axis=0), *corners.max(axis=0))), float(score))
-        for text, corners, score in zip(found.txts, found.boxes, found.scores, strict=True)
-    ]
+    words = []
+    for text, corners, score in zip(found.txts, found.boxes, found.scores, strict=True):
+        left, top, right, bottom = map(int, (*corners.min(axis=0), *corners.max(axis=0)))
+        words.append(Word(text, left, top, right, bottom, float(score)))
+    return words
 
 
 @cache

@@ -20,7 +20,7 @@ from .wrapping import unwrapped
 
 def read_pictures(pictures: Sequence[Picture], file: File, *, is_scan: bool = False) -> list[Conversation]:
     chats = chats_in(pictures)
-    shown = [lines for chat in chats if (lines := without_furniture(chat.lines))]
+    shown = [kept for chat in chats if (kept := without_furniture(chat.lines))]
     stretches = in_order(shown)
     lines: list[Line] = []
     for stretch in stretches:

@@ -13,6 +13,7 @@ from .picture import GAP, Colour, Line, difference
 # In ems: how much wider one margin is than the other, where the side is plain to see.
 _LOPSIDED = 3.0
 _SAME_COLOUR = 4
+_ROLES: tuple[Role, Role] = ("user", "assistant")
 
 
 @dataclass
@@ -76,7 +77,7 @@ def _same_block(above: Line, line: Line) -> bool:
 def assign_roles(blocks: list[Block]) -> None:
     """A block stays without a role if it is no message, or if nothing in the pictures shows two sides."""
     for block in blocks:
-        block.role = block.name and block.name.role
+        block.role = block.name.role if block.name else None
     if 2 * sum(block.letters for block in blocks if block.stripe) > sum(block.letters for block in blocks):
         _by_stripe(blocks)
     elif any(_side(block) == "user" for block in blocks):
@@ -102,7 +103,8 @@ def _by_stripe(blocks: list[Block]) -> None:
         if (stripe := block.stripe) and not block.role:
             like = [role for role, colour in named.items() if difference(colour, stripe) < 80]
             unlike = [other(role) for role in named]
-            block.role = [*like, *unlike, "user" if stripe[0] > max(stripe[1:]) else "assistant"][0]
+            by_redness: Role = "user" if stripe[0] > max(stripe[1:]) else "assistant"
+            block.role = next(iter(like or unlike), by_redness)
     _by_name(blocks)
 
 
@@ -144,9 +146,6 @@ def _by_side(blocks: list[Block]) -> None:
             block.role = _wide_bubbles_side(block, grounds, edges)
         elif not has_bubbles or block.letters > 30 or round(block.lines[0].box.left) in starts:
             block.role = "assistant"
-
-
-_ROLES: tuple[Role, Role] = ("user", "assistant")
 
 
 def _commonest(colours: Iterable[Colour]) -> list[Colour]:
