@@ -42,7 +42,7 @@ class Anthropic(Backend):
         self.model = os.environ.get("CLAUDE_MODEL") or config().model
         # Tried once when the first refuses.
         self.fallback = os.environ.get("CLAUDE_FALLBACK_MODEL") or config().fallback_model
-        self._limit = limit
+        self.limit = limit
         self._usage: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._in_flight: dict[asyncio.Event, float] = {}
 
@@ -69,7 +69,7 @@ class Anthropic(Backend):
 
     async def _within_limit(self, params: dict[str, Any]) -> object:
         most = worst_case(params)
-        while sum(filter(None, self._costs())) + sum(self._in_flight.values()) + most > self._limit:
+        while self.spent() + sum(self._in_flight.values()) + most > self.limit:
             if not self._in_flight:
                 raise ReadFailed("limit", sent=False)
             await next(iter(self._in_flight)).wait()
@@ -100,6 +100,9 @@ class Anthropic(Backend):
     def _costs(self) -> list[float | None]:
         return [cost(model, usage) for model, usage in self._usage.items()]
 
+    def spent(self) -> float:
+        return sum(filter(None, self._costs()))
+
     def remarks(self) -> list[str]:
         if not self._usage:
             return []
@@ -116,7 +119,7 @@ class Anthropic(Backend):
         return [
             t(
                 "Claude cost ${usd} ({tokens}).",
-                usd=number(sum(filter(None, self._costs())), 4),
+                usd=number(self.spent(), 4),
                 tokens=tokens,
             )
         ]

@@ -89,7 +89,8 @@ class Tagger:
             if word is not None and word != window.word_ids[at - 1]:
                 by_kind = {kind: chances[at, ids].sum() for kind, ids in self._labels.items()}
                 if sum(by_kind.values()) >= _ENOUGH:
-                    yield *window.word_to_chars(word), max(by_kind, key=by_kind.__getitem__)
+                    start, end = window.word_to_chars(word)
+                    yield start, end, max(by_kind, key=by_kind.__getitem__)
 
     def _chances(self, rows: list[list[int]]) -> list[Any]:
         """Each token's chance of each label. The rows lie end to end, and only attention keeps them apart."""

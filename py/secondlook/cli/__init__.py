@@ -25,6 +25,7 @@ COMMANDS = {
     "agreement": deferred("measure agreement between coders"),
     "eval": deferred("score a reader against ground truth"),
     "compare": deferred("compare two readers on the same ground truth"),
+    "tune": deferred("improve a language model's prompt against ground truth"),
     "synth": deferred("write synthetic conversations with planted labels"),
 }
 

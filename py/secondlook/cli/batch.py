@@ -38,16 +38,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--password", help=t("for encrypted zips"))
     parser.add_argument("--prune", action="store_true", help=t("erase the results of files no longer given"))
     add_reading_options(parser)
-    llm_flags.add_claude(parser)
-    llm_flags.add_server(parser)
-    llm_flags.add_mask(parser)
-    llm_flags.add_spending_limit(parser)
+    llm_flags.add_model_options(parser)
 
 
 def run(args: Namespace) -> int:
     # Each worker keeps to one core.
     settings, corpus = settings_from(args, threads=1), Corpus(args.inputs)
-    backend = llm_flags.chosen_backend(args)
+    backend, read_with_model = llm_flags.chosen_model(args), None
+    if backend:
+        from .llm_batch import model_part
+
+        read_with_model = model_part(backend, settings, args)
     _check(args, corpus)
     with open_run(args.out, writing=True) as store:
         if is_of_first_release(store):
@@ -65,11 +66,7 @@ def run(args: Namespace) -> int:
             _remove_tables(args.out)
             reading = Reading(store, corpus, args.password)
             reading.run(workers, settings, show)
-        complete = True
-        if backend:
-            from .llm_batch import read_with_model
-
-            complete = read_with_model(store, backend, settings, args)
+        complete = not read_with_model or read_with_model(store)
         _report(store, args.format, reading.new_conversations)
     return 0 if complete else 1
 
@@ -104,8 +101,6 @@ def _check(args: Namespace, corpus: Corpus) -> None:
     check_format(args.format)
     if args.jobs is not None and args.jobs < 1:
         raise InputError(t("--jobs must be 1 or more."))
-    if args.max_cost is not None and not args.claude:
-        raise InputError(t("Spending limits (--max-cost) need --claude."))
     if args.out.is_dir() and not (args.out / STORE).exists():
         if foreign := existing_tables(args.out):
             raise InputError(

@@ -37,13 +37,13 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _text(result: Figures, gold: dict[int, GoldRow], args: Namespace) -> Iterator[str]:
+def table_of_changes(result: Figures, before: str, after: str) -> list[str]:
     changes = ["f1", "precision", "recall"]
-    yield from table(
+    return table(
         t(
             "From {before} to {after}, by message (paired 95% bootstrap intervals)",
-            before=args.before,
-            after=args.after,
+            before=before,
+            after=after,
         ),
         [
             t("column|code"),
@@ -60,6 +60,10 @@ def _text(result: Figures, gold: dict[int, GoldRow], args: Namespace) -> Iterato
             if f["before"]["f1"] is not None or f["after"]["f1"] is not None
         ),
     )
+
+
+def _text(result: Figures, gold: dict[int, GoldRow], args: Namespace) -> Iterator[str]:
+    yield from table_of_changes(result, args.before, args.after)
     gained, lost = (
         t("Gained: only {after} is right", after=args.after),
         t("Lost: only {before} is right", before=args.before),

@@ -3,15 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ..codebook import load_codes
 from ..device import device_readers
 from ..models import InputError
-from ..models.research import GoldRow
+from ..models.research import GoldRow, HistoryEntry
 from ..pipeline import Settings
-from ..research import versions
-from ..research.files import load_gold, refuse_overwriting, write_gold
+from ..research import history, versions
+from ..research.files import load_gold, refuse_overwriting, write_gold, write_text
 from ..research.gold import Found, apart
 from ..research.printing import SYNTHETIC, figure, printable, say, show, show_json, table
 from ..research.scoring import Figures, evaluate
@@ -24,6 +25,7 @@ _LEVELS = {
     "codes": deferred("On the right message"),
     "passage_level": deferred("On the right passage"),
 }
+UNKNOWN_CODES = deferred("Our readers do not know these codes, so cannot find them: {unknown}.")
 _LINES_NAMED = 12
 _QUOTED_CHARACTERS = 200
 
@@ -44,6 +46,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--save", metavar="FILE", type=Path, help=t("keep the reader's output, for `compare`")
     )
+    parser.add_argument("--history", metavar="FILE", type=Path, help=t("add the scores to this file"))
+    parser.add_argument("--label", metavar="NAME", help=t("this version's name in the history"))
+    parser.add_argument("--plot", metavar="FILE", type=Path, help=t("plot the history, as an HTML page"))
 
 
 def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> dict[str, Found]:
@@ -62,12 +67,7 @@ def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> 
         raise InputError(t("--max-cost needs the reader claude."))
     labelled = {code for row in gold.values() for code in row.present + row.absent}
     if set(readers) & set(versions.NAMES) and (unknown := labelled - settings.codes.keys()):
-        say(
-            t(
-                "Our readers do not know these codes, so cannot find them: {unknown}.",
-                unknown=", ".join(sorted(unknown)),
-            )
-        )
+        say(UNKNOWN_CODES(unknown=", ".join(sorted(unknown))))
     # Language models go last, so that a mistake in another reader costs nothing.
     found = {reader: versions.find(reader, gold, settings) for reader in readers if reader not in models}
     if models:
@@ -80,12 +80,19 @@ def read_with(readers: list[str], gold: dict[int, GoldRow], args: Namespace) -> 
 
 def run(args: Namespace) -> int:
     gold = load_gold(args.gold)
-    if args.save:
-        refuse_overwriting(args.save, [args.gold])
+    if (args.plot or args.label) and not args.history:
+        raise InputError(t("--label and --plot need --history."))
+    files = [args.gold, *filter(None, (args.save, args.history, args.plot))]
+    for at, output in enumerate(files[1:], 1):
+        refuse_overwriting(output, files[:at])
+    # Read first, so that a faulty history costs no reading.
+    earlier = history.read_history(args.history) if args.history else []
     reader = args.reader or ("default" if args.llm is None else "llm")
     found = read_with([reader], gold, args)[reader]
     if args.save:
         write_gold(args.save, versions.as_rows(list(gold.values()), found))
+    if args.history:
+        _add_to_history(earlier, gold, found, reader, args)
     real, synthetic = (evaluate(*apart(gold, found, synthetic=side)) for side in (False, True))
     if args.format == "json":
         show_json(real | ({"synthetic": synthetic} if synthetic["rows"] else {}))
@@ -93,6 +100,21 @@ def run(args: Namespace) -> int:
     lines = [*_text(real, gold, args.quotes)] if real["rows"] else []
     show([*lines, *(["", SYNTHETIC(), *_text(synthetic, gold, args.quotes)] if synthetic["rows"] else [])])
     return 0
+
+
+def _add_to_history(
+    earlier: list[HistoryEntry], gold: dict[int, GoldRow], found: Found, reader: str, args: Namespace
+) -> None:
+    """The real rows' scores, if any are labelled."""
+    synthetic = all(row.synthetic for row in gold.values() if row.present or row.absent)
+    rows, found = apart(gold, found, synthetic=synthetic)
+    label = printable(args.label or f"v{len(earlier) + 1}")
+    named = printable(f"{reader} {args.llm_model or ''}")
+    entry = history.entry_for(list(rows.values()), found, label, named, datetime.now(UTC))
+    history.append(args.history, entry)
+    if args.plot:
+        write_text(args.plot, history.as_page([*earlier, entry]))
+        say(t("Wrote {file}", file=args.plot))
 
 
 def _text(result: Figures, gold: dict[int, GoldRow], quotes: bool) -> Iterator[str]:

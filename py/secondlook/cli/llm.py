@@ -1,10 +1,9 @@
-"""Runs a language model's read at the command line, for `analyze`, `check-in`, `eval` and `compare`."""
+"""Runs a language model's read at the command line, for every command but `batch`."""
 
 import asyncio
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -68,33 +67,71 @@ def _requests(read: ReportRead, claude: Anthropic) -> Iterator[dict[str, Any]]:
     return (message_params(claude.model, subject.question(window)) for subject, window in read.waiting)
 
 
+class GoldRead(ReportRead):
+    """How a model answers a message is part of its score. An outage says nothing about it."""
+
+    def __init__(self, rows: Sequence[GoldRow], reader: LanguageModelReader, settings: Settings) -> None:
+        self._rows = rows
+        report = Report(conversations=[blank_report(chat) for _, chat in conversations(rows)])
+        super().__init__(report, reader, settings)
+
+    def found(self) -> Found:
+        return found_in(self._rows, self._report.conversations)
+
+    def is_scorable(self) -> bool:
+        if self.failure is None:
+            return True
+        return self.failure.id in ABOUT_ONE_WINDOW and any(record.read for record in self.records)
+
+    def require_scorable(self) -> None:
+        if self.failure is None:
+            return
+        if not self.is_scorable():
+            why = explain(self.backend.title, self.failure)
+            raise InputError(joined([*why, t("Nothing is scored, since unread rows would count as misses.")]))
+        say(
+            tn(
+                "{model} refused, or gave no usable answer, for {count} row: scored as unmarked.",
+                "{model} refused, or gave no usable answer, for {count} rows: scored as unmarked.",
+                count=sum(len(self.unread(record)) for record in self.records),
+                model=self.backend.title,
+            )
+        )
+
+
 def read_gold(
     readers: Sequence[str], rows: list[GoldRow], server: Backend | None, settings: Settings, args: Namespace
 ) -> list[Found]:
     """Each reader is `claude` or `llm`, with `:PROMPT` for another prompt. Claude's reads share the limit."""
-    claude = Anthropic(inf if args.max_cost is None else args.max_cost)
+    claude = Anthropic()
     backends = {backend.reader: backend for backend in (claude, server) if backend}
-    reads: list[tuple[Report, ReportRead]] = []
+    reads = []
     for name, has_prompt, path in (reader.partition(":") for reader in readers):
-        prompt = _prompt(Path(path)) if has_prompt else system_prompt()
-        report = Report(conversations=[blank_report(chat) for _, chat in conversations(rows)])
-        reader = LanguageModelReader(backends[name], args.mask, UNATTENDED, prompt)
-        reads.append((report, ReportRead(report, reader, settings)))
-    if costs := [
-        worst_case(each) for _, read in reads if read.backend is claude for each in _requests(read, claude)
-    ]:
-        claude.require_prices()
-        say(estimate(len(costs), claude.model, sum(costs)))
-        if args.max_cost is None:
-            raise InputError(NOTHING_SENT())
+        prompt = chosen_prompt(Path(path) if has_prompt else None)
+        reads.append(
+            GoldRead(rows, LanguageModelReader(backends[name], args.mask, UNATTENDED, prompt), settings)
+        )
+    require_limit(reads, claude, args.max_cost)
     try:
-        for _, read in reads:
+        for read in reads:
             run(read)
-            _check_scorable(read)
+            read.require_scorable()
     finally:
         for backend in backends.values():
             say_remarks(backend)
-    return [found_in(rows, report.conversations) for report, _ in reads]
+    return [read.found() for read in reads]
+
+
+def require_limit(reads: Sequence[GoldRead], claude: Anthropic, limit: float | None) -> None:
+    """Say what Claude's part may cost, and hold it to the limit."""
+    if costs := [
+        worst_case(each) for read in reads if read.backend is claude for each in _requests(read, claude)
+    ]:
+        claude.require_prices()
+        say(estimate(len(costs), claude.model, sum(costs)))
+        if limit is None:
+            raise InputError(NOTHING_SENT())
+        claude.limit = limit
 
 
 def estimate(requests: int, model: str, usd: float) -> str:
@@ -107,26 +144,11 @@ def estimate(requests: int, model: str, usd: float) -> str:
     )
 
 
-def _prompt(path: Path) -> str:
+def chosen_prompt(path: Path | None) -> str:
+    if path is None:
+        return system_prompt()
     with opened(path) as file:
         prompt = file.read().decode("utf-8-sig", "replace")
     if not prompt.strip() or "\ufffd" in prompt:
         raise InputError(t("{file} is empty, or is not UTF-8 text.", file=str(path)))
     return prompt
-
-
-def _check_scorable(read: ReportRead) -> None:
-    """How a model answers a message is part of its score. An outage says nothing about it."""
-    if read.failure is None:
-        return
-    why = explain(read.backend.title, read.failure)
-    if read.failure.id not in ABOUT_ONE_WINDOW or not any(record.read for record in read.records):
-        raise InputError(joined([*why, t("Nothing is scored, since unread rows would count as misses.")]))
-    say(
-        tn(
-            "{model} refused, or gave no usable answer, for {count} row: scored as unmarked.",
-            "{model} refused, or gave no usable answer, for {count} rows: scored as unmarked.",
-            count=sum(len(read.unread(record)) for record in read.records),
-            model=read.backend.title,
-        )
-    )

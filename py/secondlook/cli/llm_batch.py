@@ -3,6 +3,7 @@
 import asyncio
 import json
 from argparse import Namespace
+from collections.abc import Callable
 
 from ..backends.anthropic import Anthropic
 from ..backends.anthropic_batches import Batches
@@ -16,7 +17,7 @@ from ..research.corpus.store import Store
 from ..research.files import write_text
 from ..research.printing import say
 from ..wording import joined, number, t, tn
-from .llm import UNATTENDED, estimate, say_remarks
+from .llm import UNATTENDED, chosen_prompt, estimate, say_remarks
 from .llm_flags import NOTHING_SENT
 from .progress import progress_in_a_job
 
@@ -25,12 +26,19 @@ COST_LOG = "costs.jsonl"
 _PASSING = {"unavailable", "timeout", "offline", "malformed", "refused", "cut-off", "rejected"}
 
 
-def read_with_model(store: Store, backend: Backend, settings: Settings, args: Namespace) -> bool:
-    """Return whether everything that was asked for has been done."""
+def model_part(backend: Backend, settings: Settings, args: Namespace) -> Callable[[Store], bool]:
+    """A faulty prompt is refused now, before any work. The result says whether it got everything done."""
+    reader = LanguageModelReader(backend, args.mask, UNATTENDED, chosen_prompt(args.prompt))
+    backend.window_bytes(reader.prompt)
     if isinstance(backend, Anthropic):
-        return _read_with_claude(store, backend, settings, args)
+        return lambda store: _read_with_claude(store, Ledger(store, backend, reader, settings), backend, args)
+    return lambda store: _read_with_server(store, reader, settings)
+
+
+def _read_with_server(store: Store, reader: LanguageModelReader, settings: Settings) -> bool:
+    backend = reader.backend
     with progress_in_a_job(t("The model is reading")) as show:
-        asyncio.run(read_run(store, LanguageModelReader(backend, args.mask, UNATTENDED), settings, show))
+        asyncio.run(read_run(store, reader, settings, show))
     say_remarks(backend)
     for id, count in store.failures().items():
         lead = tn(
@@ -50,9 +58,8 @@ def read_with_model(store: Store, backend: Backend, settings: Settings, args: Na
     return not store.requests("waiting", "failed")
 
 
-def _read_with_claude(store: Store, claude: Anthropic, settings: Settings, args: Namespace) -> bool:
+def _read_with_claude(store: Store, ledger: Ledger, claude: Anthropic, args: Namespace) -> bool:
     """An estimate first, and requests only under a spending limit."""
-    ledger = Ledger(store, claude, settings, args.mask)
     ledger.plan()
     if waiting := store.requests("waiting"):
         so_far = t("Spent so far: ${usd}.", usd=number(ledger.spent(), 4))

@@ -2,6 +2,7 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..models import InputError
@@ -61,6 +62,24 @@ def add_spending_limit(parser: ArgumentParser) -> None:
         type=amount,
         help=t("the most that Claude may cost in all; without it you get an estimate, and nothing is sent"),
     )
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    """For `batch` and `tune`."""
+    add_claude(parser)
+    add_server(parser)
+    add_mask(parser)
+    add_spending_limit(parser)
+    parser.add_argument("--prompt", metavar="FILE", type=Path, help=t("another prompt than ours"))
+
+
+def chosen_model(args: Namespace) -> "Backend | None":
+    backend = chosen_backend(args)
+    if args.max_cost is not None and not args.claude:
+        raise InputError(t("Spending limits (--max-cost) need --claude."))
+    if args.prompt and not backend:
+        raise InputError(t("--prompt needs --claude or --llm."))
+    return backend
 
 
 def amount(text: str) -> float:

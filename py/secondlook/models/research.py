@@ -141,3 +141,26 @@ class KeyFile(Model):
     format: Literal["secondlook-key"]
     version: Literal[1]
     secret: str = Field(pattern=r"^[0-9a-f]{64}$", repr=False)
+
+
+class Score(Model):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    value: float | None
+    interval: tuple[float, float] | None
+
+
+class HistoryEntry(Model):
+    """One line of `eval --history`. Scores are by message, and keyed by measure."""
+
+    format: Literal["secondlook-history"]
+    version: Literal[1]
+    time: AwareDatetime
+    label: str
+    reader: str
+    # A digest of the rows and their labels.
+    gold: str
+    rows: int
+    synthetic: bool
+    pooled: dict[str, Score]
+    codes: dict[str, dict[str, Score]]

@@ -60,6 +60,11 @@ def score(rows: Sequence[GoldRow], found: Found, level: Level = "message") -> di
     return {code: _figures(rows, by_code[code], level) for code in sorted(by_code)}
 
 
+def pooled(rows: Sequence[GoldRow], found: Found) -> Figures:
+    """The same figures by message, for all codes together."""
+    return _figures(rows, list(outcomes(rows, found)), "message")
+
+
 def evaluate(gold: dict[int, GoldRow], found: Found) -> Figures:
     """All three levels, with the message level under "codes", and each wrong answer by its line."""
     rows, lines = list(gold.values()), list(gold)

@@ -5,7 +5,7 @@ A request goes from `waiting` to `sent` to `answered`, and ends as `done` or `fa
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
@@ -37,9 +37,11 @@ BATCH_REQUESTS = 300
 
 
 class Ledger:
-    def __init__(self, store: Store, claude: Anthropic, settings: Settings, names: Sequence[str]) -> None:
+    def __init__(
+        self, store: Store, claude: Anthropic, reader: LanguageModelReader, settings: Settings
+    ) -> None:
         self._store, self._db, self._claude, self._settings = store, store.db, claude, settings
-        self._reader = LanguageModelReader(claude, names)
+        self._reader = reader
         self._open: tuple[int, ConversationReport, list[Window]] | None = None
 
     def plan(self) -> None:

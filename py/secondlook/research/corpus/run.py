@@ -20,6 +20,8 @@ from .workers import Workers, spread
 # Small files travel together, since every task costs this process a little.
 _TASK_BYTES = 100_000
 _TASK_FILES = 20
+# Even a small corpus is cut this fine, so that the workers end together.
+_TASKS_PER_WORKER = 16
 # A bigger file is mostly media, or would fill the memory on its way to a cluster. It is parsed here.
 _MOST_SENT_BYTES = 64_000_000
 _SCRATCH = ".parsed"
@@ -96,7 +98,8 @@ class Reading:
     def run(self, workers: Workers, settings: Settings, progress: Callable[[float], None]) -> None:
         with _scratch(self._store.folder) as scratch:
             jobs = (job for file in self._corpus for job in self._jobs(file, workers, scratch))
-            for results in spread(workers, pack(settings), _tasks(jobs)):
+            enough = min(_TASK_BYTES, self._size // (_TASKS_PER_WORKER * workers.count()))
+            for results in spread(workers, pack(settings), _tasks(jobs, enough)):
                 for result in results:
                     self._keep(result)
                 self._store.db.commit()
@@ -197,13 +200,13 @@ def _digest(path: Path) -> str:
     return digest
 
 
-def _tasks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+def _tasks(jobs: Iterable[Job], enough: int) -> Iterator[list[Job]]:
     task: list[Job] = []
     size = 0
     for job in jobs:
         task.append(job)
-        size += job.size if isinstance(job, Unparsed) else _TASK_BYTES
-        if size >= _TASK_BYTES or len(task) == _TASK_FILES:
+        size += job.size if isinstance(job, Unparsed) else enough
+        if size >= enough or len(task) == _TASK_FILES:
             yield task
             task, size = [], 0
     if task:

@@ -1,0 +1,1 @@
+"""Improves a language model's prompt by measurement."""
