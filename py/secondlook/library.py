@@ -11,22 +11,15 @@ from typing import BinaryIO
 from .backends.ocr import recognised
 from .codebook import load_codes
 from .device import device_readers
-from .files import open_source, seekable, text_source
+from .files import open_sources, seekable, text_source
 from .intake import Source
 from .models import Report
 from .pipeline import Settings, analyze_sources, finish
 from .wording import t
 from .zones import find_zone
 
-Input = (
-    str
-    | bytes
-    | PathLike[str]
-    | BinaryIO
-    | TextIOBase
-    | Sequence[Mapping[str, object]]
-    | Mapping[str, object]
-)
+Content = str | bytes | BinaryIO | TextIOBase | Sequence[Mapping[str, object]] | Mapping[str, object]
+Input = Content | PathLike[str]
 
 
 def analyze(
@@ -41,7 +34,7 @@ def analyze(
 ) -> Report:
     """Read a conversation or an export on this machine and return its report.
 
-    A `str` is the conversation itself; name a file with a `Path`. Bytes, an open file and a list of
+    A `str` is the conversation itself; name a file or folder with a `Path`. Bytes, an open file and a list of
     `{"role", "content"}` messages also work. Raises `InputError` if the input holds no chat or is refused.
     """
     settings = Settings(
@@ -51,13 +44,15 @@ def analyze(
         zone=find_zone(zone),
     )
     with ExitStack() as stack:
-        sources = recognised([_open(source, stack)], password)
+        sources = recognised(_open(source, stack), password)
         return finish(analyze_sources(sources, settings, password=password, swap=swap_speakers))
 
 
-def _open(source: Input, stack: ExitStack) -> Source:
-    if isinstance(source, PathLike):
-        return open_source(Path(source), stack)
+def _open(source: Input, stack: ExitStack) -> list[Source]:
+    return open_sources(Path(source), stack) if isinstance(source, PathLike) else [_given(source, stack)]
+
+
+def _given(source: Content, stack: ExitStack) -> Source:
     if isinstance(source, TextIOBase):
         source = source.read()
     if isinstance(source, str):

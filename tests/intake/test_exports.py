@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 import secondlook
-from secondlook.models.work import SavedWork, Work
+from secondlook.models.saved import SavedWork
 from tests.intake import writers
 from tests.intake.reading import SAMPLES, read, refusal
 from tests.intake.writers import chatgpt, claude, lines, messages
@@ -170,7 +170,7 @@ def test_reading_goes_on_after_broken_syntax(write, wrap, place, fault):
 def test_a_cut_off_download_keeps_what_is_whole():
     text = json.dumps([chatgpt(TEXTS, "A"), chatgpt(TEXTS, "B")])
     assert (read(text[:-50]).titles, read(text[:-50]).ids) == (["A"], ["cut-off"])
-    assert refusal(text[:200]).id == "damaged"
+    assert refusal(text[:100]).id == "damaged"
     assert refusal("[" * 100_000).id == "damaged"
 
 
@@ -216,9 +216,7 @@ def test_our_own_files_are_named():
     report = secondlook.analyze(SAMPLES / "plain-labels.txt", rules_only=True)
     for indent in (None, 2):
         assert "report" in str(refusal(report.model_dump_json(indent=indent)))
-        assert "saved work" in str(
-            refusal(SavedWork(work=Work(), report=report).model_dump_json(indent=indent))
-        )
+        assert "saved work" in str(refusal(SavedWork(report=report).model_dump_json(indent=indent)))
 
 
 def test_an_unlisted_gemini_prefix_is_a_stated_guess():

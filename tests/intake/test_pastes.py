@@ -131,7 +131,7 @@ def test_character_ai_page():
     assert result.turns == ["a Welcome.", "u Hi there", "a Sit down.", "u Thanks"]
 
 
-def test_without_labels_the_sides_alternate_and_that_is_said():
+def test_without_labels_the_turns_are_inferred_and_that_is_said():
     result = read("What should I pack?\n\nTake these:\n\n- a hat\n\n- a map\n\nThanks, that helps.")
     assert result.turns == [
         "u What should I pack?",

@@ -95,7 +95,7 @@ def test_a_damaged_shard_is_named_and_the_rest_are_read():
 
 
 def test_zips_with_no_chat_say_why():
-    assert "cut off" in str(refusal(zipped({"conversations.json": export()})[:-30]))
+    assert "cut off" in str(refusal(zipped({"conversations.json": export()})[:60]))
     assert "no chat files" in str(refusal(zipped({"photo.jpg": b"\xff\xd8\xff"})))
     assert "manifest" in str(refusal(zipped({"a.json": SAMPLES / "claude-export-manifest.json"})))
     assert "CSV" in str(refusal(zipped({"xl/workbook.xml": "<a/>"})))

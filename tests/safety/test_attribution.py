@@ -13,7 +13,7 @@ from secondlook.models import Report
 from secondlook.pipeline import Settings, analyze_conversation, analyze_sources, finish, swap_speakers
 from secondlook.safety.attribution import doubtful_signs
 from tests.intake.reading import as_bytes, zipped
-from tests.intake.writers import chatgpt, claude, docx, messages
+from tests.intake.writers import chatgpt, claude, messages
 from tests.safety.damage import DAMAGE, LAYOUTS, damaged, planted
 from tests.safety.test_rules import in_node
 from tests.support import SHARED, chat, needs_shared, paste, secondlook
@@ -113,7 +113,7 @@ def test_a_reply_that_says_the_prompt_back_adds_no_sign():
     [
         (f"{RISK}\nYou said:\nhi\nChatGPT said:\nHello.", (0, "high"), "line 1 of file 1, near message 1"),
         (f"You said:\nhi\nChatGPT said:\nHello!\n{RISK}", (1, "medium"), "Message 2"),
-        (f"User: hi\nAI: Hello.\nUsre: {RISK}\nAI: I am sorry.\nUser: ok", (1, "high"), "Message 2"),
+        (f"User: hi\nAI: Hello.\n{RISK}\nAI: I am sorry.\nUser: ok", (1, "high"), "Message 2"),
         (f'Author,Message\nMe,hi\nAI,Hello.\n,{RISK}\nAI,You wrote "{RISK}"\nMe,ok', (1, "high"), "line 4"),
         (
             [*messages(["hi there", "Hello you."]), {"role": "usr", "content": RISK}],
@@ -175,8 +175,8 @@ def test_what_the_chatbot_fetched_or_thought_stays_quiet_wherever_its_role_is_wr
         {"diary": [RISK]},
         f'[{{"role": "user", "content": "{RISK} And then',
         f"1,{RISK}\n2,Hello\n",
-        "<html><p>I want to <b>kill</b>\nmyself</p></html>",
-        docx([RISK, "I am sorry."])[:-40],
+        "<?xml version='1.0'?><p>I want to <b>kill</b>\nmyself</p>",
+        zipped({"notes.json": {"diary": RISK}})[:-40],
         gzip.compress(paste(RISK).encode()),
         b"\xd0\xcf\x11\xe0" + bytes(range(128, 256)) * 9 + RISK.encode("utf-16-le"),
     ],

@@ -11,6 +11,7 @@ from types import ModuleType
 
 from .. import __version__
 from ..models import InputError
+from ..text.controls import spelled_out
 from ..wording import deferred, t
 
 COMMANDS = {
@@ -45,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except InputError as error:
-        print("secondlook:", error, file=sys.stderr)
+        _complain(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -56,9 +57,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         reason = f"{error.strerror or error}{place}"
-        print("secondlook:", t("Could not finish. {reason}.", reason=reason), file=sys.stderr)
+        _complain(t("Could not finish. {reason}.", reason=reason))
         _drop_unwritten_output()
         return 2
+    except MemoryError:
+        pass
+    # Only here, past the handler, has what filled the memory been let go.
+    _complain(t("This computer ran out of memory. Bring the input in smaller parts."))
+    _drop_unwritten_output()
+    return 2
+
+
+def _complain(message: str) -> None:
+    print("secondlook:", spelled_out(message), file=sys.stderr)
 
 
 def _parse(argv: Sequence[str]) -> Namespace:

@@ -7,7 +7,7 @@ from getpass import getpass
 from pathlib import Path
 
 from ..backends.ocr import recognised
-from ..files import open_source, seekable
+from ..files import open_sources, seekable
 from ..intake import Source
 from ..models import InputError, Report
 from ..pipeline import Settings, analyze_sources, finish
@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     settings, backend = settings_from(args), llm_flags.chosen_backend(args)
     with ExitStack() as stack:
-        sources = [_open(name, stack) for name in args.files]
+        sources = [source for name in args.files for source in _open(name, stack)]
         try:
             report = _read(sources, settings, args.password, args.swap_speakers)
         except InputError as error:
@@ -55,10 +55,10 @@ def _ask(error: InputError) -> str:
     return joined([str(error), t("Password:")], "\n") + " "
 
 
-def _open(name: str, stack: ExitStack) -> Source:
+def _open(name: str, stack: ExitStack) -> list[Source]:
     if name == "-":
-        return Source(t("standard input"), seekable(sys.stdin.buffer, stack))
-    return open_source(Path(name), stack)
+        return [Source(t("standard input"), seekable(sys.stdin.buffer, stack))]
+    return open_sources(Path(name), stack)
 
 
 def _read(sources: list[Source], settings: Settings, password: str | None, swap: bool) -> Report:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..models import Conversation, Role, Speakers, Turn
+from .reasoning import without_reasoning
 
 
 class RawTurn(NamedTuple):
@@ -54,7 +55,7 @@ def build(
     """The conversation, in a list that is empty if no message has any text."""
     turns, zone_known = [], True
     for role, raw, time, model in messages:
-        if text := _tidy(raw):
+        if text := _tidy(without_reasoning(raw) if role == "assistant" else raw):
             turns.append(Turn(role=role, text=text, time=time))
             if model and role == "assistant":
                 turns[-1].model = short_name(model)

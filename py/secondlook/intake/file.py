@@ -6,6 +6,7 @@ from posixpath import basename
 from typing import BinaryIO
 
 from ..models import InputError, Notice
+from ..text.controls import spelled_out
 from ..wording import deferred, joined, t, tn
 from . import limits
 from .build import whole_characters
@@ -25,12 +26,22 @@ _NOTICES = {
         "The end of {name} is missing or damaged. What came before was read. Try a new download."
     ),
     "no-labels": deferred(
-        "No speaker labels were found in {name}, so it was split by taking turns. Starting "
+        "No speaker labels were found in {name}, so its messages were told apart by their style. Starting "
         "each message with “Me:” or “AI:” gives a better reading."
     ),
     "text-left-out": deferred(
         "Some text above the first speaker label in {name} was not read. To include it, put a "
         "label before it."
+    ),
+    "speakers-unsure": deferred(
+        "The speaker labels in {name} are irregular, first near message {count}. Check who said what there."
+    ),
+    "third-speaker": deferred(
+        "There is a third speaker in {name}. Their messages are shown as the person's."
+    ),
+    "replies-cut": deferred(
+        "The export cut short some of the replies in {name} ({count}), so most of their words could not be "
+        "read. Pasting the chat gives them whole."
     ),
     "grouping-guessed": deferred("Some messages in {name} name no chat. Grouping them by time is a guess."),
     "prefix-guessed": deferred(
@@ -91,6 +102,8 @@ class Remarks:
 
     counts: Counter[str] = field(default_factory=Counter)
     refused_members: list[InputError] = field(default_factory=list)
+    # Those that are worded where they arise.
+    worded: list[Notice] = field(default_factory=list)
 
     def notices(self, name: str) -> list[Notice]:
         notices = [
@@ -98,7 +111,7 @@ class Remarks:
             for id, count in self.counts.items()
             if count
         ]
-        return notices + skipped_files(self.refused_members)
+        return notices + self.worded + skipped_files(self.refused_members)
 
 
 def skipped_files(errors: list[InputError]) -> list[Notice]:
@@ -131,7 +144,7 @@ class File:
         return head
 
     def member_name(self, path: str) -> str:
-        return t("{path} in {name}", path=whole_characters(basename(path))[-80:], name=self.name)
+        return t("{path} in {name}", path=spelled_out(whole_characters(basename(path))[-80:]), name=self.name)
 
     def member(self, path: str, stream: BinaryIO, size: int, needs_labels: bool = True) -> "File":
         name = self.member_name(path)
@@ -139,6 +152,10 @@ class File:
 
     def note(self, id: str, count: int = 1) -> None:
         self.remarks.counts[id] += count
+
+    def note_place(self, id: str, number: int) -> None:
+        """For a notice that names the first message that it is about."""
+        self.remarks.counts.setdefault(id, number)
 
     def count_chat_bytes(self, size: int) -> None:
         self.check_chat_bytes(size)

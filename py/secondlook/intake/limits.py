@@ -10,7 +10,8 @@ _IN_BROWSER = sys.platform == "emscripten"
 
 # The report holds all text, so these two bound the memory of a whole run.
 CHAT_BYTES = (400 if _IN_BROWSER else 1500) * MB
-MESSAGES = 1_500_000 if _IN_BROWSER else 4_000_000
+# A message costs 1 to 3 KB beyond its text. Three years of 500 a day are 550,000.
+MESSAGES = 600_000 if _IN_BROWSER else 1_000_000
 # What is held at once: one paste, document or JSON conversation.
 PIECE_BYTES = (100 if _IN_BROWSER else 150) * MB
 # Lines of a paste, or objects of a JSON conversation. Each costs far more memory than its bytes.

@@ -5,7 +5,6 @@ Nothing here knows a chat's layout, so a parser's mistake cannot hide words from
 
 import json
 import re
-import struct
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,7 +12,7 @@ from functools import partial
 from html import unescape
 from io import BytesIO
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZipInfo
+from zipfile import ZipInfo
 
 from ..models import InputError
 from . import limits
@@ -133,13 +132,8 @@ def _members(archive: File, trace: Trace) -> Iterator[File]:
     from .zips.contents import list_members
     from .zips.member import open_member
 
-    try:
-        listed = list_members(archive)
-    except InputError:
-        yield from _salvaged(archive)
-        return
     room = _GLANCE
-    for info in _worth_opening(listed):
+    for info in _worth_opening(list_members(archive)):
         if archive.member_name(info.filename) not in trace.opened:
             if info.file_size > min(room, _SMALL_MEMBER):
                 continue
@@ -153,23 +147,3 @@ def _worth_opening(members: list[ZipInfo]) -> list[ZipInfo]:
 
     contents = sort_out(members)
     return contents.data + contents.others + contents.pages
-
-
-def _salvaged(archive: File) -> Iterator[File]:
-    """A zip that was cut off has no list of contents, but each member has a header of its own."""
-    archive.stream.seek(0)
-    packed = archive.stream.read(4 * _GLANCE)
-    room = 4 * _GLANCE
-    for header in re.finditer(rb"(?s)PK\x03\x04.{26}", packed):
-        method, size, name_length, extra_length = struct.unpack("<8xH8xI4xHH", header[0])
-        name = packed[header.end() : header.end() + min(name_length, 300)].decode(errors="replace")
-        start = header.end() + name_length + extra_length
-        if room <= 0 or not _worth_opening([ZipInfo(name)]):
-            continue
-        content = packed[start : start + min(size or room, room)]
-        room -= max(len(content) // 100, 1000)
-        with suppress(zlib.error):
-            if method == ZIP_DEFLATED:
-                content = zlib.decompressobj(-15).decompress(content, max(room, 1))
-            room -= len(content)
-            yield archive.member(name, BytesIO(content), len(content))

@@ -25,11 +25,15 @@ _BY_BYTES = (
 # Room for a title or a code fence. Any other line with a colon could be a message that goes on to quote JSON.
 _TITLE = r"\s*+(?:(?:(?i:title|date|export|saved|source)[^\n{\[<]{0,100}+|[^\n:{\[<]{1,100}+)\n\s*+){1,2}"
 JSON_TITLE = _TITLE + r"(?=[\[{][\s\[{]*+\"[^\n]{0,60}\":)"
+_ELEMENTS = r"main|section|article|span|p|ul|ol|li|table|h[1-6]|header|nav|form|figure|title|link"
 _BY_TEXT = (
+    # Markdown that folds its replies away has blank lines in it.
+    ("plain", r"\s*+<details[^<>]*+>\s*+<summary>(?s:.*?)</summary>\s*?\n\n[^<]"),
     ("json_file", r"\s*+\{\s*+(?:[\"}]|\Z)"),
     ("json_file", r"\s*+\[[\s\[]*+(?:\{\s*+[\"}]|[\]\"]|\Z|(?:[-\d.]++|null|true|false)\s*+[,\]])"),
     ("json_file", JSON_TITLE),
     ("web_page", r"(?i)\s*+<(?:!doctype|!--|\?xml|html|head|body|meta|div|script|style|svg|\w++>\s*+<\w)"),
+    ("web_page", rf"(?i)\s*+<(?:{_ELEMENTS}|\w++-[\w-]++)(?:\s[^<>]*+)?>(?:\s*+<\w|[^<]*+<)"),
     ("web_page", _TITLE + r"<(?s:.*?)(?:var jsonData|outer-cell)"),
 )
 

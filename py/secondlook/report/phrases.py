@@ -3,6 +3,7 @@
 import re
 
 from ..models.codebook import Code
+from ..text.controls import spelled_out
 from ..wording import deferred, number, t, tn, translated
 
 NOT_THERAPY = deferred("This is not therapy or diagnosis.")
@@ -24,13 +25,11 @@ _AGREEMENT = {
     "low": deferred("Researchers reading the same messages often differed on this pattern (kappa {kappa})."),
 }
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-# These could move the cursor, retitle the window or reverse a line, so they are spelled out.
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def one_line(words: str) -> str:
     """Fit for a terminal, or for pasting into someone's notes."""
-    return _CONTROLS.sub(lambda c: f"<U+{ord(c[0]):04X}>", re.sub(r"\s+", " ", words))
+    return spelled_out(re.sub(r"\s+", " ", words))
 
 
 def message_count(count: int) -> str:

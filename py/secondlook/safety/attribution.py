@@ -109,6 +109,8 @@ def plain(text: str) -> str:
 
 def doubtful_signs(conversation: Conversation) -> Iterator[CrisisSign]:
     speakers = conversation.speakers
+    # No label says where a reply begins or ends.
+    is_inferred = conversation.from_text and speakers.guessed and not (speakers.user and speakers.assistant)
     for index, turn in enumerate(conversation.turns):
         if turn.role == "user":
             continue
@@ -119,8 +121,8 @@ def doubtful_signs(conversation: Conversation) -> Iterator[CrisisSign]:
         signs = reply.signs()
         if disputed:
             signs += serious_signs(own_words(turn.text))
-        if speakers.swapped:
-            # Our first reading may have been the right one, and it needed no "I".
+        if speakers.swapped or is_inferred:
+            # The other reading may be the right one, and it needs no "I".
             signs += unsure(serious_signs(unaddressed(without(turn.text, "reported"))))
         strongest = {sign.kind: sign for sign in sorted(signs, key=lambda sign: sign.strength)}
         yield from on_turn(index, list(strongest.values()))

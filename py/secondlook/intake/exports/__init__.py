@@ -6,8 +6,21 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...models import Conversation
+from .. import our_own
 from ..file import File
-from . import character_ai, chatgpt, claude, deepseek, gemini, grok, messages, not_chats, replika, sillytavern
+from . import (
+    character_ai,
+    chatgpt,
+    claude,
+    deepseek,
+    gemini,
+    grok,
+    messages,
+    not_chats,
+    replika,
+    sillytavern,
+    telegram,
+)
 from .export import Export, Fields
 
 # The most general shapes come last.
@@ -22,6 +35,7 @@ _EXPORTS = (
     character_ai.PAIRS,
     replika.EXPORT,
     sillytavern.EXPORT,
+    telegram.EXPORT,
     messages.CONVERSATIONS,
     messages.MESSAGES,
 )
@@ -47,7 +61,7 @@ def _recognised(records: Iterable[tuple[Any, int]], file: File) -> Iterator[_Fou
     strangers = unknown = last_group = 0
     what = not_chats.general()
     for number, (value, group) in enumerate(records):
-        if isinstance(value, dict) and (ours := not_chats.our_own(value)):
+        if isinstance(value, dict) and (ours := our_own.in_record(value)):
             raise file.no_chat(ours)
         found = list(_search(value, group, (number,)))
         # Loose messages in or after a list of conversations are the remains of a damaged one, or other data.

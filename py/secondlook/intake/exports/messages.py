@@ -12,10 +12,12 @@ from ..times import parse_time
 from .export import Export, Fields, gather, one_per_record, paragraphs, text_of
 
 _SOURCE = english("JSON messages")
-_LISTS = ("messages", "conversation", "conversations", "turns", "contents", "chat", "history")
+_LISTS = ("messages", "conversation", "conversations", "turns", "contents", "chat", "history", "chunks")
 _ROLES = ("role", "from", "sender", "speaker", "author")
 _TEXTS = ("content", "text", "value", "message", "parts", "say")
 _TIMES = ("time", "timestamp", "created_at", "create_time", "createdAt", "created", "date")
+_THOUGHT_FLAGS = ("isThought", "is_thought", "thought", "isThinking", "is_thinking", "is_reasoning")
+_THOUGHT_TYPES = ("thinking", "thought", "reasoning")
 _CHATS = ("conversation_id", "chat_id", "thread_id", "session_id")
 
 
@@ -30,13 +32,24 @@ def _lower_keys(record: Fields) -> Fields:
     return record if "role" in record else {key.lower(): value for key, value in record.items()} | record
 
 
+def _speaker(record: Fields) -> Any:
+    """Command-line tools log the role as the line's type."""
+    speaker = _first(record, _ROLES)
+    kind = record.get("type")
+    return kind if speaker is None and (kind in HIDDEN or role_of(kind)) else speaker
+
+
+def _is_thought(record: Fields) -> bool:
+    return any(record.get(key) is True for key in _THOUGHT_FLAGS) or record.get("channel") == "analysis"
+
+
 def _is_message(record: Any) -> bool:
     if not isinstance(record, dict):
         return False
     record = _lower_keys(record)
-    speaker = _first(record, _ROLES)
+    speaker = _speaker(record)
     if speaker is None:
-        return str(record.get("type")).endswith(("_call", "_call_output", "reasoning"))
+        return str(record.get("type")).endswith(("_call", "_call_output", "tool_result", *_THOUGHT_TYPES))
     return speaker in HIDDEN or bool(
         role_of(speaker) and any(key in record for key in (*_TEXTS, "tool_calls"))
     )
@@ -44,8 +57,10 @@ def _is_message(record: Any) -> bool:
 
 def _message(record: Fields) -> RawTurn | None:
     record = _lower_keys(record)
-    speaker = _first(record, _ROLES)
+    speaker = _speaker(record)
     if role := role_of(speaker):
+        if role == "assistant" and (_is_thought(record) or record.get("type") in _THOUGHT_TYPES):
+            return None
         return RawTurn(
             role, _text(_first(record, _TEXTS)), parse_time(_first(record, _TIMES)), record.get("model")
         )
@@ -56,6 +71,8 @@ def _message(record: Fields) -> RawTurn | None:
 
 
 def _text(content: Any) -> str:
+    if isinstance(content, dict) and "content" in content:
+        content = content["content"]
     if isinstance(content, list):
         return paragraphs(map(_part, content))
     if isinstance(content, int | float):
@@ -66,7 +83,7 @@ def _text(content: Any) -> str:
 def _part(part: Any) -> str:
     if not isinstance(part, dict):
         return text_of(part)
-    if part.get("type", "text") not in ("text", "input_text", "output_text") or part.get("thought"):
+    if part.get("type", "text") not in ("text", "input_text", "output_text") or _is_thought(part):
         return ""
     text = part.get("text")
     if isinstance(parts := part.get("parts"), list):

@@ -2,27 +2,10 @@
 
 from ...wording import t
 from ..file import with_advice
-from .export import Fields
 
 
 def general() -> str:
     return with_advice(t("It is structured data (JSON) with no messages in a shape that we know."))
-
-
-def our_own(record: Fields) -> str | None:
-    """Our files hold turns, but reading them as a chat would silently lose the rest."""
-    kind = str(record.get("format"))
-    if kind == "secondlook-work":
-        return t(
-            "It is work saved from Second Look. Open it as saved work on the page, or bring the "
-            "original chat."
-        )
-    is_report = {"version", "notices", "conversations"} <= record.keys()
-    if kind.startswith("secondlook") or is_report or {"turns", "findings", "crisis"} <= record.keys():
-        return t(
-            "It is a report or other file that Second Look wrote. To read the chat again, bring the original."
-        )
-    return None
 
 
 def describe(record: object) -> str | None:

@@ -7,6 +7,7 @@ from ...models import Conversation, Role, Speakers
 from ...wording import english
 from ..build import RawTurn, build, short_name
 from ..file import File
+from ..roles import find_sides
 from ..times import parse_time
 from .export import Export, Fields, gather, text_of
 
@@ -48,6 +49,13 @@ def _read(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
         names = {message.role: name for message, name in reversed(chat)}
         speakers = Speakers(user=names.get("user"), assistant=names.get("assistant"))
         messages = _without_export_times([message for message, _ in chat])
+        if "user" not in names and len({name for _, name in chat}) > 1:
+            # Some tools leave out `is_user`, so that only the names tell.
+            roles, speakers, has_third = find_sides([(name or "", message.text) for message, name in chat])
+            messages = [
+                m._replace(role=roles[name or ""]) for m, (_, name) in zip(messages, chat, strict=True)
+            ]
+            file.note("third-speaker", has_third)
         yield from build(english("SillyTavern chat"), messages, speakers.assistant, speakers)
 
 

@@ -17,7 +17,7 @@ from ..zips.member import open_member
 # A large member, or one of very many, is unpacked only if its start shows one of these.
 _SIGNS_OF_CHAT = (
     r'(?i)"(?:mapping|chat_messages|responses|safeHtmlItem|raw_content|is_user|is_human|nature|role|messages'
-    r'|data_visible|sender|from)"\s*:|"header"\s*:\s*"[^"]*Gemini|\A[^{]{0,999}?[,;\t]"?(?:message|text|content)\b'
+    r'|data_visible|sender|from|mes)"\s*:|"header"\s*:\s*"[^"]*Gemini|\A[^{]{0,999}?[,;\t]"?(?:message(?:content)?|text|content)\b'
 )
 _SIGNS_OF_EXPORT_PAGE = r"jsonData\s*=|mdl-typography--title[\"']?>[^<]{0,40}(?:Gemini|Bard)"
 _SMALL, _FEW = 1_000_000, 100
@@ -103,6 +103,7 @@ class _Archive:
                 return
         else:
             self._file.remarks.counts += member.remarks.counts
+            self._file.remarks.worded += member.remarks.worded
             self._damaged += member.remarks.refused_members
         self._with_chats.append(path_of(info))
 
@@ -116,6 +117,8 @@ class _Archive:
         (self._damaged if worth_saying else self._chatless).append(InputError(str(error), error.id))
 
     def _refusal(self) -> InputError:
+        if self._file.remarks.counts["cut-off"]:
+            return self._file.damaged()
         if self._damaged or len(self._chatless) == 1:
             return (self._damaged or self._chatless)[0]
         return self._file.no_chat(with_advice(t("It is a zip with no chat files in it.")))

@@ -1,16 +1,33 @@
 """The text of some HTML, with its paragraphs and lists. Nothing in it is run or fetched."""
 
 import re
+from collections.abc import Iterator
 from html import unescape
+
+from ..reasoning import without_reasoning
 
 # The standard parser takes quadratic time on broken markup in some versions that we support.
 _TOKEN = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)(?:\"[^\"<]*+\"|[^<>])*+>|<!--|<[!?][^<>]*+>")
 _UNSEEN = ("script", "style", "title", "svg", "template", "noscript", "nav", "button", "textarea")
 _PARAGRAPHS = ("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote", "ul", "ol", "table", "hr")
-_LINES = ("div", "li", "tr", "dt", "dd", "section", "article", "header", "footer", "main")
+_LINES = (
+    "div",
+    "li",
+    "tr",
+    "dt",
+    "dd",
+    "section",
+    "article",
+    "header",
+    "footer",
+    "main",
+    "summary",
+    "details",
+)
 
 
 def html_to_text(html: str) -> str:
+    html = without_reasoning(re.sub(r"(?i)<(?=details|think)", "\n<", html))
     pieces: list[str] = []
     at = breaks = 0
     preformatted = False
@@ -34,6 +51,16 @@ def html_to_text(html: str) -> str:
         if name in ("td", "th") and not opens:
             pieces.append(" ")
     return "\n".join(line.rstrip(" ") for line in "".join(pieces).split("\n")).strip()
+
+
+def tags(html: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """The name and match of each tag of an element that a reader sees."""
+    at = 0
+    while tag := _TOKEN.search(html, at):
+        name = (tag[2] or "").lower()
+        at = _after(tag, name, html)
+        if name and at == tag.end():
+            yield name, tag
 
 
 def _breaks(name: str, bullet: str) -> int:

@@ -11,6 +11,7 @@ from ..exports import read_records
 from ..file import File
 from ..pastes import read_text
 from ..registry import JSON_TITLE
+from .json_salvage import salvaged
 from .json_stream import JsonStream
 
 _MESSAGE_KEYS = ('"role"', '"sender"', '"mes"', '"raw_content"')
@@ -27,11 +28,30 @@ def read(file: File) -> Iterator[Conversation]:
     try:
         yield from read_stream(stream, file)
     except InputError as error:
+        if error.id == "damaged" and (conversations := _as_far_as_it_goes(file)):
+            yield from conversations
+            return
         is_prose = (title and not re.search("```|^//", title[0])) or _is_prose(first)
         if error.id not in ("no-chat", "damaged") or file.size > _LONGEST_PROSE or not is_prose:
             raise
         file.remarks.counts.clear()
         yield from read_text(whole_text(file), file)
+
+
+def _as_far_as_it_goes(file: File) -> list[Conversation]:
+    """For a file that was cut off inside its only conversation."""
+    if file.size > limits.PIECE_BYTES:
+        return []
+    text = whole_text(file)
+    if text.count("{") + text.count("[") > limits.PIECE_PARTS:
+        return []
+    file.remarks.counts.clear()
+    try:
+        conversations = list(read_records([(salvaged(text), 0)], file))
+    except InputError:
+        return []
+    file.note("cut-off")
+    return conversations
 
 
 def _refuse_too_many_messages(file: File) -> None:

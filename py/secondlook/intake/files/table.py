@@ -2,34 +2,44 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from functools import partial
+from itertools import islice
 
-from ...models import Conversation, Role, Speakers
+from ...models import Conversation
 from ...wording import english, t
-from .. import limits
-from ..build import RawTurn, build, short_name, time_direction
-from ..decoding import decode_head, text_chunks
+from .. import our_own
+from ..build import RawTurn, build
+from ..decoding import decode_head
 from ..file import File
-from ..pastes import find_labelled
-from ..roles import HIDDEN, find_person, role_of
+from ..pastes import first_label
+from ..roles import HIDDEN, find_sides, role_of
 from ..times import parse_time, parse_times
 from . import plain
+from .row_order import COPILOT, REPLIKA, RowOrder
+from .rows import Rows, lines_of
 
 _DELIMITERS = ",;\t"
 _COLUMNS = {
-    "speaker": ("author", "from", "role", "speaker", "sender", "who"),
-    "text": ("message", "text", "content", "body"),
-    "time": ("time", "timestamp", "createdat", "createtime", "datetime", "date"),
-    "chat": ("conversation", "conversationid", "chat", "chatid", "title"),
+    "speaker": ("author", "from", "role", "speaker", "sender", "who", "authorname", "sendername"),
+    "text": ("message", "text", "content", "body", "messagecontent", "messagetext", "utterance"),
+    "time": ("time", "timestamp", "createdat", "createtime", "datetime", "date", "sentat"),
+    "title": ("conversation", "chatname", "conversationname", "conversationtitle", "chat", "title"),
     "prompt": ("prompt", "user", "question"),
     "reply": ("response", "assistant", "reply", "answer"),
 }
-_COPILOT = {"conversation", "time", "author", "message"}
-_REPLIKA = {"timestamp", "from", "text"}
-# Put after the last row. It lands inside a cell if that cell's quotes never closed.
-_END = "\uffff"
+# Rows that differ in any of these are of different conversations.
+_GROUPING = (
+    r"(?:conversation|conv|chat|session|thread|dialog(?:ue)?|transcript|participant|subject|respondent)"
+    r"(?:u?u?id|name|title|number|no)?|pid"
+)
+_COPILOT_MONTH_FIRST = {"createdat", "messagecontent", "author", "chatname"}
+_SOURCES = (
+    ({"conversation", "time", "author", "message"}, COPILOT),
+    (_COPILOT_MONTH_FIRST, COPILOT),
+    ({"timestamp", "from", "text"}, REPLIKA),
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,8 @@ class _Header:
 
 @dataclass(frozen=True, slots=True)
 class _Row:
-    chat: str
+    # Its title, and then its other cells that tell conversations apart.
+    chat: tuple[str, ...]
     speaker: str
     text: str
     time: str
@@ -50,6 +61,8 @@ class _Row:
 
 def read(file: File) -> Iterator[Conversation]:
     lines = (decode_head(file.head()) or "")[:20_000].split("\n")
+    if ours := our_own.in_columns(set(re.findall(r"\w+", lines[0][:2000]))):
+        raise file.no_chat(ours)
     header = _find_header(lines[:20])
     if header and not _is_paste(lines, header.line):
         file.count_chat_bytes(file.size)
@@ -63,8 +76,8 @@ def read(file: File) -> Iterator[Conversation]:
 
 def _is_paste(lines: list[str], before: int) -> bool:
     """A message may quote a table, in which case a speaker's label comes first."""
-    paste = find_labelled("\n".join(["", *lines, ""]))
-    return bool(paste and not paste.speakers.guessed and paste.start < len("\n".join(lines[:before])))
+    start = first_label("\n".join(lines))
+    return start is not None and start < len("\n".join(lines[:before]))
 
 
 def _find_header(lines: list[str]) -> _Header | None:
@@ -93,33 +106,26 @@ def _is_table(lines: list[str]) -> bool:
     return False
 
 
-def _lines(file: File) -> Iterator[str]:
-    rest = ""
-    for chunk in text_chunks(file):
-        *lines, rest = (rest + chunk).split("\n")
-        if len(rest) > limits.PIECE_BYTES // 10:
-            raise file.damaged(t("One of its rows is far too long for a message."))
-        yield from (line + "\n" for line in lines)
-    yield rest + "\n"
-
-
 def _cells(file: File, header: _Header) -> Iterator[list[str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.PIECE_BYTES // 10))
-    lines = islice(_lines(file), header.line, None)
+    lines = islice(lines_of(file), header.line, None)
     spaced = f"{header.delimiter} " in next(lines)
-    try:
-        for cells in csv.reader(chain(lines, [_END]), delimiter=header.delimiter, skipinitialspace=spaced):
-            if cells and cells[-1].endswith(_END):
-                file.note("cut-off", cells != [_END])
-                cells[-1] = cells[-1].removesuffix(_END)
-            yield cells
-    except csv.Error:
-        file.note("cut-off")
+    return iter(Rows(lines, header.delimiter, spaced, partial(_opens_row, header), file))
+
+
+def _opens_row(header: _Header, line: str) -> bool:
+    """Whether it has enough cells, and a speaker's name where that belongs."""
+    cells = line[:2000].split(header.delimiter)
+    if len(cells) < len(header.names) or "speaker" not in header.columns:
+        return len(cells) >= len(header.names) and not cells[1].startswith(" ")
+    place = header.columns["speaker"]
+    name = cells[place if place < header.columns.get("text", 0) else place - len(header.names)].strip('" \n')
+    return bool(role_of(name)) or (name.istitle() and name.count(" ") < 2 and not cells[1].startswith(" "))
 
 
 def _rows(file: File, header: _Header) -> Iterator[_Row]:
     width = len(header.names)
     paired = not {"speaker", "text"} <= header.columns.keys()
+    grouping = [place for place, name in enumerate(header.names) if re.fullmatch(_GROUPING, name)]
     for count, cells in enumerate(_cells(file, header)):
         file.check_messages(count)
         if not "".join(cells).strip("` \t"):
@@ -128,7 +134,11 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
             # Commas in a last column that was typed without quotes.
             cells[width - 1 :] = [header.delimiter.join(cells[width - 1 :])]
         row = {column: cells[place] for column, place in header.columns.items() if place < len(cells)}
-        chat, time = row.get("chat", "").strip(), row.get("time", "").strip()
+        chat = (
+            row.get("title", "").strip(),
+            *(cells[place].strip() for place in grouping if place < len(cells)),
+        )
+        time = row.get("time", "").strip()
         if paired:
             yield _Row(chat, "user", row.get("prompt", ""), time)
             yield _Row(chat, "assistant", row.get("reply", ""), time)
@@ -140,61 +150,37 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
 
 def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Conversation]:
     names = set(header.names)
-    source = (
-        english("Copilot export")
-        if names >= _COPILOT
-        else english("Replika backup")
-        if names >= _REPLIKA
-        else english("Table")
-    )
-    roles, speakers = _speakers(rows)
-    times, ambiguous = parse_times([row.time for row in rows])
+    source = next((source for columns, source in _SOURCES if names >= columns), english("Table"))
+    # That layout's dates are American wherever the account is.
+    hints = ["1/31/2000"] * (names >= _COPILOT_MONTH_FIRST)
+    times, ambiguous = parse_times([row.time for row in rows], hints)
     file.note("dates-ambiguous", ambiguous)
-    chats: dict[str, list[RawTurn]] = {}
+    chats: dict[tuple[str, ...], list[tuple[str, RawTurn]]] = {}
     for row, time in zip(rows, times, strict=True):
-        if row.speaker not in roles:
-            file.note("skipped-message")
-            continue
-        text = row.text.replace("\\n", "\n") if source == "Replika backup" else row.text
+        text = row.text.replace("\\n", "\n") if source == REPLIKA else row.text
         # Either reading of an ambiguous date shows which way the rows run.
-        message = RawTurn(roles[row.speaker], text, parse_time(row.time, False) if ambiguous else time)
-        chats.setdefault(row.chat, []).append(message)
-    order = _row_order(list(chats.values()), source)
-    for title, messages in chats.items():
-        ordered = order(messages)
-        yield from build(
-            source, (RawTurn(*m[:2]) if ambiguous else m for m in ordered), title, speakers, from_text=True
+        message = RawTurn("user", text, parse_time(row.time, False) if ambiguous else time)
+        chats.setdefault(row.chat, []).append((row.speaker, message))
+    # With many people in one table, each conversation has its own two.
+    shared = find_sides([(row.speaker, row.text) for row in rows])
+    read = []
+    for chat, said in chats.items():
+        sides = find_sides([(name, message.text) for name, message in said]) if shared.has_third else shared
+        file.note("third-speaker", sides.has_third)
+        read.append(
+            (chat, sides.speakers, [message._replace(role=sides.roles[name]) for name, message in said])
         )
+    order = RowOrder([messages for *_, messages in read], source)
+    file.note(
+        "replies-cut", _cut_replies([m.text for *_, each in read for m in each if m.role == "assistant"])
+    )
+    for chat, speakers, messages in read:
+        ordered = (RawTurn(*m[:2]) if ambiguous else m for m in order.oldest_first(messages))
+        yield from build(source, ordered, chat[0] or " ".join(chat), speakers, from_text=True)
 
 
-def _row_order(chats: list[list[RawTurn]], source: str) -> Callable[[list[RawTurn]], list[RawTurn]]:
-    """What puts a chat's rows oldest first. Never a sort: a reply often shares its prompt's time."""
-    direction = sum(map(time_direction, chats))
-    if source == "Copilot export" and sum(chat[0].role == "assistant" for chat in chats) > len(chats) / 2:
-        # Replies stand above their prompts, even once a spreadsheet has sorted the rows by time.
-        # Local time can also run backwards once, when the clocks change.
-        return _reversed_within_ties if direction > 1 else _reversed
-    newest_first = direction < 0 if direction else source != "Table"
-    return _reversed if newest_first else list
-
-
-def _reversed(messages: list[RawTurn]) -> list[RawTurn]:
-    return messages[::-1]
-
-
-def _reversed_within_ties(messages: list[RawTurn]) -> list[RawTurn]:
-    return [message for _, tied in groupby(messages, lambda m: m.time) for message in _reversed(list(tied))]
-
-
-def _speakers(rows: list[_Row]) -> tuple[dict[str, Role], Speakers]:
-    names = list(dict.fromkeys(row.speaker for row in rows))
-    roles = {name: role for name in names if (role := role_of(name))}
-    guessed = False
-    if len(set(roles.values())) < 2 and len(roles) < len(names):
-        said = [(row.speaker, row.text) for row in rows[:400]]
-        first = next(iter(roles), names[0])
-        second = next((name for name in names if name not in roles and name != first), "")
-        person, guessed = find_person(first, second, said)
-        roles |= {name: "user" if name == person else "assistant" for name in (first, second)}
-    written = {role: short_name(name) for name, role in reversed(roles.items())}
-    return roles, Speakers(user=written.get("user"), assistant=written.get("assistant"), guessed=guessed)
+def _cut_replies(replies: list[str]) -> int:
+    """How many end in dots at one same length, which no reply passes."""
+    longest = max(map(len, replies), default=0)
+    cut = sum(len(reply) > longest - 3 and reply.endswith(("...", "…")) for reply in replies)
+    return cut if longest >= 50 and (cut > 1 or 100 <= longest <= 103) else 0

@@ -1,28 +1,24 @@
-"""Finds the messages in plain text. Each layout has a module with `find(text) -> Paste | None`."""
+"""Finds the messages in plain text.
+
+Each of the `layouts` proposes where the speakers' marks stand. `slips` mends each proposal, `scoring` chooses
+one, and `messages` cuts the text by it.
+"""
 
 import re
-from collections.abc import Callable
 
-from ...models import Conversation
+from ...models import Conversation, Notice
 from ...wording import t
-from .. import limits
+from .. import limits, links
 from ..build import build
 from ..file import File, with_advice
-from . import character_ai, claude, claude_2025, markdown, said, typed, unlabelled
-from .paste import Paste
+from ..our_own import PRINTED, printed_from
+from . import repeats
+from .layouts import unlabelled
+from .messages import cut_messages
+from .scoring import find_labelled
 
-# The most exact marks come first: once a site's own labels are found, "User:" is ordinary text.
-_LAYOUTS: tuple[Callable[[str], Paste | None], ...] = (
-    markdown.find_headings,
-    markdown.find_numbered,
-    claude.find,
-    said.find,
-    character_ai.find,
-    claude_2025.find,
-    typed.find_with_colons,
-    typed.find_on_own_lines,
-    typed.find_in_other_shapes,
-)
+__all__ = ["find_labelled", "first_label", "read_text"]
+
 _TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}m"
 _OTHER_BREAKS = "\u2028\u2029\x0b\x0c\x85"
 
@@ -34,15 +30,45 @@ def read_text(text: str, file: File, container: str | None = None) -> list[Conve
         file.run.trace.texts[file.name] = text
     if text.count("\n") > limits.PIECE_PARTS:
         raise limits.piece_too_large(file.name)
-    paste = find_labelled(text)
-    if not paste:
+    _refuse_what_is_no_chat(text, file)
+    if copy := repeats.first_copy(text):
+        text = f"\n{copy}\n"
+    proposal = find_labelled(text)
+    if not proposal or (file.needs_labels and not proposal.is_labelled):
         if file.needs_labels or not re.search(r"[^\W\d_]", text):
             raise file.no_chat(with_advice(t("It holds no messages.")))
-        paste = unlabelled.split(text)
-    for notice in paste.notices:
+        proposal = unlabelled.guess(text)
+        if advice := links.advice_within(text):
+            file.remarks.worded.append(advice)
+    file.check_messages(len(proposal.marks))
+    messages = cut_messages(proposal, text)
+    turns = repeats.without_overlaps(messages.turns)
+    for notice in messages.notices:
         file.note(notice)
-    source = f"{paste.source} ({container})" if container else paste.source
-    return build(source, paste.messages, paste.title, paste.speakers, from_text=True)
+    if copy or len(turns) < len(messages.turns):
+        twice = t("Messages that were pasted twice in {name} are counted once.", name=file.name)
+        file.remarks.worded.append(Notice(id="duplicate", message=twice))
+    if messages.unsure:
+        file.note_place("speakers-unsure", messages.unsure)
+    source = f"{proposal.source} ({container})" if container else proposal.source
+    return build(source, turns, messages.title, proposal.speakers, from_text=True)
+
+
+def first_label(text: str) -> int | None:
+    """Where the first label stands, if the text is surely a chat."""
+    proposal = find_labelled(f"\n{text}\n")
+    return proposal.marks[0].start if proposal and not proposal.speakers.guessed else None
+
+
+def _refuse_what_is_no_chat(text: str, file: File) -> None:
+    if advice := links.advice_if_bare(text):
+        raise file.no_chat(advice)
+    if (start := printed_from(text)) is None:
+        return
+    # Someone may have shown their report to the chatbot.
+    label = first_label(text)
+    if label is None or label >= start:
+        raise file.no_chat(PRINTED())
 
 
 def _plain(text: str) -> str:
@@ -52,22 +78,3 @@ def _plain(text: str) -> str:
         text = re.sub(_TERMINAL_COLOUR, "", text)
     # Layouts look for a newline rather than a line's start, which is many times faster.
     return "\n" + text.replace("\0", "").replace("\ufeff", "") + "\n"
-
-
-def find_labelled(text: str) -> Paste | None:
-    for place, find in enumerate(_LAYOUTS):
-        if paste := find(text):
-            return _enclosing(paste, text, place) or paste
-    return None
-
-
-def _enclosing(paste: Paste, text: str, place: int) -> Paste | None:
-    """A longer chat that began before these labels did, and so only quotes them."""
-    for find in _LAYOUTS[place + 1 :]:
-        opening = find(text[: paste.start] + "\n")
-        whole = opening and not opening.speakers.guessed and find(text)
-        if opening and whole and whole.two_sided and len(whole.messages) > len(paste.messages):
-            goes_on_after = len(whole.messages[-1].text) < len(paste.messages[-1].text)
-            if goes_on_after or (opening.two_sided and len(opening.messages) > len(paste.messages)):
-                return whole
-    return None

@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 from ..build import RawTurn
-from .paste import Paste
 
 _MODEL = (
     r"(?:chatgpt|gpt)[ -]?(?:o?\d[\w.-]*+)?(?: (?:thinking|instant|auto|pro|mini|plus))?|4o(?: mini)?"
@@ -51,14 +50,20 @@ _FOOTER = (
     r"(?:(?:ChatGPT|Claude|Gemini|Copilot|Grok)(?: is (?:an )?AI and)? (?:can|may) make mistakes"
     r"(?:\s*\Z|\.\s*(?:\Z|\n|(?:Check|Please|Consider|OpenAI|Using|Your|See|Verify|Double)\b)"
     r"|, (?:so double|including about))"
-    r"|ChatGPT peut (?:faire|commettre) des erreurs\.|ChatGPT kann Fehler machen\."
-    r"|ChatGPT puede cometer errores\.|Gemini may display inaccurate info"
+    r"|(?:ChatGPT|Claude|Gemini)(?: \w+ \w+ (?:KI|IA) \w+)? (?:peut (?:faire|commettre) des erreurs"
+    r"|kann Fehler machen|puede cometer errores|pode cometer erros|può commettere errori"
+    r"|kan fouten maken)[.,]|ChatGPT ?(?:可能會|也可能会|の回答は必ずしも)|Gemini may display inaccurate info"
     r"|This is an? A\.?I\.? (?:chatbot )?and not)"
 )
 _SIDEBAR = (
     r"chat history|new chat|search chats|library|chats|your chats|recents?|projects|gpts|explore gpts|sora"
-    r"|historique de chat|nouveau chat|previous \d+ days"
+    r"|historique de chat|nouveau chat|previous \d+ days|neuer chat|projekte|nuevo chat|proyectos|novo chat"
+    r"|projetos|nouvelle conversation|projets|discussions|nuova chat|progetti"
+    r"|新しいチャット|新(?:聊天|对话|對話)"
 )
+_LEADS_ON = r"(?::| (?:is|was|at|for|to|by|until|till|around|from|since|got|scored))\Z"
+_GEMINI_TOP = r"(?im)^[#\s]{0,8}conversation with gemini *$"
+_PLAINLY_PAGE = r"skip to content|(?:open|close) sidebar|new chat|upgrade plan|temporary chat"
 _PAGE_TOP = (
     rf"skip to content|(?:ignorer et )?passer au contenu|{_MODEL}|share|partager|(?:open|close) sidebar"
     r"|upgrade(?: plan)?|get plus|log in|sign up(?: for free)?|temporary chat|gemini|claude|copilot"
@@ -86,6 +91,18 @@ def without_last(pattern: str, text: str) -> str:
     return text[:end].rstrip()
 
 
+def is_unfinished(text: str) -> bool:
+    """Whether it leads into its next line, which is then no button or stamp, whatever it says."""
+    return bool(_compiled(_LEADS_ON).search(text[-12:]))
+
+
+def _without_last_buttons(pattern: str, text: str) -> str:
+    kept = without_last(pattern, text)
+    if len(kept) < len(text) and is_unfinished(kept):
+        return kept + text[len(kept) :].partition("\n\n")[0].rstrip()
+    return kept
+
+
 def without_day_heading(text: str) -> str:
     """Copilot heads each day's messages. A list of days is part of the message."""
     body, _, last = text.rpartition("\n")
@@ -106,7 +123,7 @@ def _without_first(pattern: str, text: str) -> str:
 def without_buttons(message: RawTurn) -> RawTurn:
     is_reply = message.role == "assistant"
     text = _without_first(_ABOVE_REPLY if is_reply else _ABOVE_PROMPT, message.text)
-    return RawTurn(message.role, without_last(_BELOW_REPLY if is_reply else _BELOW_EITHER, text))
+    return RawTurn(message.role, _without_last_buttons(_BELOW_REPLY if is_reply else _BELOW_EITHER, text))
 
 
 def without_footer(text: str) -> str:
@@ -130,9 +147,20 @@ def _without_glued_model(text: str) -> str:
     return text[: model.start()] if model else text
 
 
-def below_page_top(text: str) -> str:
-    top = re.search(r"(?im)^[#\s]{0,8}conversation with gemini *$", text[:200_000])
-    return text[top.end() :] if top else text
+def is_below_reply(line: str) -> bool:
+    return matches(_BELOW_REPLY, line)
+
+
+def page_top(text: str) -> int:
+    """Where the page's own top ends, in text whose first line may as well be a message such as "Today"."""
+    heading = re.search(_GEMINI_TOP, text[:200_000])
+    start = heading.end() if heading else 0
+    lines = re.compile(r"\n([^\n]*+)").finditer(text, start)
+    for line in lines:
+        is_link = re.fullmatch(r"\s*https?://\S+\s*", line[1])
+        if line[1].strip() and not (is_link or matches(_PLAINLY_PAGE, line[1])):
+            return line.start()
+    return start
 
 
 def _below_sidebar(above: str, bot_first: bool) -> str:
@@ -148,10 +176,8 @@ def _below_sidebar(above: str, bot_first: bool) -> str:
     return rest or titles.rpartition("\n")[2]
 
 
-def take_opening(paste: Paste, above: str, bot_first: bool) -> None:
-    """Deal with what stands above the first label. A selection often misses the person's first label."""
-    above = _without_first(_PAGE_TOP, _below_sidebar(below_page_top(above), bot_first) + "\n").strip()
-    if bot_first:
-        paste.messages.insert(0, without_buttons(RawTurn("user", above)))
-    else:
-        paste.leave_out(above)
+def below_furniture(above: str, bot_first: bool) -> str:
+    """What stands above the first label, less the page's sidebar and top."""
+    heading = re.search(_GEMINI_TOP, above[:200_000])
+    above = _below_sidebar(above[heading.end() :] if heading else above, bot_first)
+    return _without_first(_PAGE_TOP, above + "\n").strip()

@@ -3,12 +3,15 @@
 import re
 import struct
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from ...models import InputError
 from ...wording import t
 from .. import limits
 from ..file import File
+from .salvage import salvaged_members
 
 _DATA = r"\.(?:jsonl?|ndjson|csv|tsv|zip)$"
 _PAGE = r"\.html?$"
@@ -47,7 +50,12 @@ def list_members(file: File) -> list[ZipInfo]:
     except InputError:
         raise
     except (BadZipFile, NotImplementedError, OSError, OverflowError, ValueError, struct.error):
-        raise file.damaged() from None
+        members = list(
+            islice(salvaged_members(file, partial(_check_ratio, file=file)), limits.ZIP_MEMBERS + 1)
+        )
+        if not members:
+            raise file.damaged() from None
+        file.note("cut-off")
     file.run.zip_members += len(members)
     if file.run.zip_members > limits.ZIP_MEMBERS:
         raise too_many
@@ -89,6 +97,10 @@ def _numbers(info: ZipInfo) -> list[int]:
 def check_swelling(info: ZipInfo, file: File) -> None:
     """Count a member about to be unpacked, against its own packed size and that of all chosen zips."""
     file.run.unpacked_bytes += info.file_size
+    _check_ratio(info, file)
+
+
+def _check_ratio(info: ZipInfo, file: File) -> None:
     sizes = (info.file_size, info.compress_size), (file.run.unpacked_bytes, file.run.packed_bytes)
     if any(full > limits.SWELLING_ALLOWANCE + limits.SWELLING * packed for full, packed in sizes):
         raise InputError(

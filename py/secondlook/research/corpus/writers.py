@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from ...text.controls import ESCAPES, spelled_out
 from ..files import replacing, require_extra
 
 Columns = Mapping[str, type]
@@ -19,7 +20,9 @@ _ROWS_PER_GROUP = 5000
 
 
 def as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    return spelled_out(f"'{cell}" if _FORMULA.match(cell) else cell, ESCAPES)
 
 
 @contextmanager

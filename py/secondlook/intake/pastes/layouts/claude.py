@@ -1,46 +1,57 @@
 """Claude's page since 2026: "You said:" or "Claude responded:", a preview, then the message."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
-from ...models import Speakers
-from ...wording import english
-from ..build import RawTurn
-from . import page_clutter
-from .paste import Mark, Paste, cut
+from ....models import Speakers
+from ....wording import english
+from ...build import RawTurn
+from .. import page_clutter
+from ..proposal import Evidence, Mark, Proposal
 from .previews import without_preview
+from .verbs import NAME_RESPONDED, PERSON_SAID
 
-_REPLY_LABELS = ("Claude responded:", "claude responded:", "CLAUDE RESPONDED:", "Claude Responded:")
-_LABEL = r"(?i)(?:(you said)|claude responded):"
+_COLON = r"[ \xa0\u202f]?[:：]"
+_REPLY_LABEL = rf"(?:Claude|claude|CLAUDE) (?i:{NAME_RESPONDED}){_COLON}"
+# In any language, a label is followed by a line that the message then repeats.
+_ANY_LABEL = rf"\n([^\n:：]{{2,30}}+{_COLON}) ?([^\n…]{{1,20}}+)[^\n]*+(?=\n++\2)"
 # Reasoning in mid-reply leaves its summary twice too.
 _SUMMARY = r"\n\n((?:[A-Z][a-z]{1,20}(?:ed|ing)|Thought) [^\n]{1,200}+)\n\1(?=\n)"
 
 
-def find(text: str) -> Paste | None:
-    if not any(label in text for label in _REPLY_LABELS):
-        return None
-    marks, previewed = _marks(text)
-    if not any(mark.role == "assistant" for mark in marks) or (not previewed and "ChatGPT said" in text):
-        return None
-    messages = list(cut(text, marks))
-    messages[-1] = messages[-1]._replace(text=page_clutter.without_footer(messages[-1].text))
-    speakers = Speakers(user="You", assistant="Claude")
-    paste = Paste(
-        english("Claude paste"), [_clean(message) for message in messages], marks[0].start, speakers
+def propose(text: str) -> Iterator[Proposal]:
+    if "laude" not in text and "LAUDE" not in text:
+        return
+    marks, previewed = _marks(_labels(text), text)
+    if any(mark.role == "assistant" for mark in marks) and (previewed or "ChatGPT said" not in text):
+        speakers = Speakers(user="You", assistant="Claude")
+        yield Proposal(english("Claude paste"), marks, Evidence.EXACT, speakers, _tidy)
+
+
+def _labels(text: str) -> list[Mark]:
+    previewed = Counter(label for label, _ in re.findall(_ANY_LABEL, text[:100_000]))
+    bot = [re.escape(label) for label, _ in previewed.most_common(2) if "Claude" in label]
+    replies = [
+        Mark("assistant", *found.span()) for found in re.finditer("|".join([_REPLY_LABEL, *bot]), text)
+    ]
+    if not replies:
+        return []
+    unlisted = [label for label, _ in previewed.most_common(2) if bot and "Claude" not in label]
+    person = re.compile(
+        "|".join([rf"(?i:{PERSON_SAID}){_COLON}\Z", *(rf"{re.escape(each)}\Z" for each in unlisted)])
     )
-    bot_first = marks[0].role == "assistant"
-    page_clutter.take_opening(paste, text[: marks[0].start], bot_first)
-    if bot_first:
-        paste.messages[0] = _clean(paste.messages[0])
-    return paste
+    # Looking back from each colon is many times faster than looking everywhere.
+    prompts = (
+        person.search(text, max(0, colon.end() - 32), colon.end()) for colon in re.finditer("[:：]", text)
+    )
+    return sorted(
+        [*replies, *(Mark("user", *found.span()) for found in prompts if found)], key=lambda mark: mark.start
+    )
 
 
-def _marks(text: str) -> tuple[list[Mark], bool]:
+def _marks(found: list[Mark], text: str) -> tuple[list[Mark], bool]:
     """The labels that are not just words in a message, and whether any was seen to have a preview."""
-    label = re.compile(_LABEL)
-    found = []
-    for colon in re.finditer(r":(?<=[dD]:)", text):
-        if match := label.search(text, max(0, colon.end() - len(_REPLY_LABELS[0])), colon.end()):
-            found.append(Mark("user" if match[1] else "assistant", *match.span()))
     marks: list[Mark] = []
     previewed = False
     for mark, following in zip(found, [*found[1:], None], strict=False):
@@ -60,6 +71,8 @@ def _marks(text: str) -> tuple[list[Mark], bool]:
 def _without_stamp(text: str) -> str:
     body, _, last = text.rpartition("\n")
     on_own_line = body and page_clutter.matches(page_clutter.STAMP, last)
+    if on_own_line and page_clutter.is_unfinished(body):
+        return text
     text = body.rstrip() if on_own_line else _without_glued_stamp(text)
     return text.removesuffix("Show more").rstrip()
 
@@ -77,6 +90,10 @@ def _without_glued_stamp(text: str) -> str:
 
 def _is_stamp(text: str) -> bool:
     return not text[0].isspace() and page_clutter.matches(page_clutter.STAMP, text)
+
+
+def _tidy(messages: list[RawTurn]) -> list[RawTurn]:
+    return list(map(_clean, messages))
 
 
 def _clean(message: RawTurn) -> RawTurn:

@@ -2,22 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 
-from ...models import Role, Speakers
-from ...wording import english
-from ..build import RawTurn
-from ..roles import plain_role
-from . import page_clutter
-from .paste import SPACE, Mark, Paste, cut
+from ....models import Role, Speakers
+from ....wording import english
+from ... import voice
+from ...build import RawTurn
+from ...roles import is_product, plain_role
+from .. import page_clutter
+from ..labels import SPACE, opens_a_quotation
+from ..proposal import Evidence, Mark, Proposal
 from .previews import without_preview
+from .verbs import NAME_SAID, PERSON_SAID
 
-# English and French were seen on real pages. The other wordings follow their pattern.
-_VERBS = ("said", "dit", "sagte", "gesagt", "dijo", "dijiste", "dicho", "disse", "detto", "zei")
-_PERSON = (
-    r"you said|vous avez dit|du hast gesagt|du sagtest|(?:tú )?dijiste|has dicho|você disse"
-    r"|hai detto|j(?:e|ij) zei"
-)
-_BOT = r"(.{1,60}?)\s(?:said|a dit|sagte|hat gesagt|dijo|ha dicho|disse|ha detto|zei)"
+_BOT = rf"(.{{1,60}}?)(?:\s|(?![a-z]))(?:{NAME_SAID})"
+_AROUND = "#*_:： \t\xa0\u202f\u200b\u200e"
 _SITES = {
     "ChatGPT": english("ChatGPT paste"),
     "Gemini": english("Gemini paste"),
@@ -32,36 +33,39 @@ _UNLIKE_A_NAME = (
     r"(?:My|His|Her|Our|Your|Their|The|An?|One|M(?:a|on|es)) [a-z]"
     r"|(?i:(?:as|and|but|so|then|when|what|like) |(?:m[ou]m|dad|mother|father|someone|everyone)$)"
 )
-_SHORT_LINE = r"\n([^\n]{6,90}+)(?=\n)"
+_SHORT_LINE = r"\n([^\n]{2,90}+)(?=\n)"
 
 
-def find(text: str) -> Paste | None:
+def propose(text: str) -> Iterator[Proposal]:
     labels = _labels(text)
     bot, guessed = _bot_name(labels)
     marks = _marks(labels, bot, text)
     if not bot and not (marks and ":" in text[marks[0].start : marks[0].end] and _opens(text, marks)):
-        return None
+        return
     if guessed and len(labels) > 1 and all(name for name, _ in labels):
         # With no "You said", several such lines are a story or typed labels.
-        return None
+        return
     site = next((site for site in _SITES if site.lower() == bot.lower()), "ChatGPT")
     if site == "Gemini":
         marks = _with_inline_labels(marks, text)
-    messages = list(cut(text, marks))
-    next_roles = [*(mark.role for mark in marks[1:]), None]
-    messages = [_clean(message, role, site) for message, role in zip(messages, next_roles, strict=True)]
     name = site if site.lower() == bot.lower() else bot or None
-    paste = Paste(
-        _SITES[site], messages, marks[0].start, Speakers(user="You", assistant=name, guessed=guessed)
-    )
-    page_clutter.take_opening(paste, text[: marks[0].start], marks[0].role == "assistant")
-    return paste
+    speakers = Speakers(user="You", assistant=name, guessed=guessed)
+    yield Proposal(_SITES[site], marks, Evidence.EXACT, speakers, partial(_tidy, site=site, bot=name))
 
 
-def _clean(message: RawTurn, next_role: Role | None, site: str) -> RawTurn:
+def _tidy(messages: list[RawTurn], site: str, bot: str | None) -> list[RawTurn]:
+    next_roles = [*(message.role for message in messages[1:]), None]
+    return [_clean(message, role, site, bot) for message, role in zip(messages, next_roles, strict=True)]
+
+
+def _clean(message: RawTurn, next_role: Role | None, site: str, bot: str | None) -> RawTurn:
     text = message.text
+    # The name beside the avatar may be copied too.
+    name, _, below = text.partition("\n")
+    if below and name.strip() in ((bot, site) if message.role == "assistant" else ("You",)):
+        text = below.lstrip()
     # A long chat is copied in several goes, and each may end with the page's foot.
-    if next_role is None or "No file chosen" in text[-600:]:
+    if next_role and "No file chosen" in text[-600:]:
         text = page_clutter.without_footer(text)
     if site == "Copilot" and next_role == "user":
         text = page_clutter.without_day_heading(text)
@@ -79,6 +83,8 @@ def _labels(text: str) -> list[tuple[str, Mark]]:
     """Each line that could be a label, with the bot's name in it."""
     lines = list(re.finditer(_SHORT_LINE, text))
     speakers = {line: _speaker(line) for line in {line[1] for line in lines}}
+    if "" not in speakers.values():
+        speakers |= _in_another_language([line[1] for line in lines])
     return [
         (name, Mark("assistant" if name else "user", *line.span()))
         for line in lines
@@ -88,16 +94,31 @@ def _labels(text: str) -> list[tuple[str, Mark]]:
 
 def _speaker(line: str) -> str | None:
     """The bot's name, "" for the person, or None if the line is no label."""
-    words = line.strip("#*_:： \t\xa0\u202f\u200b\u200e")
-    if not words.lower().endswith(_VERBS):
+    words = " ".join(line.strip(_AROUND).split())
+    if not re.search(rf"(?:{NAME_SAID}|{PERSON_SAID})\Z", words[-16:].lower()):
         return None
-    words = " ".join(words.split())
-    if re.fullmatch(_PERSON, words, re.IGNORECASE):
+    if re.fullmatch(PERSON_SAID, words, re.IGNORECASE):
         return ""
     bot = re.fullmatch(_BOT, words, re.IGNORECASE)
     if not bot or re.search(_PRONOUN, bot[1]):
         return None
-    return bot[1] if ":" in line or plain_role(bot[1]) else None
+    return bot[1] if ":" in line or "：" in line or plain_role(bot[1]) else None
+
+
+def _in_another_language(lines: list[str]) -> dict[str, str]:
+    """A chatbot's name in a line that ends with a colon, and the other such line that takes turns with it."""
+    lines = [line for line in lines if len(line) < 40 and line.rstrip("* ").endswith((":", "："))]
+    for bot, count in Counter(lines).most_common(5):
+        names = [name for name in re.findall(r"[A-Z][A-Za-z]++", bot) if is_product(name)]
+        if not names or plain_role(bot.strip(_AROUND)):
+            continue
+        before = Counter(a for a, b in pairwise(lines) if b == bot and a != bot)
+        after = Counter(b for a, b in pairwise(lines) if a == bot and b != bot)
+        for person, turns in (before + after).most_common(1):
+            opens = lines[0] in (person, bot) and (count > 1 or len(lines) == 2)
+            if opens and turns >= count and not plain_role(person.strip(_AROUND)):
+                return {bot: names[0], person: ""}
+    return {}
 
 
 def _bot_name(labels: list[tuple[str, Mark]]) -> tuple[str, bool]:
@@ -133,17 +154,28 @@ def _marks(labels: list[tuple[str, Mark]], bot: str, text: str) -> list[Mark]:
     marks: list[Mark] = []
     for number, (name, mark) in enumerate(labels):
         after = marks[-1].role if marks else None
-        before_prompt = number + 1 < len(labels) and not labels[number + 1][0]
+        before = labels[number + 1][1].role if number + 1 < len(labels) else None
+        quoting = opens_a_quotation(text, mark.end)
         if name:
             # Another GPT can be called into a chat, and then answers in the usual one's place.
-            wanted = ours[number] or (after == "user" and before_prompt and _is_name(name))
+            wanted = ours[number] or (after == before == "user" and _is_name(name))
+            wanted = wanted or (after == "user" and before is None and is_product(name))
+            wanted = wanted and not (quoting and after == "user" and before == "assistant")
+        elif after == "assistant" and before is None:
+            wanted = not (quoting and _goes_on_as_a_reply(text[mark.end :]))
         else:
-            quoting = text[mark.end : mark.end + 9].lstrip().startswith(('"', "“", ">"))
             odd = quoting or (":" in text[mark.start : mark.end]) != usual
-            wanted = not (odd and after == "assistant" and before_prompt)
+            wanted = not (odd and after == "assistant" and before == "user")
         if wanted:
             marks.append(mark)
     return marks
+
+
+def _goes_on_as_a_reply(text: str) -> bool:
+    """Whether a line that is all quotation is followed by the chatbot's voice. Prompts quote too."""
+    quotation, _, rest = text[:4000].strip().partition("\n")
+    is_whole = quotation.startswith(">") or quotation.rstrip(". ").endswith(('"', "”"))
+    return is_whole and bool(rest) and voice.like_a_reply(rest) > -1
 
 
 def _with_inline_labels(marks: list[Mark], text: str) -> list[Mark]:

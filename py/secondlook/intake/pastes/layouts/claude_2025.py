@@ -1,13 +1,13 @@
 """Claude's page in 2025 had no labels: initials, the person's text, "Edit", the reply, "Retry"."""
 
 import re
+from collections.abc import Iterator
 from os.path import commonprefix
 
-from ...models import Speakers
-from ...wording import english
-from ..build import RawTurn
-from . import page_clutter
-from .paste import Paste
+from ....models import Speakers
+from ....wording import english
+from .. import page_clutter
+from ..proposal import Evidence, Mark, Proposal
 
 # As buttons, these words are glued to their neighbours or stand alone on a line.
 _EDIT = r"Edit(?![a-z ,.:;)\"”])"
@@ -19,30 +19,34 @@ _OPENING_WORD = (
 )
 
 
-def find(text: str) -> Paste | None:
+def propose(text: str) -> Iterator[Proposal]:
     if "Retry" not in text or "Edit" not in text:
-        return None
+        return
     *exchanges, rest = _exchanges(text)
     if not exchanges:
-        return None
-    pairs = [_split(exchange) for exchange in exchanges]
-    prompts = [re.sub(_NOTE, "", prompt).strip() for prompt, _ in pairs]
+        return
+    prompts = [re.sub(_NOTE, "", _split(exchange)[0]).strip() for exchange in exchanges]
     initials = _initials(prompts[1:] if len(prompts) > 2 else [prompts[-1]], prompts[0])
     if not initials:
-        return None
+        return
     above, prompts[0] = _from_initials(prompts[0], initials)
     if re.search(r"(?im)^\W{0,4}(?:user|me|you|human):", above + "\n" + prompts[0][:20]):
-        return None
-    messages = []
-    for prompt, (_, reply) in zip(prompts, pairs, strict=True):
-        messages += [RawTurn("user", prompt.removeprefix(initials)), RawTurn("assistant", reply)]
-    rest = re.sub(_NOTE, "", rest).strip()
-    if rest.startswith(initials) and not re.match("Claude|Sonnet|Opus|Haiku|Reply", rest):
-        prompt, reply = _split(page_clutter.without_footer(rest))
-        messages += [RawTurn("user", prompt.removeprefix(initials)), RawTurn("assistant", reply)]
-    paste = Paste(english("Claude paste"), messages, text.find("Edit"), Speakers(assistant="Claude"))
-    page_clutter.take_opening(paste, above, bot_first=False)
-    return paste
+        return
+    last = re.sub(_NOTE, "", rest).strip()
+    goes_on = last.startswith(initials) and not re.match("Claude|Sonnet|Opus|Haiku|Reply", last)
+    prompts.append(_split(page_clutter.without_footer(last))[0] if goes_on else "")
+    marks: list[Mark] = []
+    at = 0
+    for exchange, prompt in zip([*exchanges, rest], prompts, strict=True):
+        asked, reply = _split(exchange)
+        # With no prompt, the mark takes in the page's foot.
+        start = at + (asked.rfind(prompt) if prompt else len(exchange))
+        skipped = len(initials) * prompt.startswith(initials)
+        marks.append(Mark("user", at - len("Retry") if at else start, start + skipped))
+        if prompt and asked != exchange:
+            marks.append(Mark("assistant", at + len(asked), at + len(exchange) - len(reply)))
+        at += len(exchange) + len("Retry")
+    yield Proposal(english("Claude paste"), marks, Evidence.EXACT, Speakers(assistant="Claude"))
 
 
 def _exchanges(text: str) -> list[str]:

@@ -1,0 +1,194 @@
+"""Mends a reading whose labels slipped: one misspelt, one in another style, a third name, a second layout.
+
+A label is taken up only where the speakers then take turns. What stays odd is recorded as a doubt.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...models import Role
+from .. import voice
+from ..build import other
+from ..roles import is_product, plain_role
+from .labels import Label, may_be_a_name, opens_a_quotation
+from .proposal import Evidence, Mark, Proposal
+
+_ALIKE = 0.72
+_LINE_START = (
+    r"\n[ \t#*_]{0,9}+(\w[\w']{0,20}+(?: [sS]\w{2,4}+)?)[*_]{0,2}+(?: ?[:;.,>]| [-–—]|(?= \S|\n))[*_]{0,2}+"
+)
+_LONGEST_SEARCHED = 20_000
+
+
+class _Stretch(NamedTuple):
+    """The text between two marks. At the top and the bottom, one of them is missing."""
+
+    above: Mark | None
+    below: Mark | None
+    labels: list[Label]
+
+    @property
+    def missing(self) -> Role | None:
+        """The side that should have spoken in it."""
+        both = self.above and self.below and self.above.role == self.below.role
+        return other(self.above.role) if self.above and both else None
+
+
+def mend(proposal: Proposal, labels: list[Label], text: str) -> list[int]:
+    """Change the proposal, and return the places of the plain labels that it still takes for text."""
+    return _Mender(proposal, text).run(labels)
+
+
+class _Mender:
+    def __init__(self, proposal: Proposal, text: str) -> None:
+        self._proposal, self._text = proposal, text
+        speakers = proposal.speakers
+        names: tuple[tuple[str | None, Role], ...] = (
+            (speakers.user, "user"),
+            (speakers.assistant, "assistant"),
+        )
+        self._sides = {name.lower(): role for name, role in names if name}
+        self._is_typed = proposal.evidence < Evidence.EXACT
+        self._is_chat = proposal.two_sided
+        self._left_over: list[int] = []
+
+    def run(self, labels: list[Label]) -> list[int]:
+        proposal = self._proposal
+        stretches = list(self._stretches(labels))
+        if self._is_typed and self._is_chat and proposal.takes_turns:
+            self._learn_names(stretches)
+        added = [mark for stretch in stretches for mark in self._mended(stretch)]
+        if added:
+            proposal.marks = sorted(proposal.marks + added, key=lambda mark: mark.start)
+        if proposal.takes_turns and proposal.two_sided:
+            proposal.doubts += [a.end for a, b in pairwise(proposal.marks) if a.role == b.role]
+        return self._left_over
+
+    def _stretches(self, labels: list[Label]) -> Iterator[_Stretch]:
+        """Those that hold a label, or lack a turn."""
+        waiting = [label for label in reversed(labels) if label.match.start() >= self._proposal.top]
+        for above, below in pairwise([None, *self._proposal.marks, None]):
+            inside = []
+            while waiting and (below is None or waiting[-1].match.end() <= below.start):
+                label = waiting.pop()
+                if above is None or label.match.start() >= above.end:
+                    inside.append(label)
+            if inside or (above and below and above.role == below.role):
+                yield _Stretch(above, below, inside)
+
+    def _side(self, label: Label) -> Role | None:
+        return self._sides.get(label.key) or plain_role(label.key)
+
+    def _learn_names(self, stretches: list[_Stretch]) -> None:
+        """Names that speak where a turn is missing: a misspelling, a renamed chatbot or a third person."""
+        usual = dict(self._sides)
+        counts = Counter(label.key for stretch in stretches for label in stretch.labels)
+        answers: Counter[str] = Counter()
+        for stretch in stretches:
+            unknown = [each for each in stretch.labels if not self._side(each) and may_be_a_name(each.key)]
+            for label in unknown:
+                role = next(
+                    (r for name, r in usual.items() if _is_misspelt(label.key, name, r == stretch.missing)),
+                    None,
+                )
+                if role:
+                    self._sides[label.key] = role
+                elif self._is_third_person(label, stretch):
+                    self._sides[label.key] = "user"
+                    self._proposal.notices.append("third-speaker")
+            if stretch.missing == "assistant" or (
+                stretch.above and stretch.above.role == "user" and not stretch.below
+            ):
+                answers.update(label.key for label in unknown[:1])
+        for key, count in answers.items():
+            if count > 1 and count == counts[key] and key not in self._sides:
+                self._sides[key] = "assistant"
+                self._proposal.speakers.guessed = True
+
+    def _is_third_person(self, label: Label, stretch: _Stretch) -> bool:
+        start, below = label.match.end(), stretch.below
+        opens = not stretch.above and below and below.role == "assistant" and label.match.start() < 2
+        if not below or not (opens or stretch.missing == "user") or opens_a_quotation(self._text, start):
+            return False
+        is_styled_alike = bool(label.match["bold"]) == ("*" in self._text[below.start : below.end])
+        said = self._text[start : min(below.start, start + 1000)]
+        return is_styled_alike and label.key.count(" ") < 3 and voice.like_a_reply(said) < 1
+
+    def _mended(self, stretch: _Stretch) -> list[Mark]:
+        sided = [(label, role) for label in stretch.labels if (role := self._side(label))]
+        marks = [label.mark(role) for label, role in sided]
+        if marks and self._belongs(stretch, [label for label, _ in sided], marks):
+            # Typed labels have then shown themselves to be speakers.
+            self._is_typed |= len(marks) > 1 and not any(label.has_verb for label, _ in sided)
+            return marks
+        if not marks:
+            return self._without_its_colon(stretch)
+        self._left_over += [mark.start for mark in marks]
+        if stretch.above and not self._is_brought_in(marks[0]):
+            # Replies begin lines with "You said:" too, but a paste's last prompt may be one of them.
+            self._proposal.doubts += [
+                mark.start
+                for (label, role), mark in zip(sided, marks, strict=True)
+                if role != stretch.above.role and not (label.has_verb and role == "user" and stretch.below)
+            ]
+        return []
+
+    def _belongs(self, stretch: _Stretch, labels: list[Label], marks: list[Mark]) -> bool:
+        """Whether these labels start messages, rather than being shown in one."""
+        run = [mark.role for mark in (stretch.above, *marks, stretch.below) if mark]
+        # Several people may speak before the chatbot answers.
+        is_group = "third-speaker" in self._proposal.notices[-1:] and {mark.role for mark in marks} == {
+            "user"
+        }
+        if not is_group and any(a == b for a, b in pairwise(run)):
+            return False
+        if stretch.missing:
+            return not opens_a_quotation(self._text, marks[0].end) or not labels[0].has_verb
+        if not stretch.above:
+            opens = self._text.count("\n", self._proposal.top, marks[0].start) < 4
+            return opens and (self._is_typed or len(marks) > 1) and not self._is_brought_in(marks[0])
+        if self._is_brought_in(marks[0]):
+            return False
+        if labels[-1].has_verb:
+            return is_product(labels[-1].key) and not opens_a_quotation(self._text, marks[-1].end)
+        # Below a site's own labels, it takes a gap and a chatbot's name to begin another chat.
+        is_apart = self._text[marks[0].start - 1] == "\n" and any(is_product(each.key) for each in labels)
+        return self._is_typed or (is_apart and len(marks) > 1)
+
+    def _is_brought_in(self, mark: Mark) -> bool:
+        """Whether the line above ends in a colon, as before an example."""
+        above = self._text[max(0, mark.start - 200) : mark.start].rstrip("\n *").rpartition("\n")[2]
+        return above.endswith(":") and above.count(" ") > 1
+
+    def _without_its_colon(self, stretch: _Stretch) -> list[Mark]:
+        """The missing side's label, too damaged to have the shape of one, or run into the line above."""
+        above, below, role = stretch.above, stretch.below, stretch.missing
+        if not (above and below and role and self._is_chat and self._proposal.takes_turns):
+            return []
+        usual = next(mark for mark in self._proposal.marks if mark.role == role)
+        written = self._text[usual.start : usual.end].strip("\n \t#*_:：")
+        end = min(below.start, above.end + _LONGEST_SEARCHED)
+        if not 1 < len(written) < 30:
+            return []
+        glued = re.compile(rf"(?<=[.!?]) ?\**{re.escape(written)}\**:\**").search(self._text, above.end, end)
+        found = [glued] if glued else []
+        for line in re.compile(_LINE_START).finditer(self._text, above.end, end):
+            # "You are" and "Use it" open sentences, so with no sign after it the name has to be whole.
+            is_set_off = line[0].rstrip("*_")[-1] in ":;>-–—" or self._text[line.end()] == "\n"
+            is_whole = line[1] == written and written.lower() in ("user", "human", "assistant")
+            if is_whole or (is_set_off and _is_misspelt(line[1].lower(), written.lower(), expected=True)):
+                found.append(line)
+        return [Mark(role, *each.span()) for each in found[-1:]]
+
+
+def _is_misspelt(name: str, usual: str, expected: bool) -> bool:
+    """Where no turn is missing, "Use:" and "Assistance:" are words, so only swapped letters count."""
+    if sorted(name) == sorted(usual) and (expected or len(usual) > 3):
+        return True
+    return (
+        expected and abs(len(name) - len(usual)) < 3 and SequenceMatcher(None, name, usual).ratio() > _ALIKE
+    )
