@@ -9,7 +9,7 @@ import { t } from "../wording.js";
 import * as kept from "./kept.js";
 import { letLeave } from "./leaving.js";
 import { action, checkbox } from "./parts.js";
-import { guarded, hasUnsavedWork } from "./screen.js";
+import { fetchWork, guarded, hasUnsavedWork } from "./screen.js";
 
 const UNSAVED = t("Your work is not saved, and will be gone.");
 const ON_DEVICE = t("This also erases the work kept on this device.");
@@ -38,7 +38,10 @@ export function keeping() {
 }
 
 async function save() {
-  download("second-look-work.json", await engine.call("keeping.save"), "application/json");
+  const file = await engine.call("keeping.save");
+  // First, so that the download itself is not taken for leaving unsaved work.
+  await fetchWork();
+  download("second-look-work.json", file, "application/json");
   announce(t("Saved to a file."));
 }
 

@@ -181,7 +181,9 @@ def test_a_partial_read_is_in_sight_is_saved_and_is_not_discarded_unasked(new_pa
     assert ["discards what Claude found" in question for question in questions] == [True]
     expect(page.locator(f"[data-code={FOUND_BY_CLAUDE}]").first).to_be_visible()
 
-    (tmp_path / "work.json").write_text(call_engine(page, "keeping.save"), encoding="utf-8")
+    with page.expect_download() as download:
+        page.click("text=Save my work")
+    download.value.save_as(tmp_path / "work.json")
     page.reload()
     page.set_input_files("#file", tmp_path / "work.json")
     page.click("#ask-claude")
