@@ -116,7 +116,8 @@ def test_the_workbench_words_everything_through_the_catalogue(run):
         run("synth", "--out", "2", "--participants", "2", "--conversations", "1", "--messages", "8"),
         run("batch", "2/exports", "--out", "3", "--jobs", "1", "--rules-only"),
         # The last tables list phrases of the chats.
-        "\n\n".join(run("tables", "3").split("\n\n")[:4]),
+        "\n\n".join(run("tables", "3").split("\n\n")[:-2]),
+        run("share", "3", "--out", "5"),
         run("agreement", "2/logs"),
         run("merge", "2/logs", "--out", "4"),
         run("eval", "4", "--reader", "rules"),
@@ -125,6 +126,8 @@ def test_the_workbench_words_everything_through_the_catalogue(run):
     assert all("é" in text for text in texts)
     without_ids = [re.sub(r"\w+(-\w+)+|  ", "\n", text) for text in texts]
     fields = "exports jsonl json rules Fleiss tp fp fn tn precision recall kappa"
+    # Categories, speakers and the split by chatbot are ids, as in the stored tables.
+    fields += " delusional harm relationship sycophancy user assistant both unnamed all share key csv"
     assert bypassing(without_ids, fields) == []
 
 

@@ -17,6 +17,7 @@ from ...models import Conversation, InputError
 from ...pipeline import Settings, analyze_conversation, cautions
 from ...readers.rules import RulesReader
 from ...wording import current_language, speaking, t
+from ...wording.catalogue import languages
 from ...zones import LookupZone, find_zone
 from ..identity import fingerprint
 from .parsing import Chunk, Parsed, Unparsed, fault, parse
@@ -83,7 +84,7 @@ def _unpack(packed: bytes) -> tuple[Settings, str]:
             ),
             "other-settings",
         )
-    return settings, language
+    return settings, language if language in languages() else current_language()
 
 
 def work(packed: bytes, jobs: list[Job], only_parse: bool = False) -> list[Result]:
