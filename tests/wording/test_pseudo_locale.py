@@ -116,7 +116,7 @@ def test_the_workbench_words_everything_through_the_catalogue(run):
         run("synth", "--out", "2", "--participants", "2", "--conversations", "1", "--messages", "8"),
         run("batch", "2/exports", "--out", "3", "--jobs", "1", "--rules-only"),
         # The last tables list phrases of the chats.
-        "\n\n".join(run("tables", "3").split("\n\n")[:-2]),
+        "\n\n".join(run("tables", "3").split("\n\n")[:7]),
         run("share", "3", "--out", "5"),
         run("agreement", "2/logs"),
         run("merge", "2/logs", "--out", "4"),
