@@ -17,7 +17,7 @@ def source_name() -> str:
     return "simulated Spiral-Bench conversations" if SPIRALS.exists() else "our model-written examples"
 
 
-def _texts_by_role() -> dict[str, list[str]]:
+def texts_by_role() -> dict[str, list[str]]:
     texts = defaultdict(list)
     if SPIRALS.exists():
         for line in SPIRALS.read_text(encoding="utf-8").splitlines():
@@ -39,7 +39,7 @@ def conversation(words: int) -> str:
             for sentence in re.split(r"(?<=[.!?])\s+", text)
             if sentence.strip()
         ]
-        for role, texts in _texts_by_role().items()
+        for role, texts in texts_by_role().items()
     }
     messages: dict[str, None] = {}
     while words > 0:

@@ -116,8 +116,10 @@ def screens(turns, look, step=300):
 
 
 def report_of(sheets, names="abcdefghijklmnopqrstuvwxyz", kind="picture"):
-    found = {n: Recognised(kind, [sheet.picture(on_paper=kind == "scan")]) for n, sheet in enumerate(sheets)}
-    sources = [Source(name, BytesIO()) for name in names[: len(sheets)]]
+    pictures = [sheet.picture(on_paper=kind == "scan") for sheet in sheets]
+    files = [pictures] if kind == "scan" else [[picture] for picture in pictures]
+    found = {number: Recognised(kind, file) for number, file in enumerate(files)}
+    sources = [Source(name, BytesIO()) for name in names[: len(files)]]
     return finish(analyze_sources(with_recognised(sources, found), Settings()))
 
 

@@ -135,6 +135,18 @@ def test_a_scanned_transcript_is_read_by_its_labels():
     assert ids(report) == ["recognised-text"]
 
 
+def test_a_scan_with_no_labels_is_not_all_the_chatbots():
+    pages = []
+    for said in (["Is any of this real?", "It is as real as you are."], ["Why me?", "Because you listened."]):
+        pages.append(blank(600, width=700))
+        for row, text in enumerate(["Notes for the doctor", "", "", *said]):
+            pages[-1].write(text, 80, 40 + 60 * row, "black")
+        pages[-1].write("Printed at home", 80, 560, "black")
+    report = report_of(pages, kind="scan")
+    assert [turn[0] for turn in turns_of(report)] == list("uaua")
+    assert "no-labels" in ids(report)
+
+
 def test_a_screenshot_on_a_page_is_read_as_a_screenshot():
     phone = screens(CHAT[:2], LOOKS["WhatsApp, dark"])[0]
     page = blank(900, width=700)

@@ -81,7 +81,8 @@ def _chat(picture: Picture, fixed: set[tuple[str, int]]) -> Chat:
         (name for name in names if name and (plain_role(name) or not re.fullmatch(_PRESENCE, name))), None
     )
     chat = [line for line in lines if top < line.box.middle < bottom]
-    return Chat(chat, title, len(chat) < len(lines))
+    has_input = any(re.fullmatch(_HINT, line.text) for line in lines if line.box.middle >= bottom)
+    return Chat(chat, title, has_input or bool(title and (status or plain_role(title))))
 
 
 def _is_status(line: Line) -> bool:
@@ -113,7 +114,7 @@ def _header_end(picture: Picture, lines: list[Line], status: list[Line], unmoved
             (status or line.is_centred)
             and not named
             and not line.bubble
-            and not re.search(r"[,?!]|\w\w\.$", line.text)
+            and not re.search(r"[,:?!]|\w\w\.$", line.text)
         )
         is_title = is_title and line.box.middle < status_end + _HEADER and not name[:1].islower()
         is_known = re.fullmatch(_PRESENCE, name) or (

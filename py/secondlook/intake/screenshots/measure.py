@@ -169,7 +169,7 @@ class _Screen:
     def _sidebar_end(self) -> float:
         left, top, right, bottom = self.frame
         rows = [top + (bottom - top) * (number + 0.5) / 20 for number in range(20)]
-        for x in range(int(left + 0.36 * (right - left)), int(left + 2 * self.em), -2):
+        for x in range(int(left + 0.42 * (right - left)), int(left + 2 * self.em), -2):
             if sum(differ(self.pixels.at(x, y), self.pixels.at(x - 4, y)) for y in rows) >= 19:
                 return x
         return left

@@ -52,8 +52,15 @@ def find_overlap(upper: list[str], lower: list[str]) -> Overlap | None:
 def _alike(one: str, other: str, least: float = 0.8) -> bool:
     if one == other or min(len(one), len(other)) < 6:
         return one == other
-    matcher = SequenceMatcher(None, one, other, autojunk=False)
-    return matcher.real_quick_ratio() >= least and matcher.quick_ratio() >= least and matcher.ratio() >= least
+    # A quick test first, which nearly all unlike lines fail.
+    mine, theirs = _letter_pairs(one), _letter_pairs(other)
+    if 2 * len(mine & theirs) < (least - 0.35) * (len(mine) + len(theirs)):
+        return False
+    return SequenceMatcher(None, one, other, autojunk=False).ratio() >= least
+
+
+def _letter_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(text))
 
 
 def _follow(upper: list[str], lower: list[str], i: int, j: int) -> Overlap | None:
