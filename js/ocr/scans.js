@@ -14,11 +14,13 @@ const MOST_PIXELS = 16_000_000;
  * @returns {AsyncGenerator<{image: ImageBitmap, number: number, count: number}>}
  */
 export async function* pagesOf(file, password) {
-  const library = await import(new URL("pdf.min.mjs", FILES).href).catch(() => {
+  const worker = new URL("pdf.worker.min.mjs", FILES).href;
+  // Fetched here first, because PDF.js's own failure to get it would look like a damaged file.
+  const [library] = await Promise.all([import(new URL("pdf.min.mjs", FILES).href), fetch(worker).then((response) => response.blob())]).catch(() => {
     throw new EngineError(NOT_LOADED);
   });
   keepOffline(["ocr/pdf/"]);
-  library.GlobalWorkerOptions.workerSrc = new URL("pdf.worker.min.mjs", FILES).href;
+  library.GlobalWorkerOptions.workerSrc = worker;
   // At verbosity 0 it prints no warning, which could quote the document.
   const task = library.getDocument({ data: await file.arrayBuffer(), password, wasmUrl: FILES.href, verbosity: 0 });
   try {
