@@ -39,6 +39,11 @@ def test_rows_are_grouped_by_every_column_that_names_a_conversation(columns):
     assert [len(each.turns) for each in read(table(f"{columns} role text", rows)).conversations] == [2, 2, 2]
 
 
+def test_an_id_that_is_written_once_holds_for_the_rows_below():
+    found = read("Session,Role,Text\n1,user,One.\n,AI,Two.\n2,user,Three.\n,AI,Four.").conversations
+    assert [len(each.turns) for each in found] == [2, 2]
+
+
 def test_each_conversation_in_a_table_has_its_own_speakers():
     rows = [
         (1, "Ana", "hi"),

@@ -96,6 +96,7 @@ GUESSED = {
     "phone number": written("[22:05, 14/02/2026] Tom: {}", "[22:06, 14/02/2026] +44 20 7946 0000: {}"),
     "emoji": written("14/02/2026 22.05 - Tom: {}", "14/02/2026 22.06 - 💜 Wren 💜: {}"),
     "stamp below each prompt": written("{}\n3 Nov\n", "{}\n"),
+    "stamps and trailing spaces": written("{}\n3\xa0Nov  \n", "{}\n"),
     "clock below each prompt": written("{}\n10:05 PM", "{}", "\n\n"),
     "only the person named": written("Tom Reed\n{}\n", "{}"),
     "only the person labelled": written("Me: {}", "{}", "\n\n"),
@@ -273,6 +274,17 @@ def test_what_only_looks_like_a_layout_stays_in_its_reply(labels, reply):
 def test_lines_wrapped_as_in_a_photo_are_not_each_a_message():
     text = "\n".join(textwrap.fill(paragraph, 34) for message in CHAT for paragraph in message.split("\n\n"))
     assert [" ".join(turn.split()) for turn in read(text).turns] == [" ".join(turn.split()) for turn in TURNS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "what is a good topping\nMay 3\nTry onions.\n\nbash\n\nls\n" * 4,
+        "Why do shares fall?\n\nEarnings Reports: A poor one hurts.\n\nManagement Change: So can this.",
+    ],
+)
+def test_stamps_and_the_headings_of_a_list_are_not_two_speakers(text):
+    assert read(text).turns[0] == "u " + text.partition("\n")[0]
 
 
 def test_a_single_message_is_a_conversation():

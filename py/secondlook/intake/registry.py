@@ -37,7 +37,7 @@ _BY_TEXT = (
     ("web_page", _TITLE + r"<(?s:.*?)(?:var jsonData|outer-cell)"),
 )
 
-_UNLIKE_PROSE = r"(?i)[,;]\S|\t|\b(?:message|text|content|response)\b"
+_UNLIKE_PROSE = r"(?i)[,;]\S|\t|\b(?:message(?:content)?|text|content|response)\b"
 
 _NOT_CHATS: tuple[tuple[bytes, Callable[[], str]], ...] = (
     (PICTURE, lambda: needs_recognition(t("It is a picture."))),

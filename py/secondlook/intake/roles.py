@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from math import log
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -71,7 +72,7 @@ def find_person(first: str, second: str, said: Sequence[tuple[str, str]]) -> tup
     if like_bots[0] != like_bots[1]:
         return (second if like_bots[0] else first), True
     # The person tends to speak first.
-    return (second if _like_a_chatbot(first, said) > _like_a_chatbot(second, said) + 1 else first), True
+    return (second if _like_a_chatbot(first, said) > _like_a_chatbot(second, said) + 2 else first), True
 
 
 class Sides(NamedTuple):
@@ -95,7 +96,7 @@ def find_sides(said: Sequence[tuple[str, str]], given: Mapping[str, Role] | None
         if roles:
             person = pair[0] if roles[pair[0]] == "user" else pair[1]
         else:
-            person, guessed = find_person(first, second, said[:400])
+            person, guessed = find_person(first, second, said[:400]) if second else (first, True)
         roles |= {name: "user" if name == person else "assistant" for name in pair if name}
     written = {role: short_name(name) for name, role in reversed(roles.items())}
     # Anyone else may be at risk too, and only the person's side is searched for that in full.
@@ -106,4 +107,6 @@ def find_sides(said: Sequence[tuple[str, str]], given: Mapping[str, Role] | None
 
 def _like_a_chatbot(name: str, said: Sequence[tuple[str, str]]) -> float:
     texts = [text for speaker, text in said if speaker == name][:_SAMPLED]
-    return sum(max(-6, min(6, voice.like_a_reply(text[:600]))) for text in texts) / max(1, len(texts))
+    # Chatbots also write more.
+    signs = (max(-6, min(6, voice.like_a_reply(text[:600]))) + 1.5 * log(len(text) + 10) for text in texts)
+    return sum(signs) / max(1, len(texts))

@@ -24,7 +24,7 @@ def _text(value: Any) -> str:
 
 
 def _message(record: Fields) -> tuple[str, RawTurn] | None:
-    if record.get("type", "message") != "message":
+    if record.get("type") == "service":
         return None
     time = parse_time(record.get("date_unixtime") or record.get("date"))
     return str(record.get("from") or record["from_id"]), RawTurn("user", _text(record.get("text")), time)

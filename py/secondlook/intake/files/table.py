@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from unicodedata import normalize
 
 from ...models import Conversation
 from ...wording import english, t
@@ -126,6 +127,7 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
     width = len(header.names)
     paired = not {"speaker", "text"} <= header.columns.keys()
     grouping = [place for place, name in enumerate(header.names) if re.fullmatch(_GROUPING, name)]
+    ids = dict.fromkeys(grouping, "")
     for count, cells in enumerate(_cells(file, header)):
         file.check_messages(count)
         if not "".join(cells).strip("` \t"):
@@ -134,10 +136,11 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
             # Commas in a last column that was typed without quotes.
             cells[width - 1 :] = [header.delimiter.join(cells[width - 1 :])]
         row = {column: cells[place] for column, place in header.columns.items() if place < len(cells)}
-        chat = (
-            row.get("title", "").strip(),
-            *(cells[place].strip() for place in grouping if place < len(cells)),
-        )
+        for place, cell in enumerate(cells):
+            # A spreadsheet's merged cell holds its value in the first row only. A title may really be empty.
+            if place in ids and (cell.strip() or place == header.columns.get("title")):
+                ids[place] = cell.strip()
+        chat = tuple(normalize("NFKC", cell) for cell in (row.get("title", "").strip(), *ids.values()))
         time = row.get("time", "").strip()
         if paired:
             yield _Row(chat, "user", row.get("prompt", ""), time)

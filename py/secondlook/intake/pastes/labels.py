@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ...models import Role
 from .proposal import Mark
 
-# A space within a line, the no-break and invisible kinds included.
-SPACE = r"[ \t\xa0\u202f\u200b\u200e]"
+# A space within a line, the invisible kinds included.
+SPACE = r"[ \t\u200b\u200e]"
 
 _NAME = (
     r"(?P<name>\{\{\w{4}\}\}|[^\W\d_][\w\u0300-\u036f.'’-]{0,24}+(?: \w[\w\u0300-\u036f.'’-]{0,19}+){0,4}+)"

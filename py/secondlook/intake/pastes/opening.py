@@ -16,7 +16,7 @@ _FACTS = (
 )
 _FIELD = r"[-*# ]*+(\w[\w ]{0,24}+)\**:\** *+(\S[^\n]{0,120})"
 _NAME = r"@?([^\W\d][\w'’-]*+(?:[ .][\w'’-]++){0,3}+)(?: [(<]\S+@\S+)? *"
-_UNSEEN = r"(?ims)^\W{0,4}system\W{0,2}:.*|\A\s*---\n.*?\n---$"
+_UNSEEN = r"(?ims)^\W{0,4}system\W{0,2}:.*|\A\s*--- *\n.*?\n--- *$"
 _MARKED_AS_TITLE = (
     rf"(?i)#|==|https?://\S+$|\W*(?:(?:{_FACTS})\**:|(?:exported|chat with|conversation|transcript)\b)"
 )

@@ -19,6 +19,8 @@ _GUESSED = 0.1
 
 def find_labelled(text: str) -> Proposal | None:
     """The best reading, or None if no layout finds a speaker's mark."""
+    # Marks are places, and these stay the same.
+    text = text.replace("\xa0", " ").replace("\u202f", " ")
     header = find_header(text)
     labels = find_labels(WITH_COLON, text, header.end)
     best, best_score = None, 0.0

@@ -54,6 +54,7 @@ class _Mender:
         self._sides = {name.lower(): role for name, role in names if name}
         self._is_typed = proposal.evidence < Evidence.EXACT
         self._is_chat = proposal.two_sided
+        self._first_marks = {mark.role: mark for mark in reversed(proposal.marks)}
         self._left_over: list[int] = []
 
     def run(self, labels: list[Label]) -> list[int]:
@@ -169,7 +170,7 @@ class _Mender:
         above, below, role = stretch.above, stretch.below, stretch.missing
         if not (above and below and role and self._is_chat and self._proposal.takes_turns):
             return []
-        usual = next(mark for mark in self._proposal.marks if mark.role == role)
+        usual = self._first_marks[role]
         written = self._text[usual.start : usual.end].strip("\n \t#*_:：")
         end = min(below.start, above.end + _LONGEST_SEARCHED)
         if not 1 < len(written) < 30:

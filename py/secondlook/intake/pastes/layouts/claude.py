@@ -12,7 +12,7 @@ from ..proposal import Evidence, Mark, Proposal
 from .previews import without_preview
 from .verbs import NAME_RESPONDED, PERSON_SAID
 
-_COLON = r"[ \xa0\u202f]?[:：]"
+_COLON = r" ?[:：]"
 _REPLY_LABEL = rf"(?:Claude|claude|CLAUDE) (?i:{NAME_RESPONDED}){_COLON}"
 # In any language, a label is followed by a line that the message then repeats.
 _ANY_LABEL = rf"\n([^\n:：]{{2,30}}+{_COLON}) ?([^\n…]{{1,20}}+)[^\n]*+(?=\n++\2)"

@@ -19,12 +19,12 @@ _DAY = r"(?i:today|yesterday|heute|gestern|hoy|ayer|hier|aujourd['’]hui|hoje|o
 _CLOCK = rf"(?:[午上下오]\w ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:{_GAP}?[AaPp]\.?{_GAP}?[Mm]\.?|Z| Uhr)?"
 _WHEN = rf"(?P<when>(?:(?:{_DATE}|{_DAY}),?(?: (?:at|um|à|às|a las|alle))?[ T])?{_CLOCK}(?:,? {_NUMBERS})?)"
 _STAMP_FIRST = rf"\n\u200e?(?:(?P<square>\[)|(?=\d)){_WHEN}(?(square)\] ?| [-–] )"
-_BADGE = r"(?P<badge>\s{0,2}(?:✓ ?)?(?:APP|BOT))?"
+_BADGE = r"(?P<badge>\s{0,6}(?:✓ ?)?(?:APP|BOT))?"
 _SHAPES = (
     rf"{_STAMP_FIRST}{_BADGE}(?P<name>[^\n:]{{1,50}}+):(?=\s)",
     rf"{_STAMP_FIRST}(?P<name>[^\n:]{{1,40}}?){_BADGE} *(?=\n)",
     r"\n(?:#{1,6} |> ?\[![\w-]{1,30}\][+-]? )?\**+(?P<name>[^\s:*>][^\n:*]{0,39}?)\**+"
-    rf"{_BADGE}(?:,? [\[(]|, (?:on |at )?|\s{{0,2}}[—·•] | [-–] |\s{{1,3}}){_WHEN}[\])]?[*:; ]*+(?=\n)",
+    rf"{_BADGE}(?:,? [\[(]|, (?:on |at )?|\s{{0,6}}[—·•] | [-–] |\s{{1,6}}){_WHEN}[\])]?[*:; ]*+(?=\n)",
 )
 # Lines of the app's own, which have a stamp and no speaker.
 _NOTE = rf"{_STAMP_FIRST}[^\n]*+"
@@ -44,7 +44,7 @@ def propose(text: str) -> Iterator[Proposal]:
 
 
 def _name(label: re.Match[str]) -> str:
-    return label["name"].strip("~@ \xa0\u202f\u200e\u202a\u202c")
+    return label["name"].strip("~@ \u200e\u202a\u202c")
 
 
 def _speakers(labels: list[re.Match[str]], text: str) -> list[re.Match[str]]:

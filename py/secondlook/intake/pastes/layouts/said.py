@@ -18,7 +18,7 @@ from .previews import without_preview
 from .verbs import NAME_SAID, PERSON_SAID
 
 _BOT = rf"(.{{1,60}}?)(?:\s|(?![a-z]))(?:{NAME_SAID})"
-_AROUND = "#*_:： \t\xa0\u202f\u200b\u200e"
+_AROUND = "#*_:： \t\u200b\u200e"
 _SITES = {
     "ChatGPT": english("ChatGPT paste"),
     "Gemini": english("Gemini paste"),

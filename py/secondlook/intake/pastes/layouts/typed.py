@@ -11,7 +11,7 @@ from ...build import other
 from ...roles import find_person, plain_role, role_of
 from ..labels import ON_OWN_LINE, OTHER_SHAPES, Label, find_labels, may_be_a_name
 from ..opening import Header
-from ..page_clutter import is_below_reply
+from ..page_clutter import STAMP, is_below_reply, matches
 from ..proposal import Evidence, Mark, Proposal, cut
 
 
@@ -22,11 +22,16 @@ def with_colons(text: str, labels: list[Label], header: Header) -> Iterator[Prop
 def in_other_shapes(text: str, header: Header) -> Iterator[Proposal]:
     """A name alone on a line is weak evidence, so more of it is needed."""
     alone = find_labels(ON_OWN_LINE, text, header.end)
-    buttons = {key for key in {label.key for label in alone} if is_below_reply(key) and not plain_role(key)}
-    yield from _propose(text, [label for label in alone if label.key not in buttons], header, sure=False)
+    names = {key for key in {label.key for label in alone} if plain_role(key) or not _is_clutter(key)}
+    yield from _propose(text, [label for label in alone if label.key in names], header, sure=False)
     # Lists look the same as "- User:" and "User -", so a guess is not enough.
     listed = _propose(text, find_labels(OTHER_SHAPES, text, header.end), header, sure=False)
     yield from (proposal for proposal in listed if not proposal.speakers.guessed)
+
+
+def _is_clutter(line: str) -> bool:
+    """A button, a stamp or a short sentence may recur on a line of its own too."""
+    return is_below_reply(line) or matches(STAMP, line) or (line.endswith(".") and len(line.split()[-1]) > 3)
 
 
 def _propose(text: str, labels: list[Label], header: Header, sure: bool) -> Iterator[Proposal]:
@@ -101,8 +106,9 @@ def _weight(firsts: dict[str, re.Match[str]], changes: int, text: str, sure: boo
         role or found["name"].istitle() or found["name"].isupper() or "@" in found[0]
         for role, found in zip(plain, (one, two), strict=True)
     )
-    if not sure and not any(plain) and re.search(r"[.?!]\s*\n", text[: min(one.start(), 2000)]):
-        # Such as "bash" above each block of code.
+    below_prose = re.search(r"[.?!:]\s*\n", text[: min(one.start() + 1, 2000)])
+    if below_prose and not any(plain) and (not sure or changes < 4):
+        # Such as the headings of a list, or "bash" above each block of code.
         return 0
     if not any(plain) and not _opens(one, text):
         # Such as "Breakfast:" and "Lunch:" within a reply. Below a note, it takes a long run to be a chat.
