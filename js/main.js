@@ -5,14 +5,15 @@ import { transcript } from "./input/box.js";
 import { watchFiles } from "./input/files.js";
 import { cancel, followEngine, read, showResultsWith } from "./input/reading.js";
 import { showNotice } from "./input/status.js";
-import { mountOffline } from "./offline/index.js";
 import { t } from "./wording.js";
 
 showResultsWith(() => import("./results/index.js"));
 engine.watch(followEngine);
 engine.start();
 watchFiles((files) => read({ files }));
-mountOffline(byId("offline"));
+// It waits for the reader anyway, so it need not come before help.
+new Promise((resolve) => engine.watch(({ state }) => state !== "loading" && resolve(import("./offline/index.js"))))
+  .then(({ mountOffline }) => mountOffline(byId("offline")), () => {});
 
 // The database exists only where the person chose to keep work.
 globalThis.indexedDB?.databases?.().then(

@@ -6,6 +6,9 @@
 export const LANGUAGE = "en";
 const pluralForm = (/** @type {number} */ n) => n !== 1;
 
+/** Of a language's pages, and within data/ of its data. @param {string} code */
+export const folderOf = (code) => (code === "en" ? "" : `${code}/`);
+
 /**
  * The parameters that a message names, so that the type checker notices a missing one.
  * @template {string} Text

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
-from secondlook.site.build import site_files
+from secondlook.site.build import content_files, finished_site
 from secondlook.site.encoder import encoder_files
+from secondlook.wording.catalogue import other_catalogues
 from tests.browsers import launch, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -15,9 +16,15 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 
 
 @pytest.fixture(scope="session")
-def built_site():
+def english_site():
+    """What the site is built from, before it is translated and made a release."""
+    return content_files(encoder=False)
+
+
+@pytest.fixture(scope="session")
+def built_site(english_site):
     """The site's files by path, without the large optional encoder."""
-    return site_files(encoder=False)
+    return finished_site(english_site, other_catalogues())
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 
+from babel import Locale
 from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 from babel.numbers import get_decimal_symbol, get_group_symbol
@@ -56,6 +57,7 @@ def compiled(translations: Catalog) -> Catalogue:
     """A message with a fault stays English."""
     return Catalogue(
         language=str(translations.locale).replace("_", "-"),
+        name=(Locale.parse(translations.locale).get_display_name() or "").title(),
         plural=translations.plural_expr,
         thousands=get_group_symbol(translations.locale),
         decimal=get_decimal_symbol(translations.locale),

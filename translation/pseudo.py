@@ -17,7 +17,7 @@ _KEPT_OR_LETTER = re.compile(f"{PLACEHOLDER.pattern}|{TAG.pattern}|(?P<letter>[A
 
 def pseudo_catalogue(template: Catalog) -> Catalogue:
     messages = {key(message): [*map(_accented, forms(message.id))] for message in template if message.id}
-    return Catalogue("en-XA", messages=messages)
+    return Catalogue("en-XA", messages=messages, name=_accented("Pseudo"))
 
 
 def _accented(text: str) -> str:

@@ -37,6 +37,6 @@ async function host(pyodide, manifest, downloads) {
   /** @param {number} seconds */
   const secondsEast = (seconds) => -60 * new Date(seconds * 1000).getTimezoneOffset();
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const messages = LANGUAGE === "en" ? "" : new TextDecoder().decode(await downloads.watch(downloads.bytes("messages.json")));
+  const messages = LANGUAGE === "en" ? "" : new TextDecoder().decode(await downloads.watch(downloads.bytes(`../data/${LANGUAGE}/messages.json`)));
   return pyodide.pyimport("secondlook.browser.host").Host(ROOT.href, zone, secondsEast, provide, messages);
 }

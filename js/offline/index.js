@@ -1,7 +1,7 @@
 // Sets up the service worker, and says when the site will work with the network off.
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { t } from "../wording.js";
+import { LANGUAGE, t } from "../wording.js";
 
 const ROOT = new URL("../../", import.meta.url);
 const MESSAGES = {
@@ -70,7 +70,7 @@ export function keepOffline(optional) {
 function ask(worker, optional = []) {
   const release = document.querySelector("meta[name=release]")?.getAttribute("content");
   const { port1, port2 } = new MessageChannel();
-  worker.postMessage({ release, optional }, [port2]);
+  worker.postMessage({ release, optional, language: LANGUAGE }, [port2]);
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 }
 

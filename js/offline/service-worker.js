@@ -2,7 +2,8 @@
 // Only files on the release's list are ever stored, each checked against its hash, so the cache cannot
 // hold a person's text or a mix of two releases.
 
-/** @type {{id: string, files: Record<string, string>, optional: Record<string, string>}} */
+/** @typedef {Record<string, string>} Hashes */
+/** @type {{id: string, files: Hashes, optional: Hashes, languages: Record<string, Hashes>}} */
 const RELEASE = JSON.parse("__RELEASE__");
 
 /** @type {any} The DOM's types, which the rest of the site uses, do not describe a service worker. */
@@ -11,7 +12,10 @@ const ROOT = worker.registration.scope;
 // Two copies of the site may share an origin.
 const PREFIX = `secondlook ${new URL(ROOT).pathname} `;
 const CACHE = PREFIX + RELEASE.id;
-const HASHES = { ...RELEASE.files, ...RELEASE.optional };
+// A language other than English is stored only once it has been visited.
+/** @type {Hashes} */
+const TRANSLATED = Object.assign({}, ...Object.values(RELEASE.languages));
+const HASHES = { ...RELEASE.files, ...RELEASE.optional, ...TRANSLATED };
 
 /** @param {string} name */
 async function download(name) {
@@ -35,6 +39,8 @@ async function fill(files) {
 async function install() {
   try {
     await fill(RELEASE.files);
+    // Those of the last release stay offline.
+    for (const [code, files] of Object.entries(RELEASE.languages)) if (await caches.match(`${ROOT}${code}/index.html`)) await fill(files);
   } catch (error) {
     await caches.delete(CACHE);
     throw error;
@@ -52,9 +58,21 @@ async function answer(name) {
   const stored = await cache.match(ROOT + name, { ignoreVary: true });
   if (stored) return stored;
   const response = await download(name);
+  // Half a language would open offline and then not work. Its catalogue alone serves a printed report.
+  if (name in TRANSLATED && !name.endsWith(".json")) return response;
   // A full cache is no reason to withhold a file that has arrived.
   await cache.put(ROOT + name, response.clone()).catch(() => {});
   return response;
+}
+
+/** Offline, a page of a language that was never visited gives way to the English one. @param {string} name */
+async function answerOrEnglish(name) {
+  try {
+    return await answer(name);
+  } catch (error) {
+    if (!(name in TRANSLATED && name.endsWith(".html"))) throw error;
+    return Response.redirect(`${ROOT}${name.split("/").pop()}?en`);
+  }
 }
 
 /** @param {Request} request */
@@ -62,18 +80,18 @@ function listedName(request) {
   const { origin, pathname } = new URL(request.url);
   const address = origin + pathname;
   if (request.method !== "GET" || !address.startsWith(ROOT)) return undefined;
-  const name = address.slice(ROOT.length) || "index.html";
-  return [name, `${name}.html`].find((candidate) => Object.hasOwn(HASHES, candidate));
+  const name = address.slice(ROOT.length);
+  return [name, `${name}.html`, `${name}index.html`].find((candidate) => Object.hasOwn(HASHES, candidate));
 }
 
 /**
  * Serve a page of this release from now on, once all of the release is stored.
- * @param {{release: string, optional: string[]}} request
+ * @param {{release: string, optional: string[], language: string}} request
  */
-async function serve({ release, optional }) {
+async function serve({ release, optional, language }) {
   if (release !== RELEASE.id) return "updated";
   const wanted = Object.entries(RELEASE.optional).filter(([name]) => optional.some((start) => name.startsWith(start)));
-  await fill({ ...RELEASE.files, ...Object.fromEntries(wanted) });
+  await fill({ ...RELEASE.files, ...RELEASE.languages[language], ...Object.fromEntries(wanted) });
   await worker.clients.claim();
   return "ready";
 }
@@ -84,7 +102,7 @@ worker.oninstall = (/** @type {any} */ event) => event.waitUntil(install());
 worker.onactivate = (/** @type {any} */ event) => event.waitUntil(dropOtherReleases());
 worker.onfetch = (/** @type {any} */ event) => {
   const name = listedName(event.request);
-  if (name) event.respondWith(answer(name));
+  if (name) event.respondWith(answerOrEnglish(name));
 };
 worker.onmessage = (/** @type {any} */ event) => {
   const done = serve(event.data).catch(() => "failed");

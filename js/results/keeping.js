@@ -3,6 +3,7 @@ import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { transcript } from "../input/box.js";
 import { announce } from "../input/status.js";
+import { forgetLanguage } from "../language/choice.js";
 import * as review from "../review/kept.js";
 import { forgetCountry } from "../safety/country.js";
 import { t } from "../wording.js";
@@ -55,6 +56,7 @@ export async function clearEverything() {
   letLeave();
   engine.stop();
   forgetCountry();
+  forgetLanguage();
   transcript.value = "";
   document.querySelector("main")?.replaceChildren();
   // Only a new page forgets it all, down to the text box's undo history.

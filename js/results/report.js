@@ -3,12 +3,14 @@ import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { t, tn } from "../wording.js";
 import { forAClinician } from "./clinician.js";
+import { paperLanguage } from "./paper-language.js";
 import { action, build, checkbox, disclosure, field, loadStyle, textBox, words } from "./parts.js";
 import { guarded, replace, screen } from "./screen.js";
 
 /**
  * @typedef {object} Printing What holds for both kinds of page.
  * @property {string} names
+ * @property {string} language
  * @property {{own_codes: boolean, hidden_passages: boolean, proposals: boolean}} choices
  * @property {boolean} hasHidden
  * @property {number} undecided
@@ -38,6 +40,7 @@ export async function render() {
   /** @param {any} preview */
   function draw(preview) {
     form.draw(preview);
+    paper.lang = preview.language;
     hidden.hidden = !preview.hasHidden && !hidden.contains(document.activeElement);
   }
 
@@ -52,6 +55,7 @@ export async function render() {
     el(
       "div",
       { class: "card choices" },
+      paperLanguage(printing.language, redraw),
       field(t("Names to leave out, with commas between"), names),
       checkbox(t("Include patterns marked in your own words"), "own", choices.own_codes, (on) => choose({ own_codes: on })),
       (undecided > 0 || choices.proposals) && checkbox(unconfirmed, "proposals", choices.proposals, (on) => choose({ proposals: on })),

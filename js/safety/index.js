@@ -1,7 +1,7 @@
 // The safety floor of every page: it watches text boxes and shows the fixed responses. It needs no Python.
 
 import { el } from "../dom.js";
-import { t } from "../wording.js";
+import { folderOf, LANGUAGE, t } from "../wording.js";
 import { forgetCountry } from "./country.js";
 import { upgradeHelp } from "./helplines.js";
 import { trackTyping } from "./typed.js";
@@ -41,7 +41,7 @@ function once(load) {
 
 // Apart, so that what Python finds is still answered if the page's own rules are missing.
 const loadResponses = once(async () => {
-  const [responses, helplines] = await Promise.all(["responses", "helplines"].map(fetchData));
+  const [responses, helplines] = await Promise.all(["responses", "helplines"].map((name) => fetchData(folderOf(LANGUAGE) + name)));
   return { responses, helplines };
 });
 // The first screen waits only for the `high` rules. The rest are as large again, and wait for some text to read.

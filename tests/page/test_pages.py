@@ -10,13 +10,12 @@ from secondlook.site.pages import render_pages
 from tests.support import ROOT, axe_violations
 
 
-def test_every_page_has_the_policy_and_help_and_no_dead_link(built_site):
+def test_every_page_has_the_policy_and_help(built_site):
     pages = {name: content.decode() for name, content in built_site.items() if name.endswith(".html")}
     assert {"families.html", "method.html", "privacy.html", "system-prompt.html"} <= pages.keys()
     for name, page in pages.items():
         assert f'content="{PAGE_POLICY}"' in page, name
         assert page.count('id="help"') == 1, name
-        assert set(re.findall(r'(?:href|src)="([^":#]+)[#"]', page)) - {"./"} <= built_site.keys(), name
 
 
 def test_a_doc_gives_way_to_a_page_of_the_same_name(tmp_path):

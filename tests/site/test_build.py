@@ -17,6 +17,10 @@ def test_build_writes_the_same_site_every_time(tmp_path, built_site):
     assert {p.relative_to(tmp_path).as_posix() for p in tmp_path.rglob("*") if p.is_file()} == set(built_site)
 
 
+def target(page, link):
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), link))
+
+
 def test_every_link_within_the_site_leads_somewhere(built_site):
     pages = {name: content.decode() for name, content in built_site.items() if name.endswith(".html")}
     links = {
@@ -25,7 +29,11 @@ def test_every_link_within_the_site_leads_somewhere(built_site):
         for link in re.findall(r'(?:href|src)="([^":#]+)["#]', page)
     }
     assert len(links) > 50
-    assert [link for link in links if posixpath.normpath(link[1]) not in {*built_site, "."}] == []
+    assert [
+        link
+        for link in links
+        if not {target(*link), f"{target(*link)}/index.html".removeprefix("./")} & built_site.keys()
+    ] == []
 
 
 def test_the_browser_runs_the_versions_that_are_tested():

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from secondlook.site.build import content_files
 from secondlook.site.offline import as_release
 from tests.browsers import serving
 from tests.support import paste, read_in_page
@@ -32,8 +31,8 @@ WAITING = """async () => {
 
 
 @pytest.fixture(scope="module")
-def releases():
-    content = content_files(encoder=False) | {"encoder/first": b"1", "encoder/last": b"2"}
+def releases(english_site):
+    content = english_site | {"encoder/first": b"1", "encoder/last": b"2"}
     return [as_release(content | {"edition.txt": edition}) for edition in (b"first", b"second")]
 
 

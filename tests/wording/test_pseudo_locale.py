@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from secondlook.cli import COMMANDS, command_module, main
-from secondlook.site.translating import translated_site
+from secondlook.site.languages import in_languages
 from secondlook.wording import speaking
 from tests.browsers import serving
 from tests.checkin.pages import reflect, submit
@@ -52,7 +52,8 @@ SEEN = """() => {
     // The browser names the countries, and knows no pseudo-locale.
     const names = new Intl.DisplayNames("en", { type: "region" });
     const isCountry = (each) => /^[A-Z]{2}$/.test(each.value) && each.text === names.of(each.value);
-    const ours = elements.filter((each) => !isCountry(each));
+    // Each language is offered in its own words.
+    const ours = elements.filter((each) => !isCountry(each) && !each.matches("option[lang]"));
     return ours.flatMap((each) => [...texts(each), ...attributes(each)]);
 }"""
 
@@ -141,9 +142,9 @@ def test_the_help_of_every_flag_is_in_the_catalogue(command, pseudo):
 
 
 @pytest.fixture(scope="module")
-def pseudo_url(built_site, pseudo):
-    with serving(translated_site(built_site, pseudo)) as server:
-        yield server.url
+def pseudo_url(english_site, pseudo):
+    with serving(in_languages(english_site, [pseudo])) as server:
+        yield f"{server.url}en-XA/"
 
 
 def test_the_reader_words_everything_through_the_catalogue(new_page, pseudo_url, names):

@@ -3,7 +3,9 @@
 from ..models.commands import LeaveOut
 from ..models.work import Stretch
 from ..report.clinician import as_node, as_text, clinicians_page
+from ..wording import current_language
 from .dispatch import handler
+from .paper import in_paper_language
 from .results_state import anchors_of, perform, view_of
 from .session import Session
 from .work import printing
@@ -11,12 +13,14 @@ from .work import printing
 
 @handler
 def preview(session: Session) -> dict[str, object]:
-    view = view_of(session)
-    page = clinicians_page(view)
+    with in_paper_language(session) as view:
+        page = clinicians_page(view)
+        sheet, text, language = as_node(page), as_text(page), current_language()
     shown = (message for section in page.sections for item in section.items for message in item.messages)
     return {
-        "page": as_node(page),
-        "text": as_text(page),
+        "page": sheet,
+        "text": text,
+        "language": language,
         "leftOut": [(item.key, item.text) for item in page.left_out],
     } | printing(view, has_hidden=any(message.hidden for message in shown))
 

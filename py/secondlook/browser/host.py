@@ -1,11 +1,10 @@
 """The object that the worker holds: one session, and a task for each call in flight."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Sequence
 
 from ..wording import speaking
-from ..wording.catalogue import ENGLISH, Catalogue
+from ..wording.catalogue import catalogue_from
 from ..zones import LookupZone
 from .dispatch import call
 from .file_stream import BrowserFile
@@ -23,7 +22,7 @@ class Host:
         messages: str = "",
     ) -> None:
         self._session = Session(LookupZone(zone_name, seconds_east_at), base_url, provide)
-        self._catalogue = Catalogue(**json.loads(messages)) if messages else ENGLISH
+        self._catalogue = catalogue_from(messages)
         self._tasks: dict[int, asyncio.Task[str]] = {}
         for_first_read()
 

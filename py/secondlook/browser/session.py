@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from ..models import InputError, Report
 from ..pipeline import Settings
 from ..wording import t
+from ..wording.catalogue import Catalogue
 
 State = TypeVar("State")
 
@@ -23,6 +24,8 @@ class Session:
     rules_only: bool = False
     # Whether the report comes from saved work.
     reopened: bool = False
+    # Of what is printed, once the person has chosen one.
+    paper_language: Catalogue | None = None
     _reading: tuple[Report, Settings] | None = None
     _states: dict[Callable[[], Any], Any] = field(default_factory=dict)
 

@@ -14,8 +14,9 @@ from ..report.record import decisions, record_of
 from ..report.timeline import axis_of, life_events
 from ..report.view import View
 from ..text.names import split_names
-from ..wording import t
+from ..wording import current_language, t
 from .dispatch import handler
+from .paper import in_paper_language
 from .record import settle_event
 from .results_state import perform, view_of
 from .session import Session
@@ -83,8 +84,11 @@ def printable(session: Session) -> dict[str, object]:
     ]
     listed.sort(key=lambda item: (whole.order[item[0].place], item[0].span))
     unrevealed = replace(view, revealed=set())
+    with in_paper_language(session) as printed:
+        sheet, language = page(printed), current_language()
     return {
-        "page": page(view),
+        "page": sheet,
+        "language": language,
         "quotes": [
             {
                 "excerpt": excerpt_of(whole, place, [(start, min(end, start + _LISTED_CHARACTERS))], []),
@@ -114,4 +118,5 @@ def printing(view: View, *, has_hidden: bool) -> dict[str, object]:
 
 @handler
 def html(session: Session) -> str:
-    return document(view_of(session))
+    with in_paper_language(session) as view:
+        return document(view)

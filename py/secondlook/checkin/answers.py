@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 
+from ..lang.grammar import ENGLISH
 from ..text import sentence_spans
-from ..text.folding import PAUSE, QUESTION, fold_words
-from .word_lists import lists_in
+from ..text.folding import PAUSE, QUESTION
+from .word_lists import languages_listing, lists_in, words_in
 
-_CLAUSE_ENDS = (PAUSE, "and", "but", "or")
+_CLAUSE_END = "clause-end"
 _LONGEST_PHRASE = 4
 _OTHER = "other"
 _DENYING = {"no", "bare-no", "negation"}
@@ -17,11 +19,16 @@ _SYMBOLS = str.maketrans({"👍": " yes ", "✅": " yes ", "👎": " no ", "❌"
 _STRETCHED = re.compile(r"([a-z])\1+")
 
 
-def agrees(answer: str) -> bool | None:
-    """True for a yes, False for a no, and None if it opens with neither, or goes on to take it back."""
-    first, *later = [parts for parts in _clauses(answer) if set(parts) != {"filler"}] or [[_OTHER]]
+def agrees(answer: str, expected: Sequence[str | None] = ()) -> bool | None:
+    """True for a yes, False for a no, and None if it opens with neither, or goes on to take it back.
+
+    `expected` are the languages that it is likeliest to be in.
+    """
+    first, *later = [parts for parts in _best_reading(answer, expected) if set(parts) != {"filler"}] or [
+        [_OTHER]
+    ]
     verdict = _opening_verdict(first) if _OTHER in first else _verdict(first)
-    against = {"unsure", *_DENYING} if verdict else {"unsure", "yes", "verb"}
+    against = {"unsure", *_DENYING} if verdict else {"unsure", "yes", "verb", "knowing"}
     taken_back = any(
         _OTHER not in parts and against.intersection(parts) and _verdict(parts) is not verdict
         for parts in later
@@ -31,7 +38,21 @@ def agrees(answer: str) -> bool | None:
 
 def only_answers(words: Sequence[str]) -> bool:
     """Whether these words say no more than yes, no or not sure."""
-    return _OTHER not in _parts(_unstretched([word for word in words if word not in _CLAUSE_ENDS]))
+    return _OTHER not in _parts(
+        _unstretched([word for word in words if word not in _clause_ends(ENGLISH)]), ENGLISH
+    )
+
+
+def _best_reading(answer: str, expected: Sequence[str | None]) -> list[list[str]]:
+    """The one that leaves fewest words unknown. A language that is not expected has to know them all."""
+    readings = []
+    for language in dict.fromkeys([*expected, ENGLISH, *languages_listing("answers")]):
+        if language and language in languages_listing("answers"):
+            clauses = list(_clauses(answer, language))
+            unknown = sum(parts.count(_OTHER) for parts in clauses)
+            if not unknown or language in (*expected, ENGLISH):
+                readings.append((unknown, clauses))
+    return min(readings, key=itemgetter(0))[1]
 
 
 def _verdict(parts: Sequence[str]) -> bool | None:
@@ -58,17 +79,19 @@ def _opening_verdict(parts: Sequence[str]) -> bool | None:
     return True if stressed and _DENYING.isdisjoint(parts) else None
 
 
-def _clauses(answer: str) -> Iterator[list[str]]:
+def _clauses(answer: str, language: str) -> Iterator[list[str]]:
     """Each clause, as the parts that its words play."""
     text = answer.translate(_SYMBOLS)
     for start, end in sentence_spans(text):
-        for is_end, words in groupby(fold_words(text[start:end]), _CLAUSE_ENDS.__contains__):
+        for is_end, words in groupby(
+            words_in(text[start:end], language), _clause_ends(language).__contains__
+        ):
             if not is_end:
-                yield list(_parts(_unstretched(list(words))))
+                yield list(_parts(_unstretched(list(words)), language))
 
 
-def _parts(words: tuple[str, ...]) -> Iterator[str]:
-    known, at = _phrases(), 0
+def _parts(words: tuple[str, ...], language: str) -> Iterator[str]:
+    known, at = _phrases(language), 0
     while at < len(words):
         phrases = (words[at : at + length] for length in range(_LONGEST_PHRASE, 0, -1))
         phrase = next((each for each in phrases if each in known), words[at : at + 1])
@@ -82,9 +105,14 @@ def _unstretched(words: Sequence[str]) -> tuple[str, ...]:
 
 
 @cache
-def _phrases() -> dict[tuple[str, ...], str]:
+def _clause_ends(language: str) -> frozenset[str]:
+    return frozenset(words_in(lists_in("answers", language)[_CLAUSE_END], language)) | {PAUSE}
+
+
+@cache
+def _phrases(language: str) -> dict[tuple[str, ...], str]:
     return {(QUESTION,): "unsure"} | {
-        _unstretched(fold_words(phrase)): part
-        for part, phrases in lists_in("answers").items()
+        _unstretched(words_in(phrase, language)): part
+        for part, phrases in lists_in("answers", language).items()
         for phrase in phrases.split(",")
     }

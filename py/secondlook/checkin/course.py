@@ -4,11 +4,14 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 
 from .. import safety
+from ..lang.profiles import encoder_languages
 from ..models import Candidate, Conversation, ConversationReport, InputError, SafetyState, Turn
 from ..models.checkin import Choice, Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
 from ..readers import Reading
 from ..readers.learned.survey import Runtime, Survey
-from ..wording import joined, t, translated
+from ..readers.unread import name_of, what_is_read
+from ..text.language import set_languages
+from ..wording import current_language, joined, t, translated
 from .answers import agrees
 from .evidence import gather_evidence
 from .hypotheses import weigh
@@ -95,9 +98,10 @@ class CheckIn:
             raise InputError(t("This check-in has ended."), "ended")
         first = len(self._turns)
         self._admit(answers, beside)
+        languages = self._turns[0].language, current_language()
         given = zip(self._open.values(), answers, chain(choices, repeat(None)), strict=False)
         for turn, (code, answer, choice) in enumerate(given, first):
-            if (verdict := _VERDICTS[choice] if choice else agrees(answer)) is False:
+            if (verdict := _VERDICTS[choice] if choice else agrees(answer, languages)) is False:
                 self._denied.add(code)
             elif verdict:
                 self._given.append(_confirmation(code, turn, answer))
@@ -121,6 +125,8 @@ class CheckIn:
         """For the encoder: all that was written, each text by itself and the note first."""
         texts = [] if self.in_crisis else dict.fromkeys([self.note, *self._written])
         alone = [Conversation(turns=[Turn(role="user", text=text[:LONGEST_NOTE])]) for text in texts]
+        for conversation in alone:
+            set_languages(conversation.turns)
         return Survey(alone, codes_of(self.pack), all_sincere=True)
 
     def add_learned(self, found: Iterable[tuple[int, Reading]]) -> None:
@@ -169,6 +175,7 @@ class CheckIn:
         self._warned |= shows_warning_sign(state, map(_searched, [*texts, *beside]))
         self._written += [*texts, *beside]
         self._turns += [Turn(role="user", text=text) for text in texts]
+        set_languages(self._turns)
 
     def _assess(self, texts: Sequence[str]) -> SafetyState:
         turns = self._turns + [Turn(role="user", text=_searched(text)) for text in texts]
@@ -197,7 +204,14 @@ class CheckIn:
         phrases = {} if self.needs_care else safe_phrases(self.pack, hits)
         level = "medium" if self.needs_care else self.safety.level
         parts = compose(self.pack, level, strategy, hypotheses, phrases, list(self._open))
-        return self._reflection(strategy, hypotheses, list(parts))
+        return self._reflection(strategy, hypotheses, [*self._if_unread(), *parts])
+
+    def _if_unread(self) -> list[Part]:
+        language = self._turns[0].language
+        if language is None or language in encoder_languages():
+            return []
+        said = t("This note seems to be in {language}, and was not read.", language=name_of(language))
+        return [Part(kind="care", text=joined([said, what_is_read()]))]
 
     def _next_questions(self, hypotheses: Sequence[Hypothesis]) -> dict[str, str]:
         codes = codes_of(self.pack)

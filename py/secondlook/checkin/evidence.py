@@ -6,7 +6,7 @@ from math import prod
 from ..models import Candidate, Turn
 from ..models.checkin import Pack
 from ..readers.messages import split_message
-from ..readers.rules import Hit, Matcher
+from ..readers.rules import Hit, Matcher, in_own_language
 from ..wording import translated
 from .answers import only_answers
 from .packs import FIRM, codes_of
@@ -26,7 +26,7 @@ def gather_evidence(
     matcher = Matcher(codes_of(pack))
     # A note is all sincere speech, so it has no frames.
     messages = [split_message(number, "user", turn.text) for number, turn in enumerate(turns)]
-    hits = [hit for message in messages for hit in matcher.hits(message)]
+    hits = [hit for message in messages for hit in matcher.hits(message) if in_own_language(hit, turns)]
     # "Not sure" in an answer is about the question, and says nothing of the person.
     hits = [hit for hit in hits if not (hit.message.turn and only_answers(hit.wording))]
     hits.sort(key=lambda hit: (-_confidence(hit), _place(hit), hit.words[0] - hit.words[1]))

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from ..models import SafetyState
-from ..text.folding import fold_words
-from .word_lists import any_pattern_in
+from .word_lists import any_pattern_in, languages_listing, words_in
 
 _KINDS = frozenset({"trauma", "abuse", "dissociation", "psychosis"})
 
@@ -13,4 +12,9 @@ def shows_warning_sign(state: SafetyState, texts: Iterable[str]) -> bool:
     """By any reader's sign, at any level, or by the wider net of warning-signs.toml."""
     if not _KINDS.isdisjoint([*state.kinds, *state.earlier]):
         return True
-    return any(any_pattern_in("warning-signs").spans(fold_words(text)) for text in texts)
+    # In every language, since a short text's is only a guess.
+    return any(
+        any_pattern_in("warning-signs", language).spans(words_in(text, language))
+        for text in texts
+        for language in languages_listing("warning-signs")
+    )

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -12,7 +13,8 @@ from types import ModuleType
 from .. import __version__
 from ..models import InputError
 from ..text.controls import spelled_out
-from ..wording import deferred, t
+from ..wording import deferred, speaking, t
+from ..wording.catalogue import Catalogue, current_catalogue, languages
 
 COMMANDS = {
     "analyze": deferred("read a conversation or an export, and print what was found"),
@@ -39,7 +41,30 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A read makes millions of small objects and no cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
     _replace_closed_streams()
-    args = _parse(sys.argv[1:] if argv is None else argv)
+    argv = sys.argv[1:] if argv is None else argv
+    with speaking(_language_in(argv)):
+        return _run(_parse(argv))
+
+
+def _language_in(argv: Sequence[str]) -> str | Catalogue:
+    """Looked for first, so that the help is in it too. The real parser refuses a wrong one."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", nargs="?", type=_language_code)
+    code: str | None = parser.parse_known_args(argv)[0].language
+    return code if code and code in languages() else current_catalogue()
+
+
+def _language_code(tag: str) -> str:
+    """So that "pt-BR" and "es_MX.UTF-8" work too."""
+    return tag if tag in languages() else re.split("[-_.]", tag)[0].lower()
+
+
+def _add_language(parser: ArgumentParser) -> None:
+    help = t("the language of what is printed: {codes}", codes=", ".join(languages()))
+    parser.add_argument("--language", metavar="CODE", type=_language_code, choices=languages(), help=help)
+
+
+def _run(args: Namespace) -> int:
     try:
         status = int(args.run(args))
         # Here, a failed write can still be explained. At exit it cannot.
@@ -75,11 +100,14 @@ def _complain(message: str) -> None:
 def _parse(argv: Sequence[str]) -> Namespace:
     parser = ArgumentParser(prog="secondlook", description=t("Take a second look at a chatbot conversation."))
     parser.add_argument("--version", action="version", version=__version__)
+    _add_language(parser)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    chosen = next((word for word in argv if word in COMMANDS), None)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary(), description=summary(), allow_abbrev=False)
         # Only the chosen command is imported, which keeps start-up short.
-        if argv and argv[0] == name:
+        if name == chosen:
+            _add_language(command)
             module = command_module(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)

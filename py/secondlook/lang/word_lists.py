@@ -14,5 +14,5 @@ def word_lists(language: str, name: str) -> dict[str, str]:
 @cache
 def languages_with(name: str, preferred: str | None = None) -> list[str]:
     """The preferred one alone, if it has this file. Otherwise all that do."""
-    codes = sorted(file.parent.name for file in FOLDER.glob(f"*/{name}.toml"))
+    codes = sorted(file.relative_to(FOLDER).parts[0] for file in FOLDER.glob(f"*/{name}.toml"))
     return [preferred] if preferred in codes else codes

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from importlib.resources import files
 
+from ..lang.grammar import ENGLISH
 from ..models import Finding
 from ..models.work import Place
-from ..wording import deferred, joined, number, t, tn
+from ..wording import current_language, deferred, joined, number, t, tn
 from . import chart, phrases
 from .caveats import caveats, coverage_notes
 from .excerpts import Excerpt, Piece, excerpt_of
@@ -165,6 +166,10 @@ def method(view: View) -> str:
             t("Only written rules read some or all of it, and they miss more than the full read.")
         )
     sentences += caveats(view)
+    if current_language() != ENGLISH:
+        sentences.append(
+            t("This translation was made by a language model, and no native speaker has reviewed it.")
+        )
     if view.work.dismissed:
         sentences.append(
             tn(

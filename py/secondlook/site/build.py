@@ -2,33 +2,46 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..wording.catalogue import load_catalogue
+from ..wording.catalogue import Catalogue, other_catalogues
 from . import PACKAGE, sources
 from .encoder import encoder_files
 from .headers import headers_file
+from .languages import in_languages
 from .ocr import ocr_files
 from .offline import as_release
 from .pages import render_pages
 from .runtime import runtime_files
-from .translating import translated_site
 
 # Indentation, whole-line comments and type comments. A test holds that no token of any script is lost.
 _COMMENT = re.compile(rb"(?m)^ *//.*|^ +|/\*\*\s[\s\S]*?\*/")
+_PAGE_SPACING = re.compile(rb"(?m)^ *<!--.*-->\n|^ +")
+_STYLE_SPACING = re.compile(rb"(?s)/\*.*?\*/\s*|(?<=[{};:,])\s+|\s+(?=[{}])")
 
 
-def site_files(*, encoder: bool = True, language: str = "en") -> dict[str, bytes]:
+def site_files(*, encoder: bool = True) -> dict[str, bytes]:
     """Every file of the site, by its path."""
+    return finished_site(content_files(encoder=encoder), other_catalogues())
+
+
+def finished_site(content: dict[str, bytes], catalogues: Sequence[Catalogue]) -> dict[str, bytes]:
+    files, others = in_languages(content, catalogues), [each.language for each in catalogues]
+    indexes = "".join(
+        f"/{folder} /{folder}index.html 200\n" for folder in ("", *(f"{code}/" for code in others))
+    )
     # Hosts read these and do not serve them, so they are no part of the release.
-    for_hosts = {"_headers": headers_file(), "_redirects": b"/ /index.html 200\n"}
-    files = translated_site(content_files(encoder=encoder), load_catalogue(language))
-    return as_release(files) | for_hosts
+    return as_release(files, others) | {"_headers": headers_file(), "_redirects": indexes.encode()}
 
 
 def content_files(*, encoder: bool) -> dict[str, bytes]:
     root = sources()
-    files = render_pages(root) | runtime_files() | ocr_files()
+    files = (
+        {name: _compact(name, page) for name, page in render_pages(root).items()}
+        | runtime_files()
+        | ocr_files()
+    )
     files |= {path.relative_to(root).as_posix(): _served(path) for path in root.glob("js/**/*.*")}
     # The page's crisis sentinel reads the same data as Python does.
     files |= {f"data/{path.name}": _served(path) for path in PACKAGE.glob("safety/data/*.json")}
@@ -42,7 +55,14 @@ def _served(path: Path) -> bytes:
         return json.dumps(json.loads(content), separators=(",", ":")).encode()
     if path.suffix == ".js":
         return _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    if path.suffix == ".css":
+        return _STYLE_SPACING.sub(b"", content).replace(b";}", b"}")
     return content
+
+
+def _compact(name: str, page: bytes) -> bytes:
+    """A page without comments and indentation, unless it has code to show."""
+    return _PAGE_SPACING.sub(b"", page) if name.endswith(".html") and b"<pre" not in page else page
 
 
 def write_site(files: dict[str, bytes], folder: Path) -> None:

@@ -3,8 +3,10 @@
 import hashlib
 import json
 from base64 import b64encode
+from collections.abc import Sequence
 
 from .downloads import fingerprint
+from .languages import folders_of
 
 _WORKER = "js/offline/service-worker.js"
 _ICON = "js/offline/icon.png"
@@ -25,7 +27,7 @@ _APP = {
 }
 
 
-def as_release(files: dict[str, bytes]) -> dict[str, bytes]:
+def as_release(files: dict[str, bytes], languages: Sequence[str] = ()) -> dict[str, bytes]:
     """Add the app's manifest and its service worker, and mark each page with the release's id."""
     files = files | {
         "icon.svg": files["js/offline/icon.svg"],
@@ -33,12 +35,17 @@ def as_release(files: dict[str, bytes]) -> dict[str, bytes]:
     }
     release = fingerprint(*(part for name in sorted(files) for part in (name, files[name])))
     worker = files.pop(_WORKER)
-    mark = f'<meta name="release" content="{release}">\n<link rel="apple-touch-icon" href="{_ICON}">\n'
     for name in [name for name in files if name.endswith(".html")]:
+        icon = "../" * name.count("/") + _ICON
+        mark = f'<meta name="release" content="{release}">\n<link rel="apple-touch-icon" href="{icon}">\n'
         files[name] = files[name].replace(b"</head>", f"{mark}</head>".encode(), 1)
     hashes = {name: _integrity(content) for name, content in sorted(files.items())}
     optional = {name: hashes.pop(name) for name in list(hashes) if name.startswith(_OPTIONAL)}
-    listing = json.dumps({"id": release, "files": hashes, "optional": optional})
+    by_language = {
+        code: {name: hashes.pop(name) for name in list(hashes) if name.startswith(folders_of(code))}
+        for code in languages
+    }
+    listing = json.dumps({"id": release, "files": hashes, "languages": by_language, "optional": optional})
     return files | {"sw.js": worker.replace(b'"__RELEASE__"', json.dumps(listing).encode())}
 
 

@@ -14,7 +14,7 @@ from ..wording import t
 
 _SHARED_PARTS = ("head", "help", "header", "status", "footer")
 # The pages for people who use the site. The others are for developers and researchers, and stay English.
-_TRANSLATED_DOCS = {"families", "getting-your-chats", "privacy"}
+_TRANSLATED_DOCS = {"families", "getting-your-chats", "privacy", "what-now"}
 # Addresses that an earlier release had, and where their text is now.
 _MOVED = {
     "accuracy.html": "model-card.html",

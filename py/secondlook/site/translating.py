@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..wording import speaking, translated
-from ..wording.catalogue import ENGLISH, Catalogue
+from ..wording.catalogue import Catalogue
 from .page_text import Change, reworded
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -20,12 +20,13 @@ _SPOKEN_DATA = {
 
 
 def translated_site(files: dict[str, bytes], catalogue: Catalogue) -> dict[str, bytes]:
-    if catalogue is ENGLISH:
-        return files
     with speaking(catalogue):
-        files = {name: _translated_file(name, content, catalogue) for name, content in files.items()}
-    # For Python, which the worker starts once the page is already usable.
-    return files | {"runtime/messages.json": _json(asdict(catalogue)).encode()}
+        return {name: _translated_file(name, content, catalogue) for name, content in files.items()}
+
+
+def catalogue_file(catalogue: Catalogue) -> bytes:
+    """For Python, which the worker starts once the page is already usable."""
+    return _json(asdict(catalogue)).encode()
 
 
 def _translated_file(name: str, content: bytes, catalogue: Catalogue) -> bytes:

@@ -25,6 +25,8 @@ class Catalogue:
     decimal: str = "."
     # By id, one text for each plural form.
     messages: dict[str, list[str]] = field(default_factory=dict)
+    # Its own name for itself.
+    name: str = "English"
 
     @cached_property
     def plural_form(self) -> Callable[[int], int]:
@@ -55,7 +57,16 @@ def load_catalogue(language: str) -> Catalogue:
         from .messages import t
 
         raise InputError(t("There is no such language. Choose from: {codes}.", codes=", ".join(languages())))
-    return Catalogue(**json.loads((LANGUAGES / language / COMPILED).read_bytes()))
+    return catalogue_from((LANGUAGES / language / COMPILED).read_bytes())
+
+
+def other_catalogues() -> list[Catalogue]:
+    return [load_catalogue(language) for language in languages() if language != ENGLISH.language]
+
+
+def catalogue_from(compiled: str | bytes) -> Catalogue:
+    """With nothing given, English."""
+    return Catalogue(**json.loads(compiled)) if compiled else ENGLISH
 
 
 @contextmanager

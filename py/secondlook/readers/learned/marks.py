@@ -9,7 +9,7 @@ from ...models import Candidate, CrisisSign, Level, Role, Turn
 from ...models.record import EVENT_KINDS, EventCandidate
 from ...text import Span
 from ...text.sentences import trim
-from ...wording import t
+from ...wording import english
 from .heads import FICTION, Head, head_of, load_heads
 
 NAME = "learned"
@@ -58,7 +58,7 @@ def candidates_in(
                 quote=turn.text[start:end],
                 confidence=min(1, LEAST_SURE + _SURER_PER_POINT * (score - head.threshold)),
                 multiplier=head.precision,
-                reasoning=t(
+                reasoning=english(
                     "A model on this device found that this resembles known examples of the pattern."
                 ),
                 reader=NAME,

@@ -1,19 +1,19 @@
 """The rules reader: the codebooks' own patterns, run on the device."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..._version import __version__
 from ...codebook import Codes
 from ...lang.grammar import ENGLISH
-from ...models import Candidate, Conversation, ReaderInfo
+from ...models import Candidate, Conversation, ReaderInfo, Turn
 from ...text import Span
 from ..messages import prepare
 from ..protocol import Reading
 from .matcher import Hit, Matcher
 from .names import CoinedNames
 
-__all__ = ["Hit", "Matcher", "RulesReader", "read_rules"]
+__all__ = ["Hit", "Matcher", "RulesReader", "in_own_language", "read_rules"]
 
 MOST_PER_CODE = 2
 
@@ -25,10 +25,8 @@ class RulesReader:
         matcher, names = Matcher(codes), CoinedNames()
         for message in prepare(conversation):
             hits = []
-            is_ours = conversation.turns[message.turn].language in (None, ENGLISH)
             for hit in matcher.hits(message):
-                # Someone's own codebook may be in any language.
-                if not is_ours and hit.entry.code.built_in:
+                if not in_own_language(hit, conversation.turns):
                     continue
                 if hit.entry.rule.name_adopted:
                     names.offer(hit)
@@ -37,6 +35,11 @@ class RulesReader:
             # These lie in the earlier message that coined the name.
             adopted = names.adopted(message) if message.role == "user" else []
             yield Reading(message.turn + 1, [_candidate(hit) for hit in (*_strongest(hits), *adopted)])
+
+
+def in_own_language(hit: Hit, turns: Sequence[Turn]) -> bool:
+    """Our rules are English. Someone's own codebook may be in any language."""
+    return turns[hit.message.turn].language in (None, ENGLISH) or not hit.entry.code.built_in
 
 
 def read_rules(conversation: Conversation, codes: Codes) -> list[Candidate]:

@@ -1,0 +1,28 @@
+"""The language of the report and of the clinician's page."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from ..report.view import View
+from ..wording import speaking
+from ..wording.catalogue import catalogue_from
+from .dispatch import handler
+from .results_state import view_of
+from .session import Session
+
+
+@handler
+def set_language(session: Session, messages: str) -> None:
+    """The page fetches the catalogue, so that nobody downloads a language that they do not use."""
+    session.paper_language = catalogue_from(messages)
+
+
+@contextmanager
+def in_paper_language(session: Session) -> Iterator[View]:
+    if session.paper_language is None:
+        yield view_of(session)
+        return
+    with speaking(session.paper_language):
+        # A view keeps what it has worded.
+        yield replace(view_of(session))
