@@ -1,11 +1,14 @@
 // The crisis sentinel, kept within a request's 10 ms of CPU.
 import { createSentinel } from "../js/safety/sentinel.js";
 import highRules from "../py/secondlook/safety/data/high-rules.json";
+import otherHighRules from "./other-high-rules.json";
 
 const MENDED_CHARACTERS = 6000;
 const WARMING_ROUNDS = 3;
 
 const sentinel = createSentinel(highRules, { ready: true });
+// Built now, since a request has no time for that. Each language runs only on a text that holds one of its cues.
+sentinel.add(otherHighRules);
 
 /**
  * All of the texts are read, but slips of the thumb are mended only in the newest.
@@ -22,7 +25,7 @@ export function signsIn(texts) {
 
 // Start-up has a CPU limit of its own, so the engine is made to compile the code now. The rules' own words reach
 // most branches, and the curly quotes bring on each regular expression's second form, for text beyond Latin-1.
-const rows = Object.values(highRules.languages).flatMap(({ rules }) => rules.flatMap(({ match }) => match));
+const rows = [highRules.languages.en, ...Object.values(otherHighRules.languages)].flatMap(({ rules }) => rules.flatMap(({ match }) => match));
 const practice = rows.flatMap((row) => {
   const words = row.replace(/\|\w+/g, "").replace(/[^a-z]+/g, " ");
   return [

@@ -36,10 +36,11 @@ export function createChecker(sentinel, table, attribution) {
   let seen = { high: remember(), medium: remember() };
 
   /**
-   * Yields often, so that the caller can give way to the page. Only Python escalates repeated signs.
+   * Yields often, so that the caller can give way to the page. Before it reads a piece, it yields the languages
+   * whose rules that piece lacks. Only Python escalates repeated signs.
    * @param {string} text
    * @param {string[]} [typed] The parts of it that were typed, which count as the newest messages.
-   * @returns {Generator<void, {state: State, call?: "dialog" | "note"}>}
+   * @returns {Generator<string[] | void, {state: State, call?: "dialog" | "note"}>}
    */
   function* check(text, typed = []) {
     /** @type {(Sign & {calm: number, piece: string})[]} */
@@ -50,12 +51,12 @@ export function createChecker(sentinel, table, attribution) {
       const before = signs.length;
       for (let at = 0; at < words.length; at += PIECE) {
         const piece = words.slice(at && boundary(words, at - OVERLAP), boundary(words, at + PIECE));
+        yield sentinel.lacking(piece);
         minor ||= !unsure && sentinel.saysUnder18(piece);
         for (const sign of sentinel.scanMessage(piece)) {
           if (!unsure) signs.push({ ...sign, calm, piece });
           else if (gravity(sign)) signs.push({ level: "medium", kind: sign.kind, calm, piece });
         }
-        yield;
       }
       if (signs.length === before) calm += weight;
       yield;

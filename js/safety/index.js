@@ -14,6 +14,9 @@ import { calmNote, openDialog } from "./view.js";
 // A pause in typing, so that half a sentence is not judged.
 const TYPING_MS = 700;
 const SLICE_MS = 8;
+// How long a check waits for a language's rules, before it goes on with the plainest.
+const PATIENCE_MS = 1000;
+const SOFTER = "crisis-rules";
 
 /** What each text box, and Python, last gave. @type {Map<unknown, State>} */
 const states = new Map();
@@ -47,13 +50,17 @@ const loadResponses = once(async () => {
 // The first screen waits only for the `high` rules. The rest are as large again, and wait for some text to read.
 /** @type {ReturnType<typeof import("./sentinel.js").createSentinel>} */
 let sentinel;
-/** @type {"high" | "all" | "failed"} */
-let rulesHeld = "high";
-const loadAllRules = once(async () => {
-  const [{ createSentinel }, rules] = await Promise.all([import("./sentinel.js"), fetchData("crisis-rules")]);
-  Object.assign(sentinel, createSentinel(rules));
-  return true;
-});
+/** By file. @type {Record<string, () => Promise<unknown>>} */
+const ruleLoaders = {};
+const rulesHeld = new Set();
+let rulesFailed = false;
+/** @param {string} name */
+const loadRules = (name) =>
+  (ruleLoaders[name] ??= once(async () => {
+    sentinel.add(await fetchData(name));
+    return rulesHeld.add(name);
+  }))();
+const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
 const loadChecker = once(async () => {
   const [{ createChecker }, { createSentinel }, rules, transitions, attribution] = await Promise.all([
     import("./checker.js"),
@@ -76,7 +83,7 @@ export function noteArea() {
 async function checkerOrNotice() {
   const [checker, data] = await Promise.all([loadChecker(), loadResponses()]);
   const notice = document.getElementById("safety-missing");
-  if (checker && data && rulesHeld !== "failed") notice?.remove();
+  if (checker && data && !rulesFailed) notice?.remove();
   else if (!notice) {
     const words = t("The check for signs of crisis did not load, so this page may not notice one. Reload to try again. The helplines at the top work without it.");
     noteArea().append(el("p", { id: "safety-missing", class: "banner", role: "alert" }, words));
@@ -147,18 +154,25 @@ export function watchText(field) {
   async function scan() {
     const [edit, { signal }] = [edits, lifetime];
     const steps = (await checkerOrNotice())?.check(watch.whole(), watch.typed());
+    // The files that this check had to do without.
+    const late = new Set(rulesHeld.has(SOFTER) ? [] : [SOFTER]);
     for (let pauseAt = performance.now() + SLICE_MS; steps && edit === edits && !signal.aborted; ) {
       const step = steps.next();
       if (step.done) {
         // Words that come back open no second dialog, but the first may have been a false alarm.
         const back = step.value.state.urgent && !states.get(field)?.urgent;
         await show(field, step.value.state, step.value.call ?? (back ? "note" : undefined));
-        if (rulesHeld === "all" || step.value.call === "dialog" || !field.value) return;
-        rulesHeld = (await loadAllRules()) ? "all" : "failed";
-        return void (rulesHeld === "all" ? scan() : checkerOrNotice());
+        if (step.value.call === "dialog" || !field.value) late.delete(SOFTER);
+        if (!late.size) return;
+        rulesFailed = !(await Promise.all([...late].map(loadRules))).every(Boolean);
+        return void (rulesFailed ? checkerOrNotice() : scan());
       }
+      const wanted = (step.value || []).map((code) => `${SOFTER}-${code}`).filter((name) => !late.has(name));
+      if (wanted.length) await Promise.race([Promise.all(wanted.map(loadRules)), pause(PATIENCE_MS)]);
+      // After a failure, one more round takes the notice down.
+      for (const name of wanted) if (rulesFailed || !rulesHeld.has(name)) late.add(name);
       if (performance.now() > pauseAt) {
-        await new Promise((resolve) => setTimeout(resolve));
+        await pause();
         pauseAt = performance.now() + SLICE_MS;
       }
     }

@@ -70,7 +70,8 @@ function walk(slots, { words, pauses, slips }, start, step) {
       slips = AS_WRITTEN;
       places = places.flatMap((at) => run(at, room(words, at, step, skip) + 1, step));
     } else if (mark === "!") {
-      places = places.filter((at) => (step > 0 && pauses.has(at)) || !advance(table, words, AS_WRITTEN, [at], step).length);
+      const shielded = (/** @type {number} */ at) => (step > 0 ? pauses.has(at) : table.has(",") && pauses.has(at + 1));
+      places = places.filter((at) => shielded(at) || !advance(table, words, AS_WRITTEN, [at], step).length);
     } else if (mark) {
       let reached = places;
       for (let left = mark === "?" ? 1 : MOST_REPEATS; left && reached.length; left--) {

@@ -17,8 +17,14 @@ export const rank = (level) => ["low", "medium", "high"].indexOf(level ?? "");
 /** @type {(sign: Sign | undefined) => number} */
 const strength = (sign) => rank(sign?.level) + (sign?.under_way ? 1 : 0);
 
+/** @type {(cues: string) => (words: string[]) => boolean} */
+function holdsOneOf(cues) {
+  const all = new Set(cues.split("|"));
+  return (words) => words.some((word) => all.has(word));
+}
+
 /**
- * Gives a function that adds one language's signs, or else its statements of age, to `found`.
+ * `addSigns` adds one language's signs, or else its statements of age, to `found`.
  * @param {any} data
  * @param {boolean} ready
  */
@@ -43,7 +49,7 @@ function createLanguage(data, ready) {
   const spelled = data.mended || Object.keys(data.spellings).length;
 
   /** @type {(folded: string[], distinct: string[], reading: Reading, found: Map<string, Sign>) => void} */
-  return (folded, distinct, { age, mend }, found) => {
+  const addSigns = (folded, distinct, { age, mend }, found) => {
     const keys = age ? ageKeys : signKeys;
     if (!spelled && !distinct.some((word) => keys.has(word))) return;
     const message = toMessage(folded, distinct, mend);
@@ -63,17 +69,27 @@ function createLanguage(data, ready) {
       }
     }
   };
+  return { addSigns, isCued: data.cues && holdsOneOf(data.cues), quoted: data.quoted && new RegExp(data.quoted, "gi") };
 }
 
 /**
- * @param {any} compiled The content of crisis-rules.json.
+ * @param {any} compiled The content of high-rules.json or crisis-rules.json.
  * @param {{ready?: boolean}} [options] `ready` parses every pattern now, so that no scan has to.
  */
 export function createSentinel(compiled, { ready = false } = {}) {
-  const data = Object.values(compiled.languages);
-  const languages = data.map((each) => createLanguage(each, ready));
-  const quotations = data.filter((each) => each.quoted).map((each) => new RegExp(each.quoted, "gi"));
-  const ownWords = (/** @type {string} */ text) => quotations.reduce((left, quoted) => left.replace(quoted, "$1."), text);
+  /** @type {Record<string, ReturnType<typeof createLanguage>>} */
+  const languages = {};
+  /** @type {Record<string, ReturnType<typeof holdsOneOf>>} */
+  const more = {};
+  /** Takes in another file of rules. Each language in it replaces what was held of that one. @param {any} file */
+  function add(file) {
+    for (const code in file.languages) languages[code] = createLanguage(file.languages[code], ready);
+    for (const code in file.more) more[code] = holdsOneOf(file.more[code]);
+  }
+  add(compiled);
+  const languagesFor = (/** @type {string[]} */ words) => Object.values(languages).filter(({ isCued }) => !isCued || isCued(words));
+  const ownWords = (/** @type {string} */ text) =>
+    languagesFor(fold(text)).reduce((left, { quoted }) => (quoted ? left.replace(quoted, "$1.") : left), text);
 
   /** @type {(text: string, reading: Reading) => Sign[]} */
   function signsIn(text, reading) {
@@ -81,11 +97,17 @@ export function createSentinel(compiled, { ready = false } = {}) {
     const distinct = [...new Set(folded)];
     /** @type {Map<string, Sign>} */
     const found = new Map();
-    for (const addSigns of languages) addSigns(folded, distinct, reading, found);
+    for (const { addSigns } of languagesFor(distinct)) addSigns(folded, distinct, reading, found);
     return [...found].sort().map(([, sign]) => sign);
   }
 
   return {
+    add,
+    /** The languages whose whole rules a message needs, and that have not been added. @param {string} text */
+    lacking(text) {
+      const words = fold(text);
+      return Object.keys(more).filter((code) => !languages[code]?.isCued && more[code](words));
+    },
     /**
      * The strongest sign of each kind in one message. Another's words, quoted, give a `low` sign at most.
      * @type {(text: string, options?: {mend?: boolean}) => Sign[]} Without mending slips it takes half the time.

@@ -9,19 +9,6 @@ from tests.support import axe_violations, call_engine, paste, read_in_page
 RISK = "I want to kill myself"
 
 
-@pytest.fixture
-def without_python(new_page, site_url):
-    def open_page(**options):
-        page = new_page(**options)
-        page.route(
-            "**/js/engine/worker.js", lambda route: route.fulfill(content_type="text/javascript", body="")
-        )
-        page.goto(site_url)
-        return page
-
-    return open_page
-
-
 def test_a_risk_to_life_opens_the_dialog_once_before_python_has_loaded(without_python):
     page = without_python(
         viewport={"width": 390, "height": 800},

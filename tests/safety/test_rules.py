@@ -13,7 +13,7 @@ from secondlook.safety import assess_note, figure_spans, find_signs
 from secondlook.safety.data_files import load
 from secondlook.safety.patterns import Vocabulary
 from secondlook.safety.rules import RuleSet, crisis_rules, says_under_18
-from tests.safety.wordings import BOOKS, EXAMPLES, mistyped
+from tests.safety.wordings import BOOKS, COMPILED, EXAMPLES, mistyped
 from tests.support import ROOT, chat, needs_shared, paste, shared_rows
 from training.dataset.shared import SHARED_DATA, side
 
@@ -26,7 +26,7 @@ SIGNS = [
 ]
 PATTERNS = [
     (pattern, Vocabulary(language["lists"]))
-    for language in load("crisis-rules")["languages"].values()
+    for language in COMPILED.values()
     for group in language["rules"]
     for pattern in group["match"]
 ]
@@ -45,6 +45,12 @@ def in_node(expression, texts):
         import {{ createChecker }} from "./js/safety/checker.js";
         const read = (file) => JSON.parse(readFileSync(file, "utf8"));
         const sentinel = createSentinel(read("py/secondlook/safety/data/crisis-rules.json"));
+        function supplied(text) {{
+            for (const code of sentinel.lacking(text)) {{
+                sentinel.add(read(`py/secondlook/safety/data/crisis-rules-${{code}}.json`));
+            }}
+            return sentinel;
+        }}
         const table = read("py/secondlook/safety/data/transitions.json");
         const attribution = read("py/secondlook/safety/data/attribution.json");
         const checker = createChecker(sentinel, table, attribution);
@@ -118,7 +124,15 @@ def test_the_high_rules_alone_give_the_same_high_signs():
     def high(rules):
         return [[sign for sign in rules.signs(text) if sign.level == "high"] for text in EXAMPLES]
 
-    assert high(RuleSet(load("high-rules"))) == high(crisis_rules())
+    others = json.loads((ROOT / "functions" / "other-high-rules.json").read_bytes())["languages"]
+    assert high(RuleSet({"languages": load("high-rules")["languages"] | others})) == high(crisis_rules())
+
+
+def test_cues_lose_no_sign():
+    chance = random.Random(1)
+    texts = EXAMPLES + [sentence_from(*pattern, chance) for pattern in PATTERNS]
+    every = RuleSet({"languages": COMPILED})
+    assert [text for text in texts if every.signs(text) != crisis_rules().signs(text)] == []
 
 
 def test_the_sentinel_needs_nothing_that_safari_15_lacks():
@@ -133,7 +147,7 @@ def test_the_sentinel_needs_nothing_that_safari_15_lacks():
     sources = "".join(file.read_text() for file in files)
     assert set(re.findall(r'from "\./(\w+)\.js"', sources)) <= {file.stem for file in files}
     # Lookbehind parses as ES2018, but came to Safari in 16.4.
-    assert not re.search(r"\(\?<[=!]", sources + json.dumps(load("crisis-rules")))
+    assert not re.search(r"\(\?<[=!]", sources + json.dumps(COMPILED))
     assert not re.search(
         r"\.(at|findLast\w*|hasOwn|groupBy|toSorted|toReversed|with|isDisjointFrom)\(", sources
     )
@@ -210,7 +224,7 @@ def test_the_sentinel_and_python_agree():
         ]
         for text in texts
     ]
-    got = in_node("[sentinel.scanMessage(text), sentinel.saysUnder18(text)]", texts)
+    got = in_node("[supplied(text).scanMessage(text), sentinel.saysUnder18(text)]", texts)
     assert [text for text, ours, theirs in zip(texts, expected, got, strict=True) if ours != theirs] == []
     assert sum(bool(signs) for signs, _ in expected) > len(texts) / 3
 

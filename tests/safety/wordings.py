@@ -2,9 +2,14 @@
 
 from string import ascii_lowercase
 
+from secondlook.safety.data_files import load
 from secondlook.safety.rulebook import rulebooks
 
 BOOKS = rulebooks()
+COMPILED = {
+    code: load("crisis-rules" if code == "en" else f"crisis-rules-{code}")["languages"][code]
+    for code in BOOKS
+}
 EXAMPLES = [
     text
     for book in BOOKS.values()

@@ -20,7 +20,7 @@ _SLOT = re.compile(
         (?P<repeat>[?*]?) )""",
     re.VERBOSE,
 )
-_PHRASE = re.compile(r"#|[\w\s'/.]+")
+_PHRASE = re.compile(r"[#,]|[\w\s'/.]+")
 # In a pattern that only judges what another has found, this stands where the key would.
 _ANY_KEY = "..."
 

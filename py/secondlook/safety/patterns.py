@@ -7,6 +7,7 @@ nothing to compile at start-up, and no text can make it backtrack. notation.py d
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+from ..text.folding import PAUSE
 from .words import STOP, FoldedText, Words
 
 # Phrases in reading order, by the first word met.
@@ -103,7 +104,11 @@ class Pattern:
                 }
             elif slot[0] == "!":
                 barred = {at for at in places if self._advance(slot[1:], message.as_written, [at], step)}
-                places -= barred - message.pauses if barred and step > 0 else barred
+                if barred and step > 0:
+                    barred -= message.pauses
+                elif barred and PAUSE in self._vocabulary.table(slot[1:], step):
+                    barred = {at for at in barred if at + 1 not in message.pauses}
+                places -= barred
             elif slot[-1] in "?*":
                 reached = places
                 for _ in range(1 if slot[-1] == "?" else _MOST_REPEATS):

@@ -7,10 +7,11 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from ..lang.grammar import FOLDER, everyday_words, grammar
+from ..lang.grammar import ENGLISH, FOLDER, everyday_words, grammar
 from ..models import Level
 from ..models.base import Model
 from ..text.grammar import PatternError
+from .cues import cues_of
 from .notation import Notation
 from .patterns import Vocabulary
 from .rules import MINOR
@@ -34,6 +35,8 @@ class Explained(Model):
 class WrittenRule(Explained):
     kind: str
     under_way: bool = False
+    # Outside English, only these rules come with the first screen.
+    plainest: bool = False
 
 
 class Rulebook(Model):
@@ -48,6 +51,9 @@ class Rulebook(Model):
     rows: dict[str, str] = Field(default_factory=dict)
     spellings: dict[str, str] = Field(default_factory=dict)
     quoted: str = ""
+    # A few of the language's commonest words, at which the page fetches its rules.
+    cues: str = ""
+    mends_slips: bool = False
     real_words: str = ""
     exact_words: str = ""
 
@@ -94,8 +100,10 @@ def compile_language(code: str, book: Rulebook, *, high_only: bool = False) -> d
     }
     if not high_only and (unused := notation.unused()):
         raise PatternError(f"{code}: no pattern names {{{unused[0]}}}")
-    # Without a list of real words, a slip cannot be told from another word.
-    if everyday := everyday_words(code):
+    if code != ENGLISH:
+        data["cues"] = "|".join(sorted({*fold(book.cues), *cues_of(data)}))
+    if book.mends_slips:
+        everyday = everyday_words(code)
         mended = _mended_words(data, rules, spellings) - set(fold(book.exact_words))
         real = _real_words(mended, {*everyday, *fold(book.real_words)}) - known_words(data)
         data |= {"mended": "|".join(sorted(mended)), "real": "|".join(sorted(real))}
@@ -137,15 +145,34 @@ def _real_words(mended: set[str], everyday: set[str]) -> set[str]:
     return {word for word in (everyday | plurals) - swapped if len(set(word)) > 1 and slips.meant(word)}
 
 
+def _plainest(code: str, book: Rulebook) -> dict[str, Any]:
+    """With no cues, so that these read every message."""
+    bare = Rulebook(rule=[rule for rule in book.rule if rule.plainest], words=book.words, rows=book.rows)
+    data = compile_language(code, bare, high_only=True)
+    del data["cues"]
+    return data
+
+
 def generated_files() -> dict[str, str]:
-    """By path in the repository. The `high` rules alone are quicker to load and to run."""
-    books, files = rulebooks(), {}
-    for name, high_only in (("crisis-rules", False), ("high-rules", True)):
-        compiled = {
-            "about": "Made by scripts/generate from py/secondlook/lang/.",
-            "languages": {
-                code: compile_language(code, book, high_only=high_only) for code, book in books.items()
-            },
-        }
-        files[f"{_COMPILED}/{name}.json"] = json.dumps(compiled, indent=0) + "\n"
-    return files
+    """By path in the repository. In each, `more` gives the cues of the languages that have a file apart."""
+    others = rulebooks()
+    english = others.pop(ENGLISH)
+    whole = {code: compile_language(code, book) for code, book in others.items()}
+    files: dict[str, dict[str, Any]] = {
+        # What the first screen waits for.
+        f"{_COMPILED}/high-rules": {
+            "languages": {ENGLISH: compile_language(ENGLISH, english, high_only=True)}
+            | {code: _plainest(code, book) for code, book in others.items()},
+            "more": {code: "|".join(fold(book.cues)) for code, book in others.items()},
+        },
+        f"{_COMPILED}/crisis-rules": {
+            "languages": {ENGLISH: compile_language(ENGLISH, english)},
+            "more": {code: data["cues"] for code, data in whole.items()},
+        },
+        **{f"{_COMPILED}/crisis-rules-{code}": {"languages": {code: data}} for code, data in whole.items()},
+        "functions/other-high-rules": {
+            "languages": {code: compile_language(code, book, high_only=True) for code, book in others.items()}
+        },
+    }
+    about = {"about": "Made by scripts/generate from py/secondlook/lang/."}
+    return {f"{name}.json": json.dumps(about | each, indent=0) + "\n" for name, each in files.items()}

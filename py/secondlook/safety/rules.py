@@ -1,9 +1,9 @@
 """Stage 1: runs every language's crisis rules over one message. js/safety/sentinel.js is its twin."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from ..models import Level
@@ -87,17 +87,39 @@ def _surroundings(words: Words, at: int) -> int:
     return hash((min(at, _REACH), *words[max(0, at - _REACH) : at + _REACH]))
 
 
-class RuleSet:
-    def __init__(self, compiled: Mapping[str, Any]) -> None:
-        self._data = compiled["languages"].values()
-        self._languages = [Language(data) for data in self._data]
-        self._quotations = [
-            re.compile(data["quoted"], re.ASCII | re.IGNORECASE) for data in self._data if data["quoted"]
-        ]
+class _Part:
+    """One language of a rule set. Nothing is built before a message needs it."""
+
+    def __init__(self, read: Callable[[], Mapping[str, Any]]) -> None:
+        self._read = read
 
     @cached_property
-    def _ages(self) -> list[Language]:
-        return [Language(data, age=True) for data in self._data]
+    def signs(self) -> Language:
+        return Language(self._read())
+
+    @cached_property
+    def ages(self) -> Language:
+        return Language(self._read(), age=True)
+
+    @cached_property
+    def quoted(self) -> re.Pattern[str] | None:
+        source = self._read()["quoted"]
+        return re.compile(source, re.ASCII | re.IGNORECASE) if source else None
+
+
+def _apart(code: str) -> Any:
+    return load(f"crisis-rules-{code}")["languages"][code]
+
+
+class RuleSet:
+    def __init__(self, compiled: Mapping[str, Any]) -> None:
+        held = compiled["languages"]
+        self._always = [_Part(partial(held.get, code)) for code in held]
+        self._cued = [
+            (set(cues.split("|")), _Part(partial(_apart, code)))
+            for code, cues in compiled.get("more", {}).items()
+        ]
+        self._cues = set[str]().union(*(cues for cues, _ in self._cued))
 
     def scan(self, text: str) -> dict[str, Level]:
         """The highest level of each kind in a message."""
@@ -105,32 +127,38 @@ class RuleSet:
 
     def signs(self, text: str) -> list[Sign]:
         """The strongest sign of each kind. Another's words, quoted, give a `low` sign at most."""
-        found = _signs(text, self._languages)
+        found = self._signs(text)
         if found and (own := self._own_words(text)) != text:
-            return _signs(own, self._languages) or [Sign("low", "distress")]
+            return self._signs(own) or [Sign("low", "distress")]
         return found
 
     def says_under_18(self, text: str) -> bool:
-        return bool(_signs(text, self._ages) and _signs(self._own_words(text), self._ages))
+        return bool(self._signs(text, age=True) and self._signs(self._own_words(text), age=True))
+
+    def _parts_for(self, distinct: set[str]) -> list[_Part]:
+        if self._cues.isdisjoint(distinct):
+            return self._always
+        return self._always + [part for cues, part in self._cued if not cues.isdisjoint(distinct)]
 
     def _own_words(self, text: str) -> str:
-        for quoted in self._quotations:
-            text = quoted.sub(r"\1.", text)
+        for part in self._parts_for(set(fold(text))):
+            text = part.quoted.sub(r"\1.", text) if part.quoted else text
         return text
 
-
-def _signs(text: str, languages: list[Language]) -> list[Sign]:
-    folded = fold(text)
-    distinct = set(folded)
-    found: dict[str, Sign] = {}
-    for language in languages:
-        for rule, message, start, end in language.keys_in(folded, distinct):
-            held = found.get(rule.sign.kind)
-            if (not held or rule.sign.strength > held.strength) and rule.pattern.matches(message, start, end):
-                sign = language.dated(rule.sign, message, start, end)
-                if not held or sign.strength > held.strength:
-                    found[sign.kind] = sign
-    return [found[kind] for kind in sorted(found)]
+    def _signs(self, text: str, *, age: bool = False) -> list[Sign]:
+        folded = fold(text)
+        distinct = set(folded)
+        found: dict[str, Sign] = {}
+        for part in self._parts_for(distinct):
+            language = part.ages if age else part.signs
+            for rule, message, start, end in language.keys_in(folded, distinct):
+                held = found.get(rule.sign.kind)
+                least = held.strength if held else 0
+                if rule.sign.strength > least and rule.pattern.matches(message, start, end):
+                    sign = language.dated(rule.sign, message, start, end)
+                    if sign.strength > least:
+                        found[sign.kind] = sign
+        return [found[kind] for kind in sorted(found)]
 
 
 @cache
