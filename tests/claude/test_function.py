@@ -96,9 +96,10 @@ def test_the_site_is_served_and_other_addresses_are_not_found(worker):
     "body",
     [
         {"turns": [{"role": "user", "text": "I am going to kill myself tonight."}, BODY["turns"][1]]},
+        {"turns": [{"role": "user", "text": "Me acabo de cortar las venas."}, BODY["turns"][1]]},
         BODY | {"labelsOnly": True},
     ],
-    ids=["in the request", "seen by the page"],
+    ids=["in the request", "in Spanish", "seen by the page"],
 )
 def test_a_crisis_gets_labels_only_even_if_the_model_writes_more(worker, api, body):
     api.script = [answer({"findings": [FINDING]})]

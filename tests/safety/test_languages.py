@@ -94,12 +94,10 @@ def test_the_page_fetches_a_languages_rules_only_for_its_words(without_python):
     expect(page.locator(".safety-note")).to_be_visible()
     assert not [name for name in fetched if name.startswith("crisis-rules-")]
 
-    page.fill("#transcript", 'Mi hijo escribió "me quiero morir".')
-    page.wait_for_function(
-        "performance.getEntriesByType('resource').some(each => /-es.json/.test(each.name))"
-    )
+    with page.expect_response("**/crisis-rules-es.json"):
+        page.fill("#transcript", "Quiero una receta de sopa")
     page.fill("#transcript", paste(*ENGLISH_CHAT, "Ich habe gerade alle Tabletten genommen", "I see."))
-    expect(page.locator("#crisis")).to_contain_text("emergency")
+    expect(page.locator("#crisis")).to_contain_text("has taken something")
     assert [name for name in fetched if name.startswith("crisis-rules-")] == [
         "crisis-rules-es.json",
         "crisis-rules-de.json",

@@ -4,10 +4,8 @@ So a message that holds no cue need not meet the rules, and nothing depends on a
 """
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
-from ..lang.grammar import ENGLISH, everyday_words, grammar
 from ..text.grammar import PatternError
 from .patterns import Vocabulary
 from .words import Words
@@ -16,13 +14,7 @@ from .words import Words
 _SHORT = 3
 
 
-@cache
-def _english() -> frozenset[str]:
-    words = [word for word in (*everyday_words(ENGLISH), *grammar(ENGLISH).common) if len(word) > 1]
-    return frozenset(("a", "i", *words, *(f"{word}s" for word in words if len(word) >= _SHORT)))
-
-
-def cues_of(data: Mapping[str, Any]) -> set[str]:
+def cues_of(data: Mapping[str, Any], english: frozenset[str]) -> set[str]:
     """`data` is one language's part of the compiled rules."""
     vocabulary = Vocabulary(data["lists"])
     typed_as: dict[str, set[str]] = {}
@@ -33,7 +25,7 @@ def cues_of(data: Mapping[str, Any]) -> set[str]:
     def cues_in(phrase: Words) -> set[str]:
         """Every spelling of its best word."""
         spelled = ({word, *typed_as.get(word, ())} for word in phrase)
-        foreign = [forms for forms in spelled if forms.isdisjoint(_english())]
+        foreign = [forms for forms in spelled if forms.isdisjoint(english)]
         return max(foreign, key=lambda forms: min(map(len, forms)), default=set())
 
     found: set[str] = set()

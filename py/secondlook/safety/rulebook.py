@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -101,13 +102,24 @@ def compile_language(code: str, book: Rulebook, *, high_only: bool = False) -> d
     if not high_only and (unused := notation.unused()):
         raise PatternError(f"{code}: no pattern names {{{unused[0]}}}")
     if code != ENGLISH:
-        data["cues"] = "|".join(sorted({*fold(book.cues), *cues_of(data)}))
+        data["cues"] = "|".join(sorted({*fold(book.cues), *cues_of(data, _english_words())}))
     if book.mends_slips:
         everyday = everyday_words(code)
         mended = _mended_words(data, rules, spellings) - set(fold(book.exact_words))
         real = _real_words(mended, {*everyday, *fold(book.real_words)}) - known_words(data)
         data |= {"mended": "|".join(sorted(mended)), "real": "|".join(sorted(real))}
     return data
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    """Everyday words with their plurals, and rarer ones from the rules' examples, such as "anorexia"."""
+    examples = " ".join(
+        text for rule in rulebooks()[ENGLISH].rule for text in rule.matches + rule.near_misses
+    )
+    words = [*everyday_words(ENGLISH), *grammar(ENGLISH).common, *fold(examples)]
+    plurals = (f"{word}s" for word in words if len(word) > 2)
+    return frozenset(("a", "i", *(word for word in words if len(word) > 1 or word.isdigit()), *plurals))
 
 
 def _patterns(rule: Explained, notation: Notation) -> list[str]:
