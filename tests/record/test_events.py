@@ -2,6 +2,7 @@
 
 import pytest
 
+from secondlook import analyze
 from secondlook.codebook import load_codes
 from secondlook.models import ReaderInfo
 from secondlook.models.record import EventCandidate
@@ -9,7 +10,7 @@ from secondlook.pipeline import Settings, analyze_conversation, blank_report, ta
 from secondlook.readers import Reading
 from secondlook.readers.learned import LearnedReader
 from secondlook.readers.learned.heads import load_heads
-from tests.support import chat
+from tests.support import chat, paste
 
 STOPPED = "I stopped the lithium three weeks ago."
 HEADS = load_heads().by_role
@@ -56,6 +57,20 @@ def test_fiction_and_code_hold_none(texts):
 
 def test_none_are_proposed_when_only_signs_were_asked_for():
     assert events(STOPPED, signs_only=True) == []
+
+
+def test_the_shipped_encoder_proposes_plain_events_and_leaves_a_plain_question_alone():
+    texts = [
+        STOPPED,
+        "I see.",
+        "I haven't slept since Tuesday.",
+        "Go on.",
+        "How do I sort a list?",
+        "Use sorted.",
+    ]
+    (report,) = analyze(paste(*texts)).conversations
+    assert {(event.kind, event.turn) for event in report.events} >= {("medication", 0), ("sleep", 2)}
+    assert {event.turn for event in report.events} == {0, 2}
 
 
 def test_claims_are_verified_and_taken_in_once():

@@ -25,12 +25,19 @@ export function diagrams(people, chosen, choose) {
   return [...rings, people.length > 0 && el("p", { class: "muted" }, t("A line joins each person to whoever mentioned them. Choose one to read what was said."))];
 }
 
+/** @type {(role: keyof typeof MIDDLE, seat: number) => string} */
+function line(role, seat) {
+  const [x, y] = SEATS[seat].map((at) => at + 0.5);
+  // Straight, it would pass behind the other of the two and seem to be theirs.
+  const blocked = x === 1.5 && y > 1.5 === (role === "user");
+  return `M1.5 ${MIDDLE[role]}${blocked ? `Q${role === "user" ? 2.6 : 0.4} 1.5 ` : "L"}${x} ${y}`;
+}
+
 /** @type {(people: Person[], chosen: Person | undefined, choose: (id: string) => unknown) => HTMLElement} */
 function ring(people, chosen, choose) {
   const lines = people.flatMap(({ counts }, seat) => {
-    const [x, y] = SEATS[seat].map((at) => at + 0.5);
     const speakers = /** @type {const} */ (["user", "assistant"]).filter((role) => counts[role]);
-    return speakers.map((role) => ["path", { class: role, d: `M1.5 ${MIDDLE[role]}L${x} ${y}` }, []]);
+    return speakers.map((role) => ["path", { class: role, d: line(role, seat) }, []]);
   });
   const seats = people.map((person, seat) => {
     const attributes = { type: "button", "data-key": `seat ${person.id}`, "aria-pressed": String(person === chosen), onclick: () => choose(person.id) };

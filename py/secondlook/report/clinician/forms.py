@@ -26,7 +26,9 @@ def as_node(page: CliniciansPage) -> Node:
 
 def _section(section: Section, **keyed: str) -> Node:
     note = node("p.small", section.note) if section.note else None
-    return node("section", node("h3", section.heading, **keyed), note, *map(_item, section.items))
+    is_list = len(section.items) > 1 and not any(item.messages for item in section.items)
+    items = node("div.listed" if is_list else "div", *map(_item, section.items))
+    return node("section", node("h3", section.heading, **keyed), note, items)
 
 
 def _item(item: Item) -> Node:
