@@ -72,7 +72,11 @@ def narrow_to_marks(page):
 
 
 def test_from_proposals_to_a_page_for_a_clinician(new_page, site_url):
-    page = new_page(viewport={"width": 320, "height": 640}, permissions=["clipboard-read", "clipboard-write"])
+    page = new_page(
+        viewport={"width": 320, "height": 640},
+        reduced_motion="reduce",
+        permissions=["clipboard-read", "clipboard-write"],
+    )
     page.goto(site_url)
     page.add_locator_handler(page.locator("#crisis[open]"), lambda: page.keyboard.press("Escape"))
     saved = SavedWork(report=Report(conversations=story())).model_dump_json()
