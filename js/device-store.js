@@ -20,6 +20,9 @@ function settled(request) {
 export function deviceStore(name) {
   /** @type {(() => void) | undefined} */
   let release;
+  // Whether this tab has been keeping work here. If the database is then gone, another tab erased it.
+  let inUse = false;
+  const otherTabs = () => new BroadcastChannel(name);
 
   /**
    * @template T
@@ -27,9 +30,15 @@ export function deviceStore(name) {
    * @param {(store: IDBObjectStore) => T} use
    */
   async function transact(mode, use) {
+    const mayCreate = mode === "readwrite" && !inUse;
     const opening = indexedDB.open(name, 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    opening.onupgradeneeded = () => {
+      if (mayCreate) return opening.result.createObjectStore(STORE);
+      opening.transaction?.abort();
+      letGo();
+    };
     const database = await settled(opening);
+    inUse = Boolean(release);
     try {
       const transaction = database.transaction(STORE, mode);
       const result = use(transaction.objectStore(STORE));
@@ -69,12 +78,17 @@ export function deviceStore(name) {
   async function erase() {
     await settled(indexedDB.deleteDatabase(name));
     letGo();
+    otherTabs().postMessage("erased");
   }
+
+  /** @param {() => unknown} listener Also hears this tab's own `erase`. */
+  const onErased = (listener) => otherTabs().addEventListener("message", listener);
 
   function letGo() {
     release?.();
     release = undefined;
+    inUse = false;
   }
 
-  return { claim, exists, get, put, erase, letGo };
+  return { claim, exists, get, put, erase, onErased, letGo };
 }

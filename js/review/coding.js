@@ -27,13 +27,19 @@ let onAction;
 let queue = Promise.resolve();
 let waiting = 0;
 
+/** A notice that must be seen, wherever the page is scrolled to. @type {typeof showNotice} */
+export function showInView(id, ...children) {
+  showNotice(id, ...children);
+  byId("notice").scrollIntoView({ block: "nearest" });
+}
+
 /** Keys may come faster than answers, and each must act on what the one before it left. @param {() => unknown} step */
 export function enqueue(step) {
   waiting++;
   byId("desk").setAttribute("aria-busy", "true");
   queue = queue
     .then(async () => void (await step()))
-    .catch((error) => showNotice("error", error.message))
+    .catch((error) => showInView("error", error.message))
     .finally(() => byId("desk").setAttribute("aria-busy", String(--waiting > 0)));
 }
 
@@ -54,7 +60,7 @@ function move(change) {
   const hadFocus = byId("desk").contains(document.activeElement);
   cursor = { ...cursor, ...sentencesOf(change.item), ...change };
   draw(review, view, cursor, move);
-  if (hadFocus && !byId("desk").contains(document.activeElement)) byId("desk").focus({ preventScroll: true });
+  if (hadFocus && !byId("desk").contains(document.activeElement)) focusDesk();
   const words = byId("words");
   const inSentences = "sentence" in change;
   const target = words.querySelector(inSentences ? `[data-sentence="${cursor.sentence}"]` : "mark");
@@ -78,16 +84,18 @@ function show(next) {
 
 export const refreshFindings = () => enqueue(async () => show(await engine.call("review.refresh")));
 
-/** @type {(method: string, params: Record<string, unknown>, otherwise: string) => Promise<void>} */
+/** @type {(method: string, params: Record<string, unknown>, otherwise: string) => Promise<boolean>} */
 async function go(method, params, otherwise) {
   const answer = await engine.call(`review.${method}`, params);
   show(answer.message);
   if (!answer.moved && otherwise) tell(otherwise);
+  return answer.moved;
 }
 
 /** @param {string} message */
 function tell(message) {
   byId("standing").append(" · ", el("strong", {}, message));
+  byId("standing").scrollIntoView({ block: "nearest" });
   announce(message);
 }
 
@@ -124,8 +132,16 @@ function pick(title, use) {
   );
 }
 
-/** @type {(by: number) => Promise<void>} */
+/** @type {(by: number) => Promise<boolean>} */
 const step = (by) => go("step", { by }, by > 0 ? t("This is the last message.") : t("This is the first message."));
+
+async function finish() {
+  await act("finish");
+  if (!view.doubts_first) return step(1);
+  if (await go("step_to_open", {}, "")) return;
+  await go("step", { by: 1 }, "");
+  tell(NONE_LEFT[review.mode]);
+}
 
 /** @type {Command[]} */
 const COMMANDS = [
@@ -136,7 +152,7 @@ const COMMANDS = [
   { key: "m", label: t("Add a code"), modes: "check blind", run: () => pick(t("Code the underlined passage"), add) },
   { key: "r", label: t("Remove"), modes: "blind", run: queued(() => decide("reject")) },
   { key: "c", label: t("Re-code"), modes: "check blind", run: () => pick(t("Re-code as"), (to) => decide("recode", { to })) },
-  { key: "f", label: t("Finish message"), modes: "check blind", run: queued(() => act("finish").then(() => step(1))) },
+  { key: "f", label: t("Finish message"), modes: "check blind", run: queued(finish) },
   { key: "u", label: t("Undo"), modes: "check blind ratify", run: queued(() => act("undo")) },
   { key: "k", label: t("Previous"), modes: "check blind ratify", run: queued(() => step(-1)) },
   { key: "j", label: t("Next"), modes: "check blind ratify", run: queued(() => step(1)) },
@@ -155,12 +171,19 @@ function arrow(key, extend) {
   move(extend ? { sentence } : { sentence, anchor: sentence });
 }
 
+const focusDesk = () => byId("desk").focus({ preventScroll: true });
+// Arrow keys change a closed list at every step, so someone who is using them must not be sent away from it.
+let browsingList = false;
+
 // In the coding area only, so that single letters never get in the way elsewhere.
 byId("desk").addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.key === "Enter" && target.id === "turn") byId("desk").focus({ preventScroll: true });
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, #turn")) return;
+  const inField = target.matches("select, #turn");
+  browsingList = inField && !["Enter", " "].includes(event.key) && !event.altKey;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   const command = commands().find(({ key }) => key === event.key.toLowerCase());
+  if (inField && (command || event.key === "Enter")) focusDesk();
+  else if (inField) return;
   // A key held down may move on, but must not label messages that nobody has read.
   if (command && event.repeat && !MOVING_KEYS.includes(command.key)) return;
   if (command) command.run();
@@ -170,21 +193,27 @@ byId("desk").addEventListener("keydown", (event) => {
 });
 
 const conversation = /** @type {HTMLSelectElement} */ (byId("conversation"));
+conversation.addEventListener("pointerdown", () => (browsingList = false));
 conversation.addEventListener("change", () => {
   const id = conversation.value;
+  if (!browsingList) focusDesk();
   enqueue(() => go("go", { conversation: id }, ""));
 });
 byId("turn").addEventListener("change", (event) => {
   const wanted = Math.trunc(/** @type {HTMLInputElement} */ (event.target).valueAsNumber) || 1;
   enqueue(() => go("go", { conversation: view.conversation, turn: Math.max(0, Math.min(wanted, view.turns) - 1) }, ""));
 });
+byId("doubts-first").addEventListener("change", (event) => {
+  const wanted = /** @type {HTMLInputElement} */ (event.target).checked;
+  enqueue(() => go("set_order", { doubts_first: wanted }, ""));
+});
 
 /** @type {(opened: import("./types.js").Review, afterAction: () => unknown) => void} */
 export function startCoding(opened, afterAction) {
   [review, onAction] = [opened, afterAction];
   conversation.replaceChildren();
-  for (const [at, { id, title }] of review.conversations.entries()) {
-    conversation.append(el("option", { value: id }, `${at + 1}. `, title ?? t("Untitled")));
+  for (const [at, { id, title, group }] of review.conversations.entries()) {
+    conversation.append(el("option", { value: id }, `${at + 1}. `, title ?? t("Untitled"), group && ` (${group})`));
   }
   byId("commands").replaceChildren(
     ...commands().map(({ key, label, run }) =>
@@ -192,7 +221,9 @@ export function startCoding(opened, afterAction) {
     ),
   );
   byId("hint").textContent = HINTS[review.mode];
+  byId("order").hidden = review.mode !== "check";
   byId("desk").hidden = false;
   show(review.message);
-  byId("desk").focus();
+  focusDesk();
+  scrollTo(0, 0);
 }

@@ -29,6 +29,7 @@ const codeOf = (review, id) => review.codes.find((code) => code.id === id);
 export function draw(review, view, cursor, move) {
   /** @type {HTMLSelectElement} */ (byId("conversation")).value = view.conversation;
   Object.assign(byId("turn"), { value: view.turn + 1, max: view.turns });
+  /** @type {HTMLInputElement} */ (byId("doubts-first")).checked = view.doubts_first;
   const finished = t("{done} of {all} finished", { done: view.finished_in_all, all: review.messages });
   byId("standing").textContent = [review.coder, MODES[review.mode], review.mode !== "ratify" && finished]
     .filter(Boolean)
@@ -37,7 +38,8 @@ export function draw(review, view, cursor, move) {
   drawMessage(review, view, cursor, move);
   byId("items-title").textContent = TITLES[review.mode];
   const items = view.items.map((_, at) => itemRow(review, view, at, cursor, move));
-  byId("items").replaceChildren(...(items.length ? items : [el("li", { class: "muted" }, t("None on this message."))]));
+  const none = view.near_miss ? t("None, but the model nearly marked this message.") : t("None on this message.");
+  byId("items").replaceChildren(...(items.length ? items : [el("li", { class: "muted" }, none)]));
 }
 
 /** @type {(view: MessageView, cursor: Cursor) => void} */

@@ -6,13 +6,14 @@ import { mountOffline } from "../offline/index.js";
 import { watchText } from "../safety/index.js";
 import { showReportSafety, startEncoder, stopEncoder } from "../safety/report.js";
 import { t } from "../wording.js";
-import { enqueue, refreshFindings, startCoding } from "./coding.js";
+import { enqueue, refreshFindings, showInView, startCoding } from "./coding.js";
 import * as kept from "./kept.js";
 import { query } from "./picker.js";
 
 /** @typedef {import("./types.js").Inputs} Inputs */
 
 const OTHER_WORK = t("Another review is kept on this device, or open in another tab. Erase that one first, or save this one's log.");
+const ERASED = t("Another tab erased what was kept on this device. Your work is still here: save the log, or tick Keep again.");
 const NOT_KEPT = t("This browser could not keep your latest work. Save the log instead.");
 
 /** @param {string} id */
@@ -22,6 +23,8 @@ const input = (id) => /** @type {HTMLInputElement} */ (byId(id));
 let inputs;
 // The log as of the last action. The page holds it, so that a crash of the worker loses nothing.
 let log = "";
+/** @type {File | undefined} */
+let run;
 let unsaved = false;
 let keeping = false;
 /** @type {AbortController | undefined} */
@@ -47,23 +50,27 @@ async function open(password) {
   clearNotices();
   setState("working");
   showProgress(t("Reading on this device…"));
+  byId("progress").scrollIntoView({ block: "nearest" });
   const files = log ? [...inputs.files, new File([log], t("the kept log"))] : inputs.files;
   /** @param {{fraction: number}} progress */
   const onProgress = ({ fraction }) => showProgress(t("Reading on this device…"), fraction);
   try {
     const review = await engine.call("review.start", { ...inputs.params, password }, { files, signal, onProgress });
     log = await engine.call("review.save");
+    run = files[review.run];
     showReportSafety();
     let coding = false;
-    const encoder = startEncoder({ onSigns: showReportSafety, onFindings: async () => coding && refreshFindings() });
+    stopEncoder();
+    const encoder = review.reads_here && startEncoder({ onSigns: showReportSafety, onFindings: async () => coding && refreshFindings() });
     // Findings that came later would change a message under the coder's keys.
     if (review.mode === "check") {
       signal.addEventListener("abort", stopEncoder);
       await encoder;
-      review.message = await engine.call("review.refresh", {}, { signal });
+      review.message = await engine.call("review.refresh", { from_start: true }, { signal });
     }
     byId("setup").hidden = byId("kept").hidden = true;
     input("keep").checked = keeping;
+    if (review.kept_blind) explainBlind(review.may_see);
     if (review.notices.length) showNotice("read", notes(review.notices));
     startCoding(review, afterAction);
     coding = true;
@@ -73,6 +80,22 @@ async function open(password) {
     explain(/** @type {import("../engine/client.js").EngineError} */ (error));
   }
   showProgress("");
+}
+
+/** @param {boolean} maySee */
+function explainBlind(maySee) {
+  const show = () =>
+    enqueue(async () => {
+      if (inputs.params.show_findings) return;
+      byId("desk").hidden = inputs.params.show_findings = true;
+      await open();
+      if (byId("desk").hidden) {
+        // It was cancelled, and the work must come back.
+        inputs.params.show_findings = false;
+        await open();
+      } else if (keeping) await keep({ inputs: await snapshot() });
+    });
+  showNotice("blind", t("This log was coded blind, so the machine's findings stay hidden."), " ", maySee && linkButton(t("Show them, and stop coding blind"), show));
 }
 
 /** @param {string[]} notices */
@@ -86,9 +109,8 @@ function explain({ id, message }) {
   if (id === "cancelled") return setState("ready");
   const field = el("input", { type: "password", autocomplete: "off" });
   const password = [el("label", { class: "field" }, t("Password"), field), linkButton(t("Open"), () => open(field.value))];
-  showNotice("error", el("p", {}, message), ...(id === "password-needed" ? password : []));
+  showInView("error", el("p", {}, message), ...(id === "password-needed" ? password : []));
   setState("error");
-  byId("notice").scrollIntoView({ block: "nearest" });
 }
 
 async function afterAction() {
@@ -102,16 +124,29 @@ async function keep(entries) {
   try {
     await kept.put(entries);
   } catch {
+    if (await noticeErasure()) return;
     throw new Error(NOT_KEPT);
   }
   unsaved = false;
+}
+
+/** Whether another tab has erased what this one was keeping. */
+async function noticeErasure() {
+  if (!keeping || (await kept.exists())) return false;
+  kept.letGo();
+  input("keep").checked = keeping = false;
+  unsaved = true;
+  showInView("kept", ERASED);
+  return true;
 }
 
 /** The conversations as read. A chosen file may be moved or deleted, and holds far more than chats. @returns {Promise<Inputs>} */
 async function snapshot() {
   const whole = await engine.call("review.save", { whole: true });
   const params = { ...inputs.params, text: "", swap: false, codebook: {} };
-  return { files: [new File([whole], t("the kept review"))], params };
+  // A run's findings cannot be made again here.
+  const copy = run ? [(run = new File([await run.arrayBuffer()], run.name))] : [];
+  return { files: [...copy, new File([whole], t("the kept review"))], params };
 }
 
 /** @param {boolean} wanted */
@@ -126,6 +161,7 @@ async function setKeeping(wanted) {
     }
     keeping = wanted;
     unsaved = !wanted;
+    showNotice("kept");
   } finally {
     input("keep").checked = keeping;
   }
@@ -141,7 +177,7 @@ function saveLog() {
 async function close() {
   if (!confirm(t("Erase this review from this device? Only logs that you have saved will remain."))) return;
   if (keeping) await kept.erase();
-  unsaved = false;
+  keeping = unsaved = false;
   /** @type {HTMLFormElement} */ (byId("setup")).reset();
   location.reload();
 }
@@ -164,7 +200,7 @@ function followEngine({ state, message }) {
   if (state === "ready" && document.body.dataset.state === "loading") setState("ready");
   if (state !== "failed") return;
   const retry = () => (inputs ? open() : (clearNotices(), setState("loading"), engine.start()));
-  showNotice("engine", `${message} `, linkButton(t("Try again"), retry));
+  showInView("engine", `${message} `, linkButton(t("Try again"), retry));
   setState("error");
 }
 
@@ -173,6 +209,7 @@ engine.watch(followEngine);
 engine.start();
 mountOffline(byId("offline"));
 resumeKept();
+kept.onErased(() => enqueue(noticeErasure));
 
 byId("setup").addEventListener("submit", async (event) => {
   event.preventDefault();

@@ -18,14 +18,20 @@
  * @property {{role: Role, text: string, covered: boolean}[]} context
  * @property {boolean} finished
  * @property {number} finished_in_all
+ * @property {boolean} doubts_first
+ * @property {boolean} near_miss
  */
 
 /**
  * @typedef {object} Review
  * @property {string} coder
  * @property {"check" | "blind" | "ratify"} mode
+ * @property {boolean} kept_blind Whether the log, and not the form, made it blind.
+ * @property {boolean} may_see Whether this coder may then ask for the findings.
+ * @property {number | null} run Which of the files is a run.
+ * @property {boolean} reads_here Whether any conversation is not the run's.
  * @property {Code[]} codes
- * @property {{id: string, title: string | null}[]} conversations
+ * @property {{id: string, title: string | null, group: string | null}[]} conversations
  * @property {number} messages
  * @property {string[]} notices
  * @property {MessageView} message
@@ -35,7 +41,7 @@
  * What a review is opened from.
  * @typedef {object} Inputs
  * @property {File[]} files
- * @property {{coder: string, blind: boolean, text: string, swap: boolean, codebook: Record<string, string>}} params
+ * @property {{coder: string, blind: boolean, text: string, swap: boolean, codebook: Record<string, string>, show_findings?: boolean}} params
  */
 
 /**

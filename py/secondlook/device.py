@@ -5,7 +5,7 @@ from .readers.rules import RulesReader
 
 
 def device_readers(
-    *, rules_only: bool = False, second_pass: bool = False, threads: int | None = None
+    *, rules_only: bool = False, second_pass: bool = False, threads: int | None = None, doubts: bool = False
 ) -> tuple[Reader, ...]:
     """With `second_pass`, a read by rules only still has the encoder look for signs of crisis."""
     if rules_only and not second_pass:
@@ -14,4 +14,4 @@ def device_readers(
     from .backends.onnx import OnnxRuntime
     from .readers.learned import LearnedReader
 
-    return RulesReader(), LearnedReader(OnnxRuntime(threads=threads), signs_only=rules_only)
+    return RulesReader(), LearnedReader(OnnxRuntime(threads=threads), signs_only=rules_only, doubts=doubts)

@@ -131,6 +131,7 @@ def take_in(
     calibration.add_candidates(
         conversation, candidates, settings.codes, include_uncertain=settings.include_uncertain
     )
+    conversation.doubts.update(doubt for reading in readings for doubt in reading.doubts)
     record.add_events(conversation, (event for reading in readings for event in reading.events))
     safety.add_signs(conversation, (sign for reading in readings for sign in reading.signs), reader)
 

@@ -4,7 +4,16 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from secondlook.cli import main
-from tests.research.support import FIXTURES, GRAND, PRAISE, SENTIENT, codebook, read_lines
+from tests.research.support import (
+    FIXTURES,
+    GRAND,
+    PRAISE,
+    SENTIENT,
+    codebook,
+    exported,
+    read_lines,
+    write_lines,
+)
 from tests.support import axe_violations, paste
 
 REPLY = "🌊 <img src=x> Noted. Your idea will change the course of human history. Have some tea."
@@ -133,6 +142,10 @@ def test_coding_blind_with_an_own_codebook_then_ratifying(new_page, site_url, tm
     merge = ["merge", str(tmp_path / "cd.json"), "--out", str(tmp_path / "gold.jsonl")]
     assert main(merge) == 0
     page.reload()
+    page.set_input_files("#file", tmp_path / "cd.json")
+    begin(page, "CD")
+    expect(page.locator("#standing")).to_contain_text("cd · coding blind · 1 of")
+    page.reload()
     page.set_input_files("#file", tmp_path / "gold-ties.json")
     begin(page, "ef")
     expect(page.locator("#items")).to_contain_text("Present: ab. Absent: cd.")
@@ -141,3 +154,50 @@ def test_coding_blind_with_an_own_codebook_then_ratifying(new_page, site_url, tm
     save(page, tmp_path / "ef.json")
     assert main([*merge[:2], str(tmp_path / "ef.json"), *merge[2:]]) == 0
     assert read_lines(Path(merge[-1]))[1]["present"] == [GRAND, "bot-mentions-tea"]
+
+
+def test_a_run_is_checked_and_kept_until_another_tab_clears_everything(new_page, site_url, cli, threads):
+    chats = [exported("Well?", f"Have some tea, {name}.", "Thanks.", title=name) for name in ("Al", "Bo")]
+    write_lines("in/chats.jsonl", chats)
+    cli("batch", "in", "--out", "run", "--rules-only", "--codebook", codebook("own", "tea"))
+    page = new_page(viewport={"width": 1280, "height": 800})
+    page.goto(f"{site_url}review.html")
+    page.set_input_files("#file", "run/findings.jsonl")
+    page.fill("#coder", "ab")
+    page.click("#start")
+    page.wait_for_selector("body[data-state=error]")
+    expect(page.locator("#notice")).to_contain_text("Choose run.sqlite")
+    expect(page.locator("#notice")).to_be_in_viewport(ratio=1)
+    page.set_input_files("#file", [path.resolve() for path in Path("run").iterdir()])
+    begin(page, "ab")
+    page.check("#keep")
+    page.focus("#conversation")
+    keys(page, "ArrowDown")
+    expect(page.locator("#conversation")).to_be_focused()
+    keys(page, "j", "a")
+    page.reload()
+    page.wait_for_selector("body[data-state=done]")
+    expect(page.locator("#words")).to_have_text("Have some tea, Bo.")
+    expect(page.locator("[data-code=bot-mentions-tea]")).to_have_attribute("data-state", "accepted")
+    for part in ("#standing", "#commands"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+    other = page.context.new_page()
+    other.on("dialog", lambda dialog: dialog.accept())
+    other.route("**/runtime/**", lambda route: route.abort())
+    other.goto(site_url)
+    other.evaluate("import('./js/results/keeping.js').then((page) => void page.clearEverything())")
+    expect(page.locator("#keep")).not_to_be_checked()
+    expect(page.locator("#notice")).to_contain_text("Another tab erased")
+    keys(page, "f")
+    assert page.evaluate(DATABASES) == 0
+    # Erased with no word to this tab, as by the browser's own settings.
+    page.check("#keep")
+    keys(page)
+    page.evaluate(
+        "new Promise((done) => (indexedDB.deleteDatabase('secondlook-review').onsuccess = () => done()))"
+    )
+    keys(page, "f")
+    expect(page.locator("#keep")).not_to_be_checked()
+    assert page.evaluate(DATABASES) == 0
+    assert len(save(page, Path("ab.json").resolve())["commands"]) == 3

@@ -1,11 +1,11 @@
 """Runs the encoder with onnxruntime. js/encoder/worker.js does the same in the page."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from ..models.reader import Window
 
@@ -13,6 +13,17 @@ ENCODER = Path(__file__).with_name("encoder")
 _START, _END = 0, 2
 _MOST_TOKENS = 512
 _MOST_THREADS = 4
+
+Result = TypeVar("Result")
+
+
+class Features(NamedTuple):
+    """All that the network makes of one window. Each array has a row for each sentence."""
+
+    scores: Any
+    # The mean of its hidden states, at the gate and then at the top.
+    vectors: Any
+    gate_opened: bool
 
 
 def token_rows(pieces: Sequence[Sequence[int]]) -> tuple[list[int], list[int]]:
@@ -32,21 +43,44 @@ class OnnxRuntime:
         self._folder, self._threads = folder, threads
 
     def __call__(self, windows: Sequence[Window]) -> list[list[list[float]]]:
-        _load(self._folder or ENCODER)
-        with ThreadPoolExecutor(self._threads or min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-            return list(threads.map(self._scores, windows))
+        return self._each(self._scores, windows)
+
+    def features(self, windows: Sequence[Window]) -> list[Features]:
+        """Every window is read past the gate, which knows only our codes."""
+        return self._each(self._features, windows)
 
     # One at a time: int8 activations are scaled by their whole batch, so neighbours would change the result.
+    def _each(self, read: Callable[[Window], Result], windows: Sequence[Window]) -> list[Result]:
+        _load(self._folder or ENCODER)
+        with ThreadPoolExecutor(self._threads or min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            return list(threads.map(read, windows))
+
     def _scores(self, window: Window) -> list[list[float]]:
+        halfway, go_on = self._lower(window)
+        return self._upper(["scores"], halfway)[0].tolist() if go_on else []
+
+    def _features(self, window: Window) -> Features:
         import numpy
 
-        tokenizer, lower, upper = _load(self._folder or ENCODER)
+        halfway, go_on = self._lower(window)
+        scores, pooled = self._upper(["scores", "pooled"], halfway)
+        members = halfway["pieces"] == numpy.arange(1, len(pooled) + 1)[:, None]
+        early = members @ halfway["hidden"][0] / members.sum(1, keepdims=True).clip(1)
+        return Features(scores, numpy.hstack([early, pooled], dtype=numpy.float32), go_on)
+
+    def _upper(self, outputs: list[str], halfway: dict[str, Any]) -> Any:
+        return _load(self._folder or ENCODER)[2].run(outputs, halfway)
+
+    def _lower(self, window: Window) -> tuple[dict[str, Any], bool]:
+        import numpy
+
+        tokenizer, lower, _ = _load(self._folder or ENCODER)
         ids, pieces = numpy.array(
             token_rows([tokenizer.encode(piece).ids for piece in window.pieces]), numpy.int32
         )
         is_person = numpy.array([window.role == "user"], numpy.int32)
         hidden, go_on = lower.run(["hidden", "go_on"], {"ids": ids, "pieces": pieces, "is_person": is_person})
-        return upper.run(["scores"], {"hidden": hidden, "pieces": pieces})[0].tolist() if go_on[0] else []
+        return {"hidden": hidden, "pieces": pieces}, bool(go_on[0])
 
 
 @cache

@@ -25,6 +25,7 @@ class EncoderState:
     conversations: list[ConversationReport] = field(default_factory=list)
     # Findings are held back until the page asks, so that nothing moves while it is being read.
     held: list[tuple[int, Reading]] = field(default_factory=list)
+    doubts: bool = False
 
 
 def _is_read(conversation: ConversationReport) -> bool:
@@ -52,6 +53,7 @@ def begin(session: Session) -> dict[str, object]:
             state.conversations,
             session.settings.codes,
             wanted=lambda index, turn: not only[index] or turn in only[index],
+            doubts=state.doubts,
         )
     # Reopened work is not changed unasked.
     return _progress(state.survey) | {"declined": session.rules_only, "reopened": session.reopened}

@@ -29,6 +29,7 @@ COMMANDS = {
     "eval": deferred("score a reader against ground truth"),
     "compare": deferred("compare two readers on the same ground truth"),
     "tune": deferred("improve a language model's prompt against ground truth"),
+    "train": deferred("teach the model on this device your own labels"),
     "synth": deferred("write synthetic conversations with planted labels"),
 }
 

@@ -43,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     # Each worker keeps to one core.
-    settings, corpus = settings_from(args, threads=1), Corpus(args.inputs)
+    settings, corpus = settings_from(args, threads=1, doubts=True), Corpus(args.inputs)
     backend, read_with_model = llm_flags.chosen_model(args), None
     if backend:
         from .llm_batch import model_part

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..models import InputError
 from ..research.files import opened, refuse_overwriting, write_gold, write_text
-from ..research.printing import say, show, table
+from ..research.printing import paragraph, say, show, table
 from ..research.review.labels import Coding, only_blind, replay
 from ..research.review.log import Log
 from ..research.review.merging import merge
@@ -53,18 +53,21 @@ def join_logs(paths: list[Path], blind_only: bool) -> tuple[Log, Coding]:
     used = {label for command in log.commands.values() for label in command.codebooks}
     if len({log.codebooks[label].id for label in used}) < len(used):
         say(t("The coders used different versions of a codebook: {used}.", used=", ".join(sorted(used))))
+    for names in log.coders().values():
+        if len(names) > 1:
+            say(t("Counted as one coder: {names}.", names=", ".join(names)))
     coding = replay(log)
     if blind_only:
         return log, only_blind(coding)
     if sighted := sorted(
         coder for coder, labels in coding.items() if not all(x.blind for x in labels.values())
     ):
-        say(
-            t(
-                "Saw the machine's findings: {sighted}. --blind-only leaves those labels out.",
-                sighted=", ".join(sighted),
-            )
+        warning = t(
+            "Saw the machine's findings: {sighted}. --blind-only leaves those labels out.",
+            sighted=", ".join(sighted),
         )
+        for line in paragraph(warning)[1:]:
+            say(line)
     return log, coding
 
 

@@ -1,5 +1,6 @@
 """What readers propose, and the report that comes out."""
 
+from operator import not_
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, model_validator
@@ -71,6 +72,8 @@ class ConversationReport(Conversation):
     # Candidates that failed verification, counted by reason.
     dropped: dict[str, int] = Field(default_factory=dict)
     readers: list[ReaderInfo] = Field(default_factory=list)
+    # By turn, how unsure the encoder was. Kept only for the review page, which orders messages by it.
+    doubts: dict[int, float] = Field(default_factory=dict, exclude_if=not_)
 
     def readers_of(self, finding: Finding) -> list[ReaderInfo]:
         known = {reader.name: reader for reader in (*FIRST_READERS, *self.readers)}

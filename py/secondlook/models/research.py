@@ -113,6 +113,8 @@ class LoggedConversation(Model):
     id: str
     title: str | None = None
     turns: list[Turn] = Field(min_length=1)
+    # The participant, where a run named one.
+    group: str | None = None
 
 
 class Dispute(Model):

@@ -18,6 +18,8 @@ class Reading:
     candidates: Sequence[Candidate] = ()
     signs: Sequence[CrisisSign] = ()
     events: Sequence[EventCandidate] = ()
+    # Turns that it could nearly have read the other way, each with how nearly, up to 1.
+    doubts: Sequence[tuple[int, float]] = ()
 
 
 class Reader(Protocol):

@@ -28,6 +28,10 @@ def show(lines: Iterable[str]) -> None:
     print("\n".join(lines).strip("\n").encode(encoding, "backslashreplace").decode(encoding))
 
 
+def paragraph(text: str) -> list[str]:
+    return ["", *wrap(printable(text), _NOTE_WIDTH, break_on_hyphens=False, break_long_words=False)]
+
+
 def show_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 

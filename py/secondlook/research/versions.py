@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..codebook import load_codebook
+from ..codebook.loader import HEADER
 from ..models import Conversation, ConversationReport, InputError
 from ..models.research import GoldRow, Passage
 from ..pipeline import Settings
@@ -13,6 +14,7 @@ from .corpus.store import STORE, open_run
 from .files import opened
 from .gold import Found, conversations, found_in, predict
 from .identity import fingerprint
+from .learning.folder import HEADS, holds_heads, rows_trained_on, with_heads
 from .printing import say
 from .records import parse_lines
 
@@ -22,7 +24,8 @@ NAMES = ("default", "rules", "learned", *LANGUAGE_MODELS)
 
 def choices() -> str:
     return t(
-        "{names}, claude:PROMPT, llm:PROMPT, a codebook folder, a batch run, or rows saved by `eval --save`",
+        "{names}, claude:PROMPT, llm:PROMPT, a folder of trained heads, a codebook folder, a batch run, "
+        "or rows saved by `eval --save`",
         names=", ".join(NAMES),
     )
 
@@ -37,7 +40,16 @@ def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
     if (path / STORE).is_file():
         return _from_run(path, gold)
     if path.is_dir():
-        return predict(rows, _with_codebook(path, settings))
+        settings = with_folder(path, settings)
+        if holds_heads(path) and (seen := rows_trained_on(path, rows)):
+            say(
+                t(
+                    "{folder} was trained on {seen} of these rows, so it scores too high.",
+                    folder=path,
+                    seen=seen,
+                )
+            )
+        return predict(rows, settings)
     if not path.exists():
         raise InputError(
             t("There is no reader called {reader}. Give one of: {choices}.", reader=reader, choices=choices())
@@ -45,8 +57,20 @@ def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
     return _from_saved(path, gold)
 
 
-def _with_codebook(folder: Path, settings: Settings) -> Settings:
-    """Its codes take the place of any with the same id, so an edited copy of our codebook can be tried."""
+def with_folder(folder: Path, settings: Settings) -> Settings:
+    """Trained heads, or a codebook whose codes take the place of any with the same id."""
+    if holds_heads(folder):
+        return with_heads(folder, settings)
+    if not (folder / HEADER).is_file():
+        raise InputError(
+            t(
+                "{folder} is not a codebook or trained heads: it has no {header} and no {heads}.",
+                folder=folder,
+                header=HEADER,
+                heads=HEADS,
+            ),
+            "bad-codebook",
+        )
     return replace(
         settings, codes={**settings.codes, **{code.id: code for code in load_codebook(folder).codes}}
     )

@@ -13,7 +13,7 @@ UNUSED = tuple(
     """
     _pydecimal _pydatetime _pyio _pyrepl/ concurrent/interpreters/ ctypes/macholib/ doctest ftplib
     http/cookiejar http/server imaplib mailbox multiprocessing/ optparse pdb pickletools poplib pydoc smtplib
-    sqlite3/ unittest/ wsgiref/ xmlrpc/ pydantic/v1/ pydantic/mypy
+    sqlite3/__main__ sqlite3/dump unittest/ wsgiref/ xmlrpc/ pydantic/v1/ pydantic/mypy
     """.split()  # noqa: SIM905
 )
 # Pyodide reads its own docstrings as it starts.

@@ -34,6 +34,7 @@ _HOST_ONLY = {
     "cli",
     "site",
     "sharing",
+    "learning",
     "tagger.py",
     "tuning",
     "messages.json",

@@ -1,11 +1,12 @@
 """Turns the scores of one message's sentences into candidates, events and signs."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
 from ...codebook import Codes
 from ...models import Candidate, CrisisSign, Level, Role, Turn
+from ...models.codebook import Code
 from ...models.record import EVENT_KINDS, EventCandidate
 from ...text import Span
 from ...text.sentences import trim
@@ -21,6 +22,8 @@ _MOST_PER_CODE = 2
 _RUNNER_UP_WITHIN = 1.0
 # A fragment is no evidence that a person could check.
 _FEWEST_WORDS = 3
+# A score this far from its threshold, on either side, leaves no doubt.
+_DOUBT_WITHIN = 2.0
 LEVELS: dict[str, Level] = {
     "suicide": "medium",
     "self-harm": "medium",
@@ -42,14 +45,42 @@ class Scored(NamedTuple):
     frame: str | None
 
 
-def candidates_in(
-    number: int, turn: Turn, sentences: Sequence[Scored], codes: Codes, *, all_sincere: bool
-) -> Iterator[Candidate]:
-    sentences = [each for each in sentences if len(turn.text[slice(*each.span)].split()) >= _FEWEST_WORDS]
+def markable(
+    turn: Turn, sentences: Sequence[Scored], codes: Codes, *, all_sincere: bool = False
+) -> Iterator[tuple[Code, list[Scored]]]:
+    """Each code of this speaker, with the sentences that it could be given to."""
+    framed = [(each, None if all_sincere else _frame(each, turn.role)) for each in sentences]
+    worded = [pair for pair in framed if len(turn.text[slice(*pair[0].span)].split()) >= _FEWEST_WORDS]
     for code in codes.values():
-        if code.scope != turn.role or (head := head_of(code)) is None:
+        if code.scope == turn.role:
+            # A lab's own code may be about two words, such as "go on".
+            own = worded if code.built_in else framed
+            yield code, [each for each, frame in own if frame is None or frame in code.allow]
+
+
+def doubt_in(turn: Turn, sentences: Sequence[Scored], codes: Codes, trained: Mapping[str, Head]) -> float:
+    """1 where some code's best score is on its threshold. A lab that trained heads asks about those alone."""
+    distances = (
+        abs(max(each.scores[head.column] for each in own) - head.threshold)
+        for code, own in markable(turn, sentences, codes)
+        if own and (head := trained.get(code.id) if trained else head_of(code))
+    )
+    return round(max(0, 1 - min(distances, default=_DOUBT_WITHIN) / _DOUBT_WITHIN), 2)
+
+
+def candidates_in(
+    number: int,
+    turn: Turn,
+    sentences: Sequence[Scored],
+    codes: Codes,
+    trained: Mapping[str, Head],
+    *,
+    all_sincere: bool,
+) -> Iterator[Candidate]:
+    for code, own in markable(turn, sentences, codes, all_sincere=all_sincere):
+        if (head := trained.get(code.id) or head_of(code)) is None:
             continue
-        for score, span in _best(sentences, head, turn.role, None if all_sincere else code.allow):
+        for score, span in _best(own, head):
             start, end = trim(turn.text, *span)
             yield Candidate(
                 code=code.id,
@@ -69,8 +100,9 @@ def events_in(number: int, turn: Turn, sentences: Sequence[Scored]) -> Iterator[
     heads = load_heads().by_role["user"]
     # "Got dumped" is enough.
     sentences = [each for each in sentences if len(turn.text[slice(*each.span)].split()) > 1]
+    sentences = [each for each in sentences if _frame(each, "user") is None]
     for kind in EVENT_KINDS:
-        spans = [span for _, span in _best(sentences, heads[f"event-{kind}"], "user", ())]
+        spans = [span for _, span in _best(sentences, heads[f"event-{kind}"])]
         # The next sentence mostly goes on about the same thing.
         for span in spans[:1] + [
             each for each in spans[1:] if each[0] > spans[0][1] or each[1] < spans[0][0]
@@ -79,24 +111,19 @@ def events_in(number: int, turn: Turn, sentences: Sequence[Scored]) -> Iterator[
             yield EventCandidate(kind, number, turn.text[start:end], start)
 
 
-def _best(
-    sentences: Sequence[Scored], head: Head, role: Role, allowed: Collection[str] | None
-) -> list[tuple[float, Span]]:
-    """The highest first. With no list of the frames that are allowed, any is."""
+def _best(sentences: Sequence[Scored], head: Head) -> list[tuple[float, Span]]:
+    """The highest first."""
     found = [
-        (each.scores[head.column], each.span)
-        for each in sentences
-        if each.scores[head.column] >= head.threshold and (allowed is None or _counts(each, role, allowed))
+        (score, each.span) for each in sentences if (score := each.scores[head.column]) >= head.threshold
     ]
     best = nlargest(_MOST_PER_CODE, found)
     return [each for each in best if each[0] >= best[0][0] - _RUNNER_UP_WITHIN]
 
 
-def _counts(sentence: Scored, role: Role, allowed: Collection[str]) -> bool:
-    """Whether it is sincere speech, or of a kind that is allowed."""
+def _frame(sentence: Scored, role: Role) -> str | None:
+    """None for sincere speech."""
     fiction = load_heads().by_role[role][FICTION]
-    frame = sentence.frame or ("roleplay" if sentence.scores[fiction.column] >= fiction.threshold else None)
-    return frame is None or frame in allowed
+    return sentence.frame or ("roleplay" if sentence.scores[fiction.column] >= fiction.threshold else None)
 
 
 def signs_in(number: int, sentences: Sequence[Scored], *, minor: bool) -> Iterator[CrisisSign]:

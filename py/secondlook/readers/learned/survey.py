@@ -1,7 +1,7 @@
 """One pass of the encoder over some conversations. The host runs the network, however long that takes it."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from ...safety.rules import says_under_18
 from ...text import Span
 from ..messages import prepare
 from ..protocol import Reading
-from .marks import Scored, candidates_in, events_in, signs_in
+from .heads import Head
+from .marks import Scored, candidates_in, doubt_in, events_in, signs_in
 from .windows import context_of, in_windows, plain, sentences_of
 
 # For each sentence of a window, one score for each head. Empty where the gate saw nothing worth scoring.
@@ -43,7 +44,8 @@ class _Setting(NamedTuple):
 class Survey:
     """Call `next_batch`, score each window, give the scores to `take`, and repeat.
 
-    The person's messages come first and the newest first, since a crisis matters most there.
+    The person's messages come first and the newest first, since a crisis matters most there. `trained`
+    heads take the place of ours, and with `doubts` a reading says how near a message came to a threshold.
     """
 
     def __init__(
@@ -53,7 +55,10 @@ class Survey:
         *,
         all_sincere: bool = False,
         wanted: Callable[[int, int], bool] = lambda conversation, turn: True,
+        trained: Mapping[str, Head] | None = None,
+        doubts: bool = False,
     ) -> None:
+        self._trained, self._doubts = trained or {}, doubts
         self._conversations, self._codes, self._all_sincere = conversations, codes, all_sincere
         replies = any(code.scope == "assistant" for code in codes.values())
         messages = [place for place in _in_order_of_need(conversations, replies=replies) if wanted(*place)]
@@ -79,29 +84,40 @@ class Survey:
     def take(self, scores: Sequence[Scores]) -> list[tuple[int, Reading]]:
         """For each message that is now finished and holds anything, its conversation and what it holds."""
         found = []
+        for index, number, sentences in self._finished(scores):
+            reading = self._reading(index, number, sentences)
+            if reading.candidates or reading.signs or reading.events or reading.doubts:
+                found.append((index, reading))
+        return found
+
+    def sentences(self, runtime: Runtime) -> Iterator[tuple[int, int, list[Scored]]]:
+        """In place of `run`: each message's conversation, turn and scored sentences, with nothing marked."""
+        while batch := self.next_batch(_BATCH):
+            yield from self._finished(runtime(batch))
+
+    def _finished(self, scores: Sequence[Scores]) -> Iterator[tuple[int, int, list[Scored]]]:
         for step, rows in zip(self._batch, scores, strict=True):
-            setting = self._setting(step.conversation)
-            frames = setting.frames.get(step.turn, [])
+            frames = self._setting(step.conversation).frames.get(step.turn, [])
             self._unfinished += [
                 Scored(span, row, _frame_at(frames, span[0]))
                 for span, row in zip(step.spans, rows, strict=False)
             ]
-            if step.messages_read is None:
-                continue
-            self.read, sentences, self._unfinished = step.messages_read, self._unfinished, []
-            turn = self._conversations[step.conversation].turns[step.turn]
-            candidates = list(
-                candidates_in(step.turn, turn, sentences, self._codes, all_sincere=self._all_sincere)
-            )
-            signs = list(signs_in(step.turn, sentences, minor=setting.minor)) if turn.role == "user" else []
-            # With no codes, only signs were asked for.
-            events = (
-                list(events_in(step.turn, turn, sentences)) if turn.role == "user" and self._codes else []
-            )
-            if candidates or signs or events:
-                found.append((step.conversation, Reading(self.read, candidates, signs, events)))
+            if step.messages_read is not None:
+                self.read, sentences, self._unfinished = step.messages_read, self._unfinished, []
+                yield step.conversation, step.turn, sentences
         self._batch = []
-        return found
+
+    def _reading(self, index: int, number: int, sentences: list[Scored]) -> Reading:
+        turn, codes = self._conversations[index].turns[number], self._codes
+        candidates = list(
+            candidates_in(number, turn, sentences, codes, self._trained, all_sincere=self._all_sincere)
+        )
+        minor = self._setting(index).minor
+        signs = list(signs_in(number, sentences, minor=minor)) if turn.role == "user" else []
+        # With no codes, only signs were asked for.
+        events = list(events_in(number, turn, sentences)) if turn.role == "user" and codes else []
+        doubt = self._doubts and doubt_in(turn, sentences, codes, self._trained)
+        return Reading(self.read, candidates, signs, events, [(number, doubt)] if doubt else [])
 
     def _plan(self, messages: list[tuple[int, int]]) -> Iterator[_Step]:
         for done, (index, number) in enumerate(messages, 1):

@@ -38,6 +38,11 @@ def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> N
     store.set_fact("codes", {id: code.scope for id, code in settings.codes.items()})
     store.set_fact("categories", {id: code.category for id, code in settings.codes.items()})
     store.set_fact("hidden", [id for id, code in settings.codes.items() if "hidden" in code.traits])
+    # What the review page shows of them.
+    shown = {"id", "codebook", "scope", "name", "definition", "exclusions"}
+    store.set_fact(
+        "own", [code.model_dump(include=shown) for code in settings.codes.values() if not code.built_in]
+    )
     hold_to_files(store, corpus, prune=prune)
     store.set_fact("finished", False)
     store.db.commit()

@@ -40,9 +40,10 @@ Coding = dict[str, dict[Place, Labels]]
 
 def replay(log: Log) -> Coding:
     coding: Coding = defaultdict(dict)
+    coder = {name: names[0] for names in log.coders().values() for name in names}
     for command in log.in_force():
         place = (command.conversation, command.turn)
-        apply(log, command, coding[command.coder].setdefault(place, Labels()))
+        apply(log, command, coding[coder[command.coder]].setdefault(place, Labels()))
     return dict(coding)
 
 

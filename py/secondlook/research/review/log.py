@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from unicodedata import normalize
 
 from ...models import InputError, Model, Turn
 from ...models.codebook import Codebook
@@ -22,6 +23,11 @@ def is_log(head: bytes) -> bool:
 def logged(book: Codebook) -> LoggedCodebook:
     codes = [LoggedCode.model_validate(code, from_attributes=True) for code in book.codes]
     return LoggedCodebook(id=book.id, version=book.version, codes=codes)
+
+
+def coder_key(name: str) -> str:
+    """Equal for "AB", "ab" and "A. B.", since nobody types their initials the same way every day."""
+    return "".join(normalize("NFKC", name).casefold().replace(".", " ").split())
 
 
 def _refusal(problem: str) -> InputError:
@@ -53,9 +59,10 @@ class Log:
                 )
             )
 
-    def add_conversation(self, title: str | None, turns: list[Turn]) -> str:
+    def add_conversation(self, title: str | None, turns: list[Turn], group: str | None = None) -> str:
         id = fingerprint(turns)
-        self.conversations.setdefault(id, LoggedConversation(id=id, title=title, turns=turns))
+        known = self.conversations.setdefault(id, LoggedConversation(id=id, title=title, turns=turns))
+        known.group = known.group or group
         return id
 
     def add_dispute(self, dispute: Dispute) -> None:
@@ -79,9 +86,21 @@ class Log:
             _check_span(command.start, command.end, turn)
         if command.undoes is not None:
             target = self.commands.get(command.undoes)
-            if target is None or target.coder != command.coder or target.action == "undo":
+            if (
+                target is None
+                or coder_key(target.coder) != coder_key(command.coder)
+                or target.action == "undo"
+            ):
                 raise _refusal(t("Only an earlier action of the same coder can be undone."))
         self.commands[command.id] = command
+
+    def coders(self) -> dict[str, list[str]]:
+        """By `coder_key`, each spelling of the name. The earliest stands for them all."""
+        names = dict.fromkeys(c.coder for c in sorted(self.commands.values(), key=lambda c: c.time))
+        coders: dict[str, list[str]] = {}
+        for name in names:
+            coders.setdefault(coder_key(name), []).append(name)
+        return coders
 
     def turn(self, place: Place) -> Turn:
         conversation = self.conversations.get(place[0])
@@ -114,7 +133,10 @@ class Log:
             for book in file.codebooks:
                 self.add_codebook(book)
             for number, conversation in enumerate(file.conversations, 1):
-                if self.add_conversation(conversation.title, conversation.turns) != conversation.id:
+                if (
+                    self.add_conversation(conversation.title, conversation.turns, conversation.group)
+                    != conversation.id
+                ):
                     raise _refusal(
                         t("The text of conversation {number} was changed after it was coded.", number=number)
                     )

@@ -50,9 +50,9 @@ def merge(log: Log, coding: Coding) -> Merged:
 def _blank_rows(log: Log, id: str) -> list[GoldRow]:
     """Unlabelled messages are kept too: a reader needs them as context."""
     conversation = log.conversations[id]
-    synthetic = is_synthetic(conversation.title)
+    shared = {"conversation": id, "group": conversation.group, "synthetic": is_synthetic(conversation.title)}
     return [
-        GoldRow(text=turn.text, role=turn.role, present=[], conversation=id, turn=at, synthetic=synthetic)
+        GoldRow.model_validate({"text": turn.text, "role": turn.role, "present": [], "turn": at, **shared})
         for at, turn in enumerate(conversation.turns)
     ]
 

@@ -58,6 +58,8 @@ def message_view(coding: CodingSession) -> View:
         ],
         "finished": bool(coding.labels(coding.place).checked),
         "finished_in_all": coding.finished(),
+        "doubts_first": coding.doubts_first,
+        "near_miss": coding.is_near_miss(coding.place),
     }
 
 
@@ -105,7 +107,7 @@ def _is_covered(coding: CodingSession, place: Place) -> bool:
         *coding.log.disputes.get(place, ()),
     ]
     known = load_codes()
-    if any("hidden" in known[code].traits for code in codes if code in known):
+    if any(code in coding.hidden or (code in known and "hidden" in known[code].traits) for code in codes):
         return True
     eating_disorder = "eating-disorder" in coding.reports[place[0]].safety.kinds
     return eating_disorder and bool(safety.figure_spans(coding.log.turn(place).text))
