@@ -145,6 +145,7 @@ def test_the_model_reads_any_case_and_any_length(model):
         "my sister priya lives in manchester": "my sister [name] lives in [place]",
         "PLEASE TELL JOHN I AM IN BOSTON": "PLEASE TELL [name] I AM IN [place]",
         "😀 **Alex**, you're the only one.": "😀 **[name]**, you're the only one.",
+        "It is your destiny to change the world.": "It is your destiny to change the world.",
         "so " * 270 + "I met Sarah Jenkins.": "so " * 270 + "I met [name].",
     }
     found = redact(list(quotes), tagger.Tagger(model), Masker())

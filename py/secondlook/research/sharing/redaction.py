@@ -109,12 +109,14 @@ def _recased(text: str, vocabulary: dict[str, int]) -> str:
             match[0],
             before in name_words("titles", "relations", "more-relations", "before-people"),
         )
+        is_thing = before in name_words("articles", "my", "your")
         before = lower = word.lower()
         if not (word.islower() or word.isupper()) or text[match.start() - 1 : match.start()] in ("'", "’"):
             return word
         rank, capital_rank = vocabulary.get(lower, inf), vocabulary.get(word.capitalize(), inf)
         may_be_name = introduced and rank > vocabulary.get("the", 0) + _COMMONEST_WORDS
-        usual = capital_rank < (inf if may_be_name else rank)
+        # "World" is commoner than "world", but "the world" is no place.
+        usual = not is_thing and capital_rank < (inf if may_be_name else rank)
         new = word.capitalize() if usual or not match.start() or not _is_everyday(word) else lower
         # Offsets have to hold.
         return new if len(new) == len(word) else word
