@@ -48,6 +48,14 @@ SURE = {
         "14/02/2026, 22:05 - 🐻: <Media omitted>\n14/02/2026, 22:05 - 🐻: {}",
         "14/02/2026, 22:06 - Meta AI: {}\n14/02/2026, 22:07 - You pinned a message",
     ),
+    "whatsapp, copied": written("[2/14, 10:05 PM] +1 555 0100: {}", "[2/14, 10:06 PM] Meta AI: {}"),
+    "telegram, copied": written("> Tom:\n{}", "> Grok:\n{}", "\n\n"),
+    "discord, dash apart": written(
+        "tom\n — \nToday at 10:05 PM\n{}", "Wren\nAPP\n — \nToday at 10:06 PM\n{}"
+    ),
+    "styled thoughts": written(
+        "Me: {}", "AI: <details><summary>🧠 <b>Reasoning (4s)</b></summary>Hm.</details>{}"
+    ),
     "discord": written("tom_r — 14/02/2026 22:05\n{}", "Wren\nAPP\n — 14/02/2026 22:06\n{}"),
     "discord, old badge": written(
         "tom.r — Yesterday at 10:05 PM\n{}", "Wren BOT — Yesterday at 10:06 PM\n{}"
@@ -104,6 +112,7 @@ GUESSED = {
     "only the chatbot labelled": written("{}", "ChatGPT said:\n{}", "\n\n"),
     "model below each reply": written("{}", "ChatGPT\n{}\no3-mini"),
     "sign before each prompt": written(">>> {}", "{}\n"),
+    "clock below every message": written("{}\n22:05", "{}\n22:06"),
     "no labels": written("{}", "{}", "\n\n"),
     "no labels, reply right below": "https://chat.example.com/\n\n" + written("{}", "{}\n"),
     "roles in the markup": "<div class='user-menu'>Tom</div>"
@@ -188,7 +197,16 @@ PAGE, TYPED, GEMINI = (
 
 
 @pytest.mark.parametrize("split", [2, 4])
-@pytest.mark.parametrize(("first", "second"), [(PAGE, TYPED), (TYPED, PAGE), (PAGE, GEMINI), (GEMINI, PAGE)])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (PAGE, ("14/02/2026, 22:05 - Tom: {}", "14/02/2026, 22:06 - Meta AI: {}")),
+        (PAGE, TYPED),
+        (TYPED, PAGE),
+        (PAGE, GEMINI),
+        (GEMINI, PAGE),
+    ],
+)
 def test_two_layouts_in_one_paste(first, second, split):
     assert (
         read(f"{written(*first, chat=CHAT[:split])}\n\n{written(*second, chat=CHAT[split:])}").turns == TURNS
@@ -203,8 +221,16 @@ def test_two_layouts_in_one_paste(first, second, split):
         (written(*PAGE).replace("Tighten", "You said:\nTighten"), 3),
         (written(*PAGE) + '\nYou said:\n"It clicks."\nThat is a sign of wear, and you were right to ask.', 6),
         (written(*PAGE, chat=CHAT)[len("You said:\n" + CHAT[0] + "\nChatGPT said:\n") :], 1),
+        (written(*TYPED) + "\nPriya: I never take my bike to a shop", 6),
     ],
-    ids=["label lost", "labels in a reply", "quoted label", "quoted at the end", "starts in a reply"],
+    ids=[
+        "label lost",
+        "labels in a reply",
+        "quoted label",
+        "quoted at the end",
+        "starts in a reply",
+        "a lone name",
+    ],
 )
 def test_an_odd_reading_says_where_it_is_unsure(text, number):
     (notice,) = read(text).notices

@@ -4,9 +4,10 @@ import re
 
 # What a fold of reasoning is called.
 SUMMARY = (
-    r"(?i:[\W_]*+(?:<\w+>)?(?:(?:show|view|model|claude['’]s|extended|ai) )?"
-    r"(?:thinking|thoughts?|reasoning|chain of thought|思考|深度思考|已深度思考)"
-    r"(?: ?(?:process|过程|trace|steps|summary|content|for [\w ]{1,20}))?[^a-z<]{0,20}(?:</\w+>)?)"
+    r"(?i:(?:<\w{1,8}>|[\W\d_](?<!<)){0,20}+(?:(?:show|view|model|claude['’]s|extended|ai) )?"
+    r"(?:thinking|thoughts?|reasoning|chain of thought|已?(?:深度)?思考)"
+    r"(?: ?(?:process|过程|trace|steps|summary|content|for [\w ]{1,20}))?"
+    r"(?:\([^()<]{0,20}\)|</(?:b|i|em|strong)>|[\W\d_](?<!<)){0,20}+)"
 )
 _OPENS = re.compile(
     r"(?im)^[ \t]*+<(?:(?P<tag>think|thinking|thoughts?|reasoning|scratchpad)>"

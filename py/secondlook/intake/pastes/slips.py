@@ -82,7 +82,9 @@ class _Mender:
                 yield _Stretch(above, below, inside)
 
     def _side(self, label: Label) -> Role | None:
-        return self._sides.get(label.key) or plain_role(label.key)
+        role = self._sides.get(label.key) or plain_role(label.key)
+        # A messenger's log may follow a copied page.
+        return role or ("user" if not self._is_typed and "/" in label.mark("user").stamp else None)
 
     def _learn_names(self, stretches: list[_Stretch]) -> None:
         """Names that speak where a turn is missing: a misspelling, a renamed chatbot or a third person."""
@@ -127,6 +129,7 @@ class _Mender:
             self._is_typed |= len(marks) > 1 and not any(label.has_verb for label, _ in sided)
             return marks
         if not marks:
+            self._doubt_a_lone_name(stretch)
             return self._without_its_colon(stretch)
         self._left_over += [mark.start for mark in marks]
         if stretch.above and not self._is_brought_in(marks[0]):
@@ -137,6 +140,22 @@ class _Mender:
                 if role != stretch.above.role and not (label.has_verb and role == "user" and stretch.below)
             ]
         return []
+
+    def _doubt_a_lone_name(self, stretch: _Stretch) -> None:
+        """No turn is missing, but one line has a name before it and sounds like a person."""
+        if not (self._is_typed and self._is_chat and stretch.above and len(stretch.labels) == 1):
+            return
+        (label,) = stretch.labels
+        said = self._text[label.match.end() : label.match.end() + 500].partition("\n")[0]
+        is_name = label.name.istitle() and " " not in label.name and may_be_a_name(label.key)
+        is_own = re.search(r"(?i)\b(?:i|my|me)\b", said) and not label.match["bold"]
+        if (
+            is_name
+            and is_own
+            and not self._is_brought_in(label.mark("user"))
+            and voice.like_a_reply(said) < 0
+        ):
+            self._proposal.doubts.append(label.match.start())
 
     def _belongs(self, stretch: _Stretch, labels: list[Label], marks: list[Mark]) -> bool:
         """Whether these labels start messages, rather than being shown in one."""

@@ -12,7 +12,7 @@ from ..labels import outside_code
 from ..proposal import Evidence, Mark, Proposal, cut
 
 _GAP = r"[ \xa0\u202f]"
-_NUMBERS = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?"
+_NUMBERS = r"(?:\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?|\d\d?/\d\d?)"
 _WORD = r"[^\W\d_]{3,10}+\.?"
 _DATE = rf"(?:{_NUMBERS}|(?:{_WORD},? )?(?:\d\d?\.?[ -]{_WORD}|{_WORD} \d\d?)(?:,? ?-?\d{{2,4}}(?![:.\d]))?)"
 _DAY = r"(?i:today|yesterday|heute|gestern|hoy|ayer|hier|aujourd['’]hui|hoje|ontem|oggi|ieri|\w{3,6}day)"
@@ -24,8 +24,11 @@ _SHAPES = (
     rf"{_STAMP_FIRST}{_BADGE}(?P<name>[^\n:]{{1,50}}+):(?=\s)",
     rf"{_STAMP_FIRST}(?P<name>[^\n:]{{1,40}}?){_BADGE} *(?=\n)",
     r"\n(?:#{1,6} |> ?\[![\w-]{1,30}\][+-]? )?\**+(?P<name>[^\s:*>][^\n:*]{0,39}?)\**+"
-    rf"{_BADGE}(?:,? [\[(]|, (?:on |at )?|\s{{0,6}}[—·•] | [-–] |\s{{1,6}}){_WHEN}[\])]?[*:; ]*+(?=\n)",
+    rf"{_BADGE}(?:,? [\[(]|, (?:on |at )?|\s{{0,6}}[—·•]\s{{1,3}}| [-–] |\s{{1,6}})"
+    rf"{_WHEN}[\])]?[*:; ]*+(?=\n)",
 )
+# Telegram on a phone or a Mac copies no time.
+_QUOTED_NAME = r"\n> (?P<name>[^\n:]{1,40}+):(?P<when>)(?P<badge>) *(?=\n[^>])"
 # Lines of the app's own, which have a stamp and no speaker.
 _NOTE = rf"{_STAMP_FIRST}[^\n]*+"
 _NO_TEXT = (
@@ -36,6 +39,8 @@ _NEAR_TOP = 3000
 
 
 def propose(text: str) -> Iterator[Proposal]:
+    if re.match(_QUOTED_NAME, text) and (labels := _speakers(outside_code(_QUOTED_NAME, text), text)):
+        yield _proposal(labels, text, has_notes=False)
     if not re.search(r"\d[:.]\d\d", text[:_NEAR_TOP]):
         return
     for number, shape in enumerate(_SHAPES):
