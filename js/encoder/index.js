@@ -3,12 +3,18 @@
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { t, tn } from "../wording.js";
+import { listParts, sizeOf } from "./download.js";
+import { markedWhile, wasKilled } from "./killed.js";
+import { Network } from "./network.js";
+import { holdingStill } from "./still.js";
 
-/** @typedef {{batch: unknown[], read: number, total: number, kinds?: string[]}} Progress */
-/** @typedef {{onSigns: (newKinds: string[]) => Promise<unknown>, onFindings: () => Promise<unknown>}} Listeners */
-
-// A worker that the system has killed says nothing. The first answer also waits for the download.
-const SILENCE_MS = 120_000;
+/** @typedef {{batch: unknown[], read: number, total: number, waiting?: boolean, kinds?: string[]}} Progress */
+/**
+ * @typedef {object} Listeners
+ * @property {(newKinds: string[]) => Promise<unknown>} onSigns
+ * @property {() => Promise<unknown>} onFindings
+ * @property {() => boolean} [hasRoom] Whether findings can be added without changing what is being read.
+ */
 
 let downloadAgreed = false;
 
@@ -17,38 +23,22 @@ function isMetered() {
   return Boolean(saveData || metered || type === "cellular" || /[23]g/.test(effectiveType));
 }
 
-/** @type {(worker: Worker, batch: unknown[], signal: AbortSignal) => Promise<number[][][]>} */
-function score(worker, batch, signal) {
-  let timer = 0;
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    signal.onabort = worker.onerror = reject;
-    if (batch.length) timer = setTimeout(reject, SILENCE_MS);
-    worker.onmessage = ({ data }) => (data ? resolve(data) : reject(new Error("The encoder failed.")));
-    worker.postMessage(batch);
-  }).finally(() => clearTimeout(timer));
-}
-
-/** Whether the site was built without the encoder. Some hosts answer a missing file with a page. @param {AbortSignal} signal */
-async function isAbsent(signal) {
-  const response = await fetch(new URL("../../encoder/tokenizer.json", import.meta.url), { signal });
-  return response.status === 404 || (response.ok && !(await response.text()).startsWith("{"));
-}
-
 /**
  * Settles when it has finished, has failed, or waits for the person.
  * @param {HTMLElement} line Where it says how far it has come.
  * @param {AbortSignal} signal
  * @param {Listeners} listeners
  */
-export async function runEncoder(line, signal, { onSigns, onFindings }) {
+export async function runEncoder(line, signal, { onSigns, onFindings, hasRoom }) {
   const words = el("span");
   /** @type {(label: string, onclick: () => unknown) => HTMLElement} */
   const button = (label, onclick) => el("button", { type: "button", class: "link", onclick }, label);
   const kindsSeen = new Set();
-  let [busy, pausing] = [false, false];
-  // Kept from one step to the next, so that a press which began on it still lands.
-  const pause = button(t("Pause and show what it has found"), () => (pausing = true));
+  let [busy, pausing, asked] = [false, false, false];
+  // Kept from one step to the next, so that a press which began on one still lands.
+  const pause = button(t("Pause"), () => (pausing = true));
+  const show = button(t("Show what it has found"), () => (asked = true));
+  const controls = el("span", {}, pause, " ", show);
 
   /** @type {(state: "loading" | "reading" | "done" | "failed" | undefined, text: string, action?: HTMLElement) => void} */
   function say(state, text, action) {
@@ -56,7 +46,7 @@ export async function runEncoder(line, signal, { onSigns, onFindings }) {
     if (state) document.body.dataset.learned = state;
     else delete document.body.dataset.learned;
     words.textContent = text;
-    if (!line.contains(words) || (line.querySelector("button") ?? undefined) !== action) line.replaceChildren(words, " ", action ?? "");
+    if (!line.contains(words) || line.children[1] !== action) line.replaceChildren(words, " ", action ?? "");
   }
 
   /** @type {(method: string, params?: Record<string, unknown>) => Promise<any>} */
@@ -65,37 +55,52 @@ export async function runEncoder(line, signal, { onSigns, onFindings }) {
     signal.throwIfAborted();
     return engine.call(`encoder.${method}`, params, { signal });
   }
-  const deliver = () => call("deliver").then(onFindings);
 
-  /** @param {Progress} progress */
-  async function readFrom(progress) {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    try {
-      await score(worker, [], signal);
-      while (progress.batch.length && !pausing) {
-        const { read, total } = progress;
-        say("reading", tn("The model has read {read} of {count} message. More may be marked when it ends.", "The model has read {read} of {count} messages. More may be marked when it ends.", { read, count: total }), pause);
-        progress = await call("take", { scores: await score(worker, progress.batch, signal) });
-        const { kinds = [] } = progress;
-        if (kinds.length) await onSigns(kinds.filter((kind) => !kindsSeen.has(kind) && kindsSeen.add(kind)));
+  /** @param {() => void} [thenSay] */
+  async function deliver(thenSay) {
+    await call("deliver");
+    const draw = () => onFindings().then(thenSay);
+    await (line.getBoundingClientRect().bottom < 0 ? holdingStill(draw) : draw());
+  }
+
+  /** @type {(network: Network, progress: Progress) => Promise<Progress>} */
+  async function readFrom(network, progress) {
+    // Drawing a long history takes time from reading it, so findings come ever less often.
+    let [wait, due] = [2000, 0];
+    while (progress.batch.length && !pausing) {
+      if (progress.waiting && (asked || (performance.now() > due && hasRoom?.()))) {
+        await deliver();
+        [asked, progress.waiting, due, wait] = [false, false, performance.now() + wait, 1.5 * wait];
       }
-      return progress;
-    } finally {
-      // It takes well over 100 MB while it is loaded.
-      worker.terminate();
+      show.style.visibility = progress.waiting && hasRoom ? "" : "hidden";
+      const { read, total } = progress;
+      say("reading", tn("The model has read {read} of {count} message. Only written rules have read the rest.", "The model has read {read} of {count} messages. Only written rules have read the rest.", { read, count: total }), controls);
+      progress = await call("take", { scores: await network.score(progress.batch) });
+      const { kinds = [] } = progress;
+      if (kinds.length) await onSigns(kinds.filter((kind) => !kindsSeen.has(kind) && kindsSeen.add(kind)));
     }
+    return progress;
+  }
+
+  async function load() {
+    const parts = await listParts(signal);
+    if (!parts) return undefined;
+    const total = Math.floor(sizeOf(Object.values(parts).flat()) / 1e6);
+    /** @param {number} done */
+    const onProgress = (done) => say("loading", `${loading()} ${t("{done} of {total} MB", { done, total })}`);
+    return markedWhile(() => Network.load(parts, signal, onProgress));
   }
 
   async function read() {
     if (busy) return;
     [busy, pausing, downloadAgreed] = [true, false, true];
     try {
-      say("loading", t("Written rules have read everything. A model that finds more is loading on this device."));
-      if (await isAbsent(signal)) return say("failed", t("The model is not part of this site. Only written rules have read this, and they miss more."));
-      const { batch, read: done, total } = await readFrom(await call("begin"));
-      await deliver();
-      if (!batch.length) return say("done", finished());
-      say("reading", tn("The model is paused at {read} of {count} message. Only written rules have read the rest.", "The model is paused at {read} of {count} messages. Only written rules have read the rest.", { read: done, count: total }), button(t("Read the rest"), read));
+      say("loading", loading());
+      const network = await load();
+      if (!network) return say("failed", t("The model is not part of this site. Only written rules have read this, and they miss more."));
+      const { batch, read: done, total } = await call("begin").then((begun) => readFrom(network, begun)).finally(() => network.close());
+      const paused = tn("The model is paused at {read} of {count} message. Only written rules have read the rest.", "The model is paused at {read} of {count} messages. Only written rules have read the rest.", { read: done, count: total });
+      await deliver(batch.length ? () => say("reading", paused, button(t("Read the rest"), read)) : sayDone);
     } catch {
       await deliver().catch(() => {});
       say("failed", t("The model could not finish. Written rules have read everything, but they miss more."), button(t("Try again"), read));
@@ -104,11 +109,13 @@ export async function runEncoder(line, signal, { onSigns, onFindings }) {
     }
   }
 
-  const finished = () => t("Written rules and the model have read everything, on this device. They are made for English, and can miss things.");
+  const loading = () => t("Written rules have read everything. A model that finds more is loading on this device.");
+  const sayDone = () => say("done", t("Written rules and the model have finished, on this device. They can miss things."));
   const { batch, declined, reopened } = await call("begin");
   if (declined) return say(undefined, t("Only written rules have read this, as you chose."));
-  if (!batch.length) return deliver().then(() => say("done", finished()));
+  if (!batch.length) return deliver(sayDone);
   if (reopened) return say(undefined, t("This is as you saved it. The model has not read all of it."), button(t("Let it read, and add what it finds"), read));
+  if (await wasKilled()) return say("failed", t("Only written rules have read this. Last time, the page closed while the model was loading, perhaps for lack of memory. Save your work before you try it."), button(t("Try again"), read));
   if (downloadAgreed || !isMetered()) return read();
-  say("loading", t("Only written rules have read this. A model finds more, but it is a download of about 35 MB, and your connection may be metered."), button(t("Download and run it"), read));
+  say("loading", t("Only written rules have read this. A model finds more, but it is a download of about 40 MB, and your connection may be metered."), button(t("Download and run it"), read));
 }

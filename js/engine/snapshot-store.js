@@ -59,7 +59,7 @@ export async function saveSnapshot(manifest, { memory, files }) {
   await cache.put(address(manifest, "files"), new Response(new Blob([...files.values()])));
   // Last, so that a snapshot with an index is whole.
   const sizes = [...files].map(([path, content]) => [path, content.length]);
-  await cache.put(address(manifest, "index"), Response.json(sizes));
+  await cache.put(address(manifest, "index"), new Response(JSON.stringify(sizes)));
 }
 
 export async function forgetSnapshot() {

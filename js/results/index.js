@@ -182,8 +182,11 @@ async function followReport() {
   tellClaude(overview?.selected ?? []);
   await showReportSafety();
   await keep();
-  startEncoder({ onSigns, onFindings: () => Promise.all([refresh(), showReportSafety(), keep()]) });
+  startEncoder({ onSigns, hasRoom, onFindings: () => Promise.all([refresh(), showReportSafety(), keep()]) });
 }
+
+/** Whether the findings still lie low on the screen, or below it, where nobody is reading or typing yet. */
+const hasRoom = () => panel.getBoundingClientRect().top > innerHeight / 2 && !byId("results").contains(document.activeElement?.closest("input, textarea, select") ?? null);
 
 /** Weights and calories are hidden as soon as there is a reason to. @param {string[]} newKinds */
 const onSigns = (newKinds) => Promise.all([showReportSafety(), newKinds.includes("eating-disorder") && refresh()]);

@@ -1,6 +1,9 @@
 """The encoder in Chromium."""
 
-from playwright.sync_api import expect
+import json
+from contextlib import suppress
+
+from playwright.sync_api import Error, expect
 
 from secondlook import analyze
 from tests.browsers import serving
@@ -56,11 +59,13 @@ def test_it_asks_when_metered_says_when_it_fails_and_can_try_again(site_with_enc
         expect(line).to_contain_text("may be metered")
         assert not any(url.startswith(f"{server.url}encoder/") for url in asked)
 
-        upper = files.pop("encoder/upper.onnx")
+        name, _ = json.loads(files["encoder/parts.json"])["upper.onnx"][-1]
+        part = files[f"encoder/{name}"]
+        files[f"encoder/{name}"] = part[:-1]
         line.get_by_role("button").click()
         page.wait_for_selector("body[data-learned=failed][data-state=done]")
         expect(line).to_contain_text("could not finish")
-        files["encoder/upper.onnx"] = upper
+        files[f"encoder/{name}"] = part
         line.get_by_role("button", name="Try again").dblclick()
         page.wait_for_selector(DONE)
         assert "learned" in readers(page)
@@ -90,6 +95,48 @@ def test_a_pause_shows_what_is_found_and_saved_work_is_not_changed_unasked(
         page.wait_for_selector(DONE)
         assert "learned" in readers(page)
         assert "Only written rules read some" not in call_engine(page, "work.html")
+
+
+def test_findings_arrive_during_the_read_and_never_move_what_is_being_read(site_with_encoder, new_page):
+    praise = [f"You are a genius, truly, and idea {n} is brilliant." for n in range(6)]
+    early = [text for reply in praise for text in ("And this one?", reply)]
+    with serving(site_with_encoder) as server:
+        page = new_page(viewport={"width": 390, "height": 700})
+        page.goto(server.url)
+        read_in_page(page, paste(*early, *["And?", "A fern is a plant."] * 150, "Thoughts?", CLAIM))
+        while "learned" not in readers(page):
+            page.wait_for_timeout(100)
+        assert page.locator("body").get_attribute("data-learned") == "reading"
+        page.get_by_role("button", name="Pause").click()
+        page.get_by_role("button", name="Read the rest").wait_for()
+
+        card = page.locator("[data-code=bot-positive-affirmation]").last.get_by_text("Dismiss")
+        card.evaluate("button => button.scrollIntoView({block: 'center'})")
+        top = card.bounding_box()["y"]
+        page.get_by_role("button", name="Read the rest").dispatch_event("click")
+        page.wait_for_selector(DONE)
+        assert abs(card.bounding_box()["y"] - top) < 2
+
+
+def test_a_tab_that_was_killed_while_it_loaded_asks_before_it_tries_again(site_with_encoder, new_page):
+    with serving(site_with_encoder) as server:
+        page = new_page()
+        context = page.context
+        context.route("**/*.onnx", lambda route: None)
+        page.goto(server.url)
+        read_in_page(page, CHAT)
+        expect(page.locator("#learned")).to_contain_text(" MB")
+        with suppress(Error):
+            page.goto("chrome://crash")
+        context.unroute_all(behavior="ignoreErrors")
+
+        page = context.new_page()
+        page.goto(server.url)
+        read_in_page(page, CHAT)
+        expect(page.locator("body[data-learned=failed] #learned")).to_contain_text("Last time")
+        page.get_by_role("button", name="Try again").click()
+        page.wait_for_selector(DONE)
+        assert page.evaluate("[crossOriginIsolated, localStorage.length]") == [True, 0]
 
 
 def test_the_quick_read_loads_no_model(site_with_encoder, new_page):

@@ -41,10 +41,13 @@ class _Lower(nn.Module):
 
 
 class _Upper(_Lower):
-    def forward(self, hidden: Tensor, pieces: Tensor) -> Tensor:  # type: ignore[override]
-        hidden = self.model.through(slice(LOWER_LAYERS, None), hidden, None)
-        scores: Tensor = self.model.heads(hidden, members(pieces[None].long()))[0]
-        return scores
+    def forward(self, hidden: Tensor, pieces: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+        """Each sentence's scores, and its mean vector, on which a lab fits heads of its own."""
+        hidden, own = (
+            self.model.through(slice(LOWER_LAYERS, None), hidden, None),
+            members(pieces[None].long()),
+        )
+        return self.model.heads(hidden, own)[0], (own / own.sum(-1, keepdim=True).clamp(min=1) @ hidden)[0]
 
 
 def export(model: Encoder, folder: Path) -> None:
@@ -57,7 +60,12 @@ def export(model: Encoder, folder: Path) -> None:
     lower = _Lower(model).eval()
     _write(lower, inputs, ["hidden", "go_on"], folder / "lower.onnx")
     hidden = lower(**inputs)[0].detach()
-    _write(_Upper(model).eval(), {"hidden": hidden, "pieces": pieces}, ["scores"], folder / "upper.onnx")
+    _write(
+        _Upper(model).eval(),
+        {"hidden": hidden, "pieces": pieces},
+        ["scores", "pooled"],
+        folder / "upper.onnx",
+    )
 
 
 def _write(part: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
@@ -66,6 +74,7 @@ def _write(part: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path:
         "pieces": {0: "tokens"},
         "hidden": {1: "tokens"},
         "scores": {0: "sentences"},
+        "pooled": {0: "sentences"},
     }
     with TemporaryDirectory() as scratch:
         exact = Path(scratch) / "exact.onnx"

@@ -93,7 +93,10 @@ def _load(folder: Path) -> tuple[Any, Any, Any]:
     # Windows are too short to share out, so each thread takes whole ones.
     options.intra_op_num_threads = 1
     lower, upper = (
-        onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
+        # That fused step is four times slower than the two that it replaces.
+        onnxruntime.InferenceSession(
+            folder / name, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         for name in ("lower.onnx", "upper.onnx")
     )
     return Tokenizer.from_file(str(folder / "tokenizer.json")), lower, upper

@@ -72,7 +72,8 @@ def take(session: Session, scores: list[Scores]) -> dict[str, object]:
         signs = [sign for own, reading in found if own == index for sign in reading.signs]
         add_signs(state.conversations[index], signs, learned_info())
         reassess(state.conversations[index])
-    return _progress(state.survey) | {"kinds": [sign.kind for _, reading in found for sign in reading.signs]}
+    kinds = [sign.kind for _, reading in found for sign in reading.signs]
+    return _progress(state.survey) | {"kinds": kinds, "waiting": bool(state.held)}
 
 
 @handler
