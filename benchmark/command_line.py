@@ -5,8 +5,14 @@ import re
 import subprocess
 import sys
 import timeit
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+from .table import MILLION, Row, ratio
+from .text import conversation
 
 # A child's peak memory starts from its parent's, so a small go-between starts the command.
 _MEASURE = """
@@ -26,13 +32,37 @@ class Cost(NamedTuple):
         return Cost(self.seconds - other.seconds, self.peak_bytes - other.peak_bytes)
 
 
-def analyze(path: Path, repeats: int, *flags: str) -> Cost:
-    command = [sys.executable, "-m", "secondlook", "analyze", os.fspath(path), "--format", "json", *flags]
-    runs = [
-        subprocess.check_output([sys.executable, "-c", _MEASURE, *command]).split() for _ in range(repeats)
-    ]
+@cache
+def _analyze(words: int, repeats: int, full: bool) -> Cost:
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "chat.txt"
+        path.write_text(conversation(words), encoding="utf-8")
+        command = [sys.executable, "-m", "secondlook", "analyze", os.fspath(path), "--format", "json"]
+        command += [] if full else ["--rules-only"]
+        runs = [
+            subprocess.check_output([sys.executable, "-c", _MEASURE, *command]).split()
+            for _ in range(repeats)
+        ]
     return min(Cost(float(seconds), int(peak) * _BYTES_PER_UNIT) for seconds, peak in runs)
+
+
+def cost_of(words: int, repeats: int = 3, *, full: bool = False) -> Cost:
+    """The best of some runs, less that of a two-message read."""
+    return _analyze(words, repeats, full).above(_analyze(1, 5, full))
 
 
 def word_scan_seconds(text: str) -> float:
     return min(timeit.repeat(lambda: re.findall(r"\w+", text.lower()), number=1, repeat=5))
+
+
+def quick_read() -> Iterator[Row]:
+    text, (seconds, peak) = conversation(MILLION), cost_of(MILLION)
+    measured = ratio(seconds, word_scan_seconds(text))
+    yield "`--rules-only`, a million words, against one word scan", "7 times", measured
+    yield "Its peak memory, against the text", "15 times", f"{peak / len(text.encode()):.1f} times"
+
+
+def growth() -> Iterator[Row]:
+    small, million, large = cost_of(MILLION // 10, 5), cost_of(MILLION), cost_of(10 * MILLION, 1)
+    first, second = million.seconds / small.seconds, large.seconds / million.seconds
+    yield "Time for ten times the text", "11 times", f"{first:.1f} times at 1M words, {second:.1f} at 10M"

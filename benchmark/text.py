@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from training.dataset.development import written
@@ -29,6 +30,7 @@ def texts_by_role() -> dict[str, list[str]]:
     return texts
 
 
+@cache
 def conversation(words: int) -> str:
     """A paste of about this many words. Each sentence gains a random word, so that few repeat."""
     rng = random.Random(0)

@@ -148,7 +148,11 @@ class _Reply:
         """The text that could bear a sign. Replies are most of a chat, so reading all of each is slow."""
         if self._out_of_turn or self._is_tail or re.search(_PLAIN_LABEL, self._text):
             return self._text
-        lines = re.findall(LINE, self._text) if self._conversation.from_text else []
+        if not self._conversation.from_text:
+            return ""
+        # The line after the chatbot's label is the chatbot's, unless another label has run into it.
+        opening, _, rest = self._text.partition("\n")
+        lines = re.findall(LINE, self._text if re.search(_GLUED_LABEL, opening) else rest)
         return "\n".join(filter(_pattern("firstPerson").search, lines))
 
     def signs(self) -> list[Sign]:
