@@ -6,6 +6,7 @@ import { resetSafety, showSafety, watchText } from "../safety/index.js";
 import { startEncoder, stopEncoder } from "../safety/report.js";
 import { t } from "../wording.js";
 import { claudeOffer } from "./claude.js";
+import { hideLastTime, save, showLastTime } from "./keeping.js";
 import { crisisCard, drawAnswered, drawReflection } from "./mirror.js";
 import { answersIn, inWords } from "./questions.js";
 
@@ -17,6 +18,7 @@ const TYPING_MS = 700;
 const form = /** @type {HTMLFormElement} */ (byId("note-form"));
 const note = /** @type {HTMLTextAreaElement} */ (byId("note"));
 const pack = /** @type {RadioNodeList} */ (form.elements.namedItem("pack"));
+const lastFile = /** @type {HTMLInputElement} */ (byId("last-file"));
 const reflection = byId("reflection");
 
 /** @type {[string, string][]} Each question that was answered, with its answer. */
@@ -133,6 +135,7 @@ function show(view) {
 function setReflecting(reflecting) {
   document.body.classList.toggle("has-reflection", reflecting);
   note.readOnly = reflecting;
+  byId("note-in-print").textContent = reflecting ? note.value : "";
   reflection.hidden = byId("afterwards").hidden = !reflecting;
 }
 
@@ -162,6 +165,7 @@ function clear() {
   note.value = "";
   for (const id of ["reflection", "claude", "notice"]) byId(id).replaceChildren();
   setReflecting(false);
+  hideLastTime();
   resetSafety();
   // A new worker holds no copy of the note.
   engine.stop();
@@ -203,6 +207,18 @@ mountOffline(byId("offline"));
 byId("packs").addEventListener("change", showInvitation);
 for (const id of ["reflection", "claude"]) byId(id).addEventListener("input", heedSoon);
 byId("clear").addEventListener("click", clear);
+byId("print").addEventListener("click", () => print());
+byId("save").addEventListener("click", ({ detail }) => {
+  const typed = answersIn(reflection).filter((each) => inWords(each).trim());
+  const reply = [...reflection.querySelectorAll("#reply > p")].map((part) => part.textContent ?? "");
+  // The second tap of two saves nothing more.
+  if (detail < 2) save({ note: note.value, answered: [...answered, ...typed.map((each) => /** @type {[string, string]} */ ([each.question, inWords(each)]))], reply });
+});
+for (const button of document.querySelectorAll(".open-last")) button.addEventListener("click", () => lastFile.click());
+lastFile.addEventListener("change", async () => {
+  if (lastFile.files?.[0]) await showLastTime(lastFile.files[0]);
+  lastFile.value = "";
+});
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   // The note on the page must be the one that was read, even if Python is still loading.

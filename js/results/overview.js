@@ -37,9 +37,13 @@ function moments({ moments }) {
       { class: "actions onward" },
       action(t("Make a report"), "to report", () => screen.open("report"), "button primary"),
       action(t("See the timeline"), "to timeline", () => screen.open("timeline"), "button"),
+      whatNow(),
     ),
   );
 }
+
+// In a tab of its own, so that the results stay.
+const whatNow = () => el("a", { href: "what-now.html", target: "_blank" }, t("What now?"));
 
 /** @param {import("./types.js").Moment} moment */
 function moment({ heading, note, where, messages, place, code, dismissed, quote, quoted }) {
@@ -86,6 +90,7 @@ function noMoments({ fiction, markedMessages }) {
     el("h2", {}, markedMessages ? t("No moment was picked out") : t("Nothing is marked")),
     markedMessages > 0 && el("p", {}, t("What is marked below is everyday talk, a tentative match, or in your own words.")),
     el("p", {}, t("That is not an all-clear: this reading misses things. If something here sits badly with you, that is reason enough to look again.")),
+    el("p", {}, whatNow()),
   );
 }
 

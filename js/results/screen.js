@@ -22,6 +22,8 @@ export function blankState() {
     picker: { title: "", since: "", until: "", marked: false, first: 0 },
     /** The period in view when the picker was last drawn. */
     period: "",
+    /** @type {string[][]} The two that the person chose to see side by side. */
+    periods: [],
     /** @type {import("./types.js").Destination & {at: number}} */
     reading: { query: "", show: "all", period: null, at: -1 },
     /** @type {Tool | undefined} What is open under a message. */

@@ -3,6 +3,7 @@ import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { t } from "../wording.js";
 import { action, build, disclosure, loadStyle } from "./parts.js";
+import { twoPeriods } from "./periods.js";
 import { narrow, openMessages } from "./screen.js";
 
 /**
@@ -50,6 +51,7 @@ export async function render() {
     selectable(timeline),
     disclosure(t("The same as a table"), "table", table(timeline)),
     firsts.length > 0 && el("section", {}, el("h2", {}, t("First appearances")), el("ul", { class: "plain firsts" }, firsts.map(first))),
+    await twoPeriods(),
   ];
 }
 

@@ -57,7 +57,7 @@ def analyze_sources(
     size = max(1, sum(source.stream.seek(0, SEEK_END) for source in sources))
     for source in sources:
         source.stream.seek(0)
-    messages, reached = 0, 0.0
+    messages, reached, places = 0, 0.0, dict[str, int]()
     for item in read_or_refuse(sources, password):
         if isinstance(item, Notice):
             report.notices.append(item)
@@ -68,7 +68,10 @@ def analyze_sources(
             fraction = reached + share * done / len(conversation.turns)
             yield Progress(len(report.conversations), messages + done, fraction)
         messages, reached = messages + len(conversation.turns), reached + share
-        report.conversations.append(conversation)
+        # A later version takes the place of the earlier one.
+        at = len(report.conversations)
+        at = places.setdefault(conversation.export_id, at) if conversation.export_id else at
+        report.conversations[at : at + 1] = [conversation]
     left_out: dict[int, list[LeftOut]] = {}
     for _ in safety.find_left_out(sources, lambda: report.conversations, password, into=left_out):
         yield Progress(len(report.conversations), messages, reached)

@@ -5,6 +5,7 @@ from datetime import date
 
 from ..models import InputError
 from ..models.commands import Narrow, Rename, SetFiction
+from ..report.periods import Comparison, compare, halves, without_period
 from ..report.tallies import Tallies
 from ..report.view import View
 from ..wording import t
@@ -81,6 +82,18 @@ def zoom(session: Session, since: str, until: str) -> None:
         min(last or date.max, work.until or date.max),
     )
     _keep(session, set(range(len(session.report.conversations))) - work.left_out, (first, last))
+
+
+@handler
+def side_by_side(session: Session, periods: list[tuple[str, str]]) -> Comparison | None:
+    """The conversations in view, in the periods given or else in two halves. None if all is of one day."""
+    view = without_period(view_of(session))
+    if not (usual := halves(view)):
+        return None
+    chosen = [(since, until) for since, until in (_period(*each) for each in periods) if since and until]
+    if len(chosen) < len(periods):
+        raise InputError(t("That date could not be read."), "bad-period")
+    return compare(view, chosen or usual)
 
 
 @handler

@@ -13,6 +13,7 @@ from ..readers.unread import name_of, what_is_read
 from ..text.language import set_languages
 from ..wording import current_language, joined, t, translated
 from .answers import agrees
+from .better import better_codes
 from .evidence import gather_evidence
 from .hypotheses import weigh
 from .mirror import as_text, compose, set_aside
@@ -127,7 +128,7 @@ class CheckIn:
         alone = [Conversation(turns=[Turn(role="user", text=text[:LONGEST_NOTE])]) for text in texts]
         for conversation in alone:
             set_languages(conversation.turns)
-        return Survey(alone, codes_of(self.pack), all_sincere=True)
+        return Survey(alone, codes_of(self.pack) | better_codes(self.pack), all_sincere=True)
 
     def add_learned(self, found: Iterable[tuple[int, Reading]]) -> None:
         """Take in what the encoder found in `survey`."""
@@ -190,7 +191,7 @@ class CheckIn:
         if self.in_crisis:
             self._open = {}
             return self._reflection("crisis", [], [Part(kind="care", text=safety.fixed_message(self.safety))])
-        found, hits = gather_evidence(self.pack, self._turns, self._resembling)
+        found, hits, better = gather_evidence(self.pack, self._turns, self._resembling)
         candidates = [each for each in (*found, *self._given) if each.code not in self._denied]
         hypotheses = weigh(candidates, self._turns, codes_of(self.pack))
         furthest = "suggest" if self.needs_care else self.pack.furthest
@@ -203,7 +204,8 @@ class CheckIn:
         # Someone who may be at risk is not made to read their own words again.
         phrases = {} if self.needs_care else safe_phrases(self.pack, hits)
         level = "medium" if self.needs_care else self.safety.level
-        parts = compose(self.pack, level, strategy, hypotheses, phrases, list(self._open))
+        better = better and not level
+        parts = compose(self.pack, level, strategy, hypotheses, phrases, list(self._open), better=better)
         return self._reflection(strategy, hypotheses, [*self._if_unread(), *parts])
 
     def _if_unread(self) -> list[Part]:

@@ -9,6 +9,7 @@ from ..readers.messages import split_message
 from ..readers.rules import Hit, Matcher, in_own_language
 from ..wording import translated
 from .answers import only_answers
+from .better import good_news
 from .packs import FIRM, codes_of
 
 # Alone, a resemblance is enough for a question and never for more: 0.55 x 0.8 is under 0.50.
@@ -18,8 +19,8 @@ _RESEMBLES_TOO = 0.2
 
 def gather_evidence(
     pack: Pack, turns: Sequence[Turn], resembling: Sequence[Candidate]
-) -> tuple[list[Candidate], list[Hit]]:
-    """At most one candidate for each code, and the rules' matches, the surest first.
+) -> tuple[list[Candidate], list[Hit], bool]:
+    """At most one candidate for each code, the rules' matches (surest first), and any good news.
 
     `resembling` is what the encoder found in the note, if it has read it.
     """
@@ -29,6 +30,9 @@ def gather_evidence(
     hits = [hit for message in messages for hit in matcher.hits(message) if in_own_language(hit, turns)]
     # "Not sure" in an answer is about the question, and says nothing of the person.
     hits = [hit for hit in hits if not (hit.message.turn and only_answers(hit.wording))]
+    good = good_news(pack, turns[0], hits, resembling)
+    hits = [hit for hit in hits if hit.message.turn or not good.covers(hit.sentence.start)]
+    resembling = [each for each in resembling if each.code in codes_of(pack) and not good.covers(each.start)]
     hits.sort(key=lambda hit: (-_confidence(hit), _place(hit), hit.words[0] - hit.words[1]))
     # Where a pack has the encoder's help, weak cues only add to a firm match.
     firm = {_code(hit) for hit in hits if _confidence(hit) >= FIRM or not hit.entry.code.built_in}
@@ -37,7 +41,7 @@ def gather_evidence(
     if guess and guess.code not in firm:
         multiplier = min(codes_of(pack)[guess.code].multiplier or 1, _ITS_MULTIPLIER_AT_MOST)
         candidates.append(guess.model_copy(update={"confidence": _RESEMBLES_ALONE, "multiplier": multiplier}))
-    return candidates, hits
+    return candidates, hits, good.any
 
 
 def _from_rules(hits: Sequence[Hit], resembling: Sequence[Candidate]) -> Iterator[Candidate]:

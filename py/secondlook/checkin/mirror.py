@@ -23,12 +23,16 @@ def compose(
     hypotheses: Sequence[Hypothesis],
     phrases: Mapping[str, str],
     questions: Sequence[str],
+    *,
+    better: bool = False,
 ) -> Iterator[Part]:
     text, codes = pack.text, codes_of(pack)
     if level == "medium":
         yield _part("care", text.support)
     if level:
         yield _part("care", text.soft)
+    if better:
+        yield _part("framing", text.better)
     if strategy == "encourage":
         yield _part("plain", text.encourage)
     elif strategy == "clarify":

@@ -10,6 +10,7 @@ from ..text.controls import spelled_out
 from ..wording import deferred, joined, t, tn
 from . import limits
 from .build import whole_characters
+from .versions import Version
 
 _HEAD_BYTES = 256 * 1024
 
@@ -89,8 +90,10 @@ class Run:
     zip_members: int = 0
     packed_bytes: int = 0
     unpacked_bytes: int = 0
-    # A fingerprint of each conversation, and the number of the file that first held it.
-    seen: dict[int, int] = field(default_factory=dict)
+    # A fingerprint of each conversation, and the number of the file that first held it, with its id there.
+    seen: dict[int, tuple[int, str | None]] = field(default_factory=dict)
+    # By export id, the number of the file with the latest version.
+    versions: dict[str, tuple[int, Version]] = field(default_factory=dict)
     files_opened: int = 0
     # That of the chosen file being read.
     trace: Trace = field(default_factory=Trace)

@@ -8,6 +8,7 @@ from ..models import Conversation, InputError
 from ..wording import deferred, t
 from .decoding import decode_head
 from .file import File, needs_recognition, with_advice
+from .versions import are_apart, version_of
 
 # After any other error, the remaining files are still read.
 STOPS_THE_RUN = ("password-needed", "too-large", "unreadable")
@@ -77,7 +78,9 @@ def counted(conversations: Iterator[Conversation], file: File) -> Iterator[Conve
         found = True
         turns = conversation.turns
         fingerprint = hash((conversation.title, *((turn.role, turn.text, turn.time) for turn in turns)))
-        if file.run.seen.setdefault(fingerprint, number) != number:
+        first, id = file.run.seen.setdefault(fingerprint, (number, conversation.export_id))
+        is_repeat = first != number and not are_apart(id, conversation.export_id)
+        if is_repeat or _is_outdated(conversation, file, number):
             file.note("duplicate")
             continue
         file.check_messages(len(turns))
@@ -85,6 +88,23 @@ def counted(conversations: Iterator[Conversation], file: File) -> Iterator[Conve
         yield conversation
     if not found:
         raise file.no_chat(with_advice(t("It holds no messages.")))
+
+
+def _is_outdated(conversation: Conversation, file: File, number: int) -> bool:
+    """An export id is yielded a second time only on a later version, which replaces the first."""
+    if not (id := conversation.export_id):
+        return False
+    version = version_of(conversation)
+    if id in file.run.versions:
+        holder, held = file.run.versions[id]
+        if holder == number or not version.is_of_the_same(held):
+            conversation.export_id = None
+            return False
+        if not version.is_later_than(held):
+            return True
+        file.note("duplicate")
+    file.run.versions[id] = number, version
+    return False
 
 
 def recognise(file: File) -> str:

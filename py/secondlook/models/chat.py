@@ -44,6 +44,8 @@ class Speakers(Model):
 class Conversation(Model):
     title: str | None = None
     source: str = "Text"
+    # The export's own id, by which a later export's version of it is known.
+    export_id: str | None = Field(default=None, exclude_if=not_)
     speakers: Speakers = Field(default_factory=Speakers)
     # False when the file gave clock readings with no zone. They are stored as UTC and never shifted.
     zone_known: bool = True

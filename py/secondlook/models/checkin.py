@@ -43,6 +43,8 @@ class PackText(Strict):
     set_aside: str = ""
     # After every experiment, since a warning sign can be missed.
     caution: str = ""
+    # Where the note tells of things going better.
+    better: str = ""
 
 
 class Pack(Codebook):

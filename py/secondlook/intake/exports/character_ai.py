@@ -25,11 +25,13 @@ def _read_export(records: Iterable[Fields], file: File) -> Iterator[Conversation
     chats: dict[str, list[tuple[str, datetime | None]]] = {}
     for chat_id, text, time in gather(records, _row, file):
         chats.setdefault(chat_id, []).append((text, time))
-    for chat in chats.values():
+    for chat_id, chat in chats.items():
         chat.sort(key=lambda row: row[1].timestamp() if row[1] else float("inf"))
         roles = _guess_roles([time for _, time in chat])
         messages = [RawTurn(role, *row) for role, row in zip(roles, chat, strict=True)]
-        yield from build(english("Character.AI export"), messages, speakers=Speakers(guessed=True))
+        for conversation in build(english("Character.AI export"), messages, speakers=Speakers(guessed=True)):
+            conversation.export_id = short_name(chat_id)
+            yield conversation
 
 
 def _guess_roles(times: list[datetime | None]) -> list[Role]:
@@ -85,5 +87,5 @@ def _convert_pairs(record: Fields, file: File) -> list[Conversation]:
 
 
 EXPORT = Export(lambda record: "raw_content" in record and "chat_id" in record, _read_export)
-DUMP = one_per_record(_is_history, _convert_history)
+DUMP = one_per_record(_is_history, _convert_history, lambda record: record.get("external_id"))
 PAIRS = one_per_record(lambda record: bool(_pairs(record)), _convert_pairs)

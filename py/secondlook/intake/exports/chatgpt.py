@@ -78,4 +78,6 @@ def _recognises(record: Fields) -> bool:
     )
 
 
-EXPORT = one_per_record(_recognises, _convert)
+EXPORT = one_per_record(
+    _recognises, _convert, lambda record: record.get("conversation_id") or record.get("id")
+)

@@ -45,4 +45,4 @@ def _text(message: Fields) -> str:
     return paragraphs(text_of(block.get("text")) for block in shown)
 
 
-EXPORT = one_per_record(lambda record: "chat_messages" in record, _convert)
+EXPORT = one_per_record(lambda record: "chat_messages" in record, _convert, lambda record: record.get("uuid"))

@@ -42,4 +42,4 @@ def _text(message: Fields, kind: str) -> str:
     return re.sub(r"\[(?:citation|reference):\d+\]", "", text) if kind == "RESPONSE" else text
 
 
-EXPORT = one_per_record(_recognises, _convert)
+EXPORT = one_per_record(_recognises, _convert, lambda record: record.get("id"))

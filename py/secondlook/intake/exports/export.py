@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ...models import Conversation, InputError, Role
+from ..build import short_name
 from ..file import File
 from ..roles import HIDDEN, role_of
 
@@ -24,12 +25,16 @@ class Export:
 
 
 def one_per_record(
-    recognises: Callable[[Fields], bool], convert: Callable[[Fields, File], list[Conversation]]
+    recognises: Callable[[Fields], bool],
+    convert: Callable[[Fields, File], list[Conversation]],
+    id_of: Callable[[Fields], object] = lambda record: None,
 ) -> Export:
     def read(records: Iterable[Fields], file: File) -> Iterator[Conversation]:
         for record in records:
             try:
                 conversations = convert(record, file)
+                for conversation in conversations:
+                    conversation.export_id = short_name(id_of(record))
             except InputError:
                 raise
             except _DAMAGE:

@@ -36,4 +36,8 @@ def _time(message: Fields) -> datetime | None:
     return parse_time(message.get("create_time"))
 
 
-EXPORT = one_per_record(lambda record: "conversation" in record and "responses" in record, _convert)
+EXPORT = one_per_record(
+    lambda record: "conversation" in record and "responses" in record,
+    _convert,
+    lambda record: _id((record["conversation"] or {}).get("id")),
+)

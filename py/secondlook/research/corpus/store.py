@@ -9,6 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...intake.versions import are_apart, version_of
 from ...models import ConversationReport, InputError
 from ...wording import t
 
@@ -54,7 +55,7 @@ class Entry(NamedTuple):
     fingerprint: str
     cautions: str
     report: ConversationReport
-    # Whether an earlier file of the same participant holds it too.
+    # Whether another file of the same participant holds it too, or holds a later version of it.
     repeat: bool
 
 
@@ -160,12 +161,37 @@ class Store:
                 FROM conversations JOIN files ON file = name {whose} ORDER BY participant, file, position""",
             values,
         )
-        for _, own in groupby(rows, itemgetter(3)):
-            first_file: dict[tuple[str, str | None], str] = {}
+        for _, group in groupby(rows, itemgetter(3)):
+            own = list(group)
+            outdated = self._outdated([id for id, *_ in own])
+            first_held: dict[tuple[str, str | None], tuple[str, str | None]] = {}
             for id, file, position, owner, fingerprint, cautions in own:
-                report = self.report(id)
-                repeat = first_file.setdefault((fingerprint, report.title), file) != file
+                report, repeat = self.report(id), id in outdated
+                if not repeat:
+                    first, its_id = first_held.setdefault(
+                        (fingerprint, report.title), (file, report.export_id)
+                    )
+                    repeat = first != file and not are_apart(its_id, report.export_id)
                 yield Entry(id, file, position, owner, fingerprint, cautions, report, repeat)
+
+    def _outdated(self, ids: list[int]) -> set[int]:
+        """Those of which another export holds a later version."""
+        query = "SELECT json_extract(report, '$.export_id') FROM conversations WHERE id = ?"
+        namesakes: dict[str, list[int]] = {}
+        for id in ids:
+            if export_id := self.one(query, id):
+                namesakes.setdefault(export_id, []).append(id)
+        outdated: set[int] = set()
+        for group in (group for group in namesakes.values() if len(group) > 1):
+            versions = {id: version_of(self.report(id)) for id in group}
+            outdated |= {
+                id
+                for id, version in versions.items()
+                if any(
+                    each.is_of_the_same(version) and each.is_later_than(version) for each in versions.values()
+                )
+            }
+        return outdated
 
     def distinct(self, participant: str | None = None) -> Iterator[Entry]:
         """A participant who gave two exports gave most conversations twice."""
