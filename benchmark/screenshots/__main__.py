@@ -37,10 +37,11 @@ SCREENS = [
 ]
 SHORT = ["really?", "I know", "go on", "thank you", "No.", "what now"]
 CHATS = 10
+SEED = 1
 
 
 def chats() -> Iterator[Turns]:
-    chance = random.Random(1)
+    chance = random.Random(SEED)
     pools = {
         role: [
             sentence

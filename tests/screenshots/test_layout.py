@@ -96,6 +96,15 @@ def test_each_bubble_is_a_message_and_a_list_keeps_its_lines():
     assert turns_of(report_of(screens(chat, WHATSAPP))) == chat
 
 
+def test_a_name_between_an_avatar_and_a_badge_is_no_bubble():
+    (sheet,) = screens(CHAT[:2], LOOKS["Character.AI"])
+    name = next(word for word in sheet.words if word.text == "Luna" and word.top > 90)
+    sheet.words = [word for word in sheet.words if word.text != "c.ai"]
+    for left, right in ((6, name.left - 6), (name.right + 6, name.right + 40)):
+        sheet.image.paste("#505058", (left, name.top - 6, right, name.bottom + 4))
+    assert turns_of(report_of([sheet])) == CHAT[:2]
+
+
 def test_a_sidebar_is_no_part_of_the_chat():
     phone = screens(CHAT[:2], LOOKS["ChatGPT"])[0]
     desktop = blank(phone.image.height, width=1000)

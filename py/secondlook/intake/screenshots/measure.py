@@ -123,6 +123,11 @@ class _Screen:
         return self.step * self.pixels.reach(ground, x, y, step, max(0, int(length / self.step)) + 1, hop)
 
     def _bubble(self, box: Box, ground: Colour) -> Box | None:
+        # A name between an avatar and a badge is hemmed in too, but it stands on the page's own colour.
+        if not any(
+            differ(ground, self.pixels.at(x, box.middle)) for x in (self.frame.left, self.frame.right)
+        ):
+            return None
         # Above and below the letters too, to get past an emoji or a time stamp.
         rows = (box.middle, box.top - self.step, box.bottom + self.step)
         to_left, to_right = box.left - self.frame.left, self.frame.right - box.right

@@ -30,6 +30,7 @@ def names_in(lines: list[Line], title: str | None) -> dict[int, Name]:
             if number and not names[number].text and lines[number].is_level_with(lines[number - 1]):
                 names[number - 1] = Name(texts[number - 1], "assistant")
     badged = {round(lines[number].box.left) for number in names}
+    names_bot = bool(badged or counts[(title or "").lower()])
     for number, text in enumerate(texts[:-1]):
         if number in names or not _may_be_name(text, lines, number):
             continue
@@ -41,7 +42,7 @@ def names_in(lines: list[Line], title: str | None) -> dict[int, Name]:
         if (
             role
             or (is_tinted and (below.stripe or is_repeated))
-            or (not line.bubble and _sits_on_bubble(line, below) and (is_repeated or badged))
+            or (not line.bubble and _sits_on_bubble(line, below) and (is_repeated or names_bot))
             or (like_the_bots and (is_repeated or below.runs_on_from(line)))
         ):
             names[number] = Name(text, role)
