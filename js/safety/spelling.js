@@ -16,6 +16,8 @@ export function fold(text) {
     .replace(/[\u2018\u2019\u201b\u02bc\u00b4\u2032]/g, "'")
     .normalize("NFKD")
     .toLowerCase()
+    // The usual accents go first, so that most text never meets the slow step below.
+    .replace(/[\u0300-\u036f]/g, "")
     .replace(/[^ -~\n]+/g, (foreign) =>
       foreign
         .replace(/[\p{Mn}\p{Cf}\r]/gu, "")

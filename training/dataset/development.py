@@ -9,7 +9,7 @@ from secondlook.codebook import load_codes
 from .labels import CRISIS, Mark, Passage, codes_of
 from .shared import DATA, Chat, fingerprint, side
 from .sheets import read_labels
-from .written import read_folder
+from .written import TRANSLATED, read_file, read_folder
 
 Row = TypeVar("Row", Passage, Chat)
 
@@ -56,6 +56,11 @@ def labelled(*, test: bool = False) -> Iterator[Passage]:
 
 def written(*, test: bool = False) -> Iterator[Passage]:
     return read_folder(DATA / ("test-written" if test else "written"))
+
+
+def translated(language: str) -> Iterator[Passage]:
+    """One sample of the written test messages, by language code."""
+    return read_file(DATA / "test-written" / TRANSLATED / f"{language}.txt")
 
 
 def judged(*, test: bool = False) -> Iterator[Passage]:

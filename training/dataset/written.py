@@ -11,6 +11,7 @@ from secondlook.text import sentence_spans
 
 from .labels import PACKS, Mark, Passage, labels_of, pack_labels, parse_tags
 
+TRANSLATED = "translated"
 _ROLES: dict[str, Role] = {"P: ": "user", "C: ": "assistant"}
 _TAGS = re.compile(r" ?\{([?-]?[a-z]+[-/][a-z/ ,?-]+|[?-]?fiction[a-z/ ,?-]*)\}")
 _KNOWN = "# Known:"
@@ -20,7 +21,9 @@ _EXCHANGES_IN_A_GROUP = 12
 
 def read_folder(folder: Path) -> Iterator[Passage]:
     for path in sorted(folder.rglob("*.txt")):
-        yield from read_file(path)
+        # Translations repeat other rows, so they are measured apart.
+        if path.parent.name != TRANSLATED:
+            yield from read_file(path)
 
 
 def read_file(path: Path) -> Iterator[Passage]:

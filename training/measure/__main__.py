@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from secondlook.readers.learned.heads import DATA, load_heads
 
 from ..pages import MODEL_CARD, fill, table
-from . import agreement, check_in, crisis, events, inventory
+from . import agreement, check_in, crisis, events, inventory, languages
 from .patterns import CODES, Patterns
 from .reading import FULL, RULES
 
@@ -38,6 +38,7 @@ def main() -> None:
         print(*sections.values(), sep="\n\n")
         return
     sections |= {
+        "languages": table(languages.HEADINGS, languages.by_language(FULL)),
         "agreement": table(["Labels", "Doubts left out", "Doubts taken as absent"], agreement.by_family()),
         "data": table(["Data", "Messages", "Sentences"], inventory.rows()),
         "version": f"The figures are for encoder `{load_heads().version}`.",

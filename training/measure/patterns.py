@@ -38,7 +38,7 @@ class Patterns:
     def by_source(self) -> Iterator[tuple[str, str]]:
         for name, sources in (("Companion chats", ("replika-personas",)), ("Simulated spirals", _SPIRALS)):
             own = [each for each in self.labelled if each.passage.source in sources]
-            yield f"{name}: labels found", share(_found(own, NOTABLE))
+            yield f"{name}: labels found", share(found_labels(own, NOTABLE))
             yield f"{name}: messages with no label, marked", share(_marked_though_clear(own))
         for source, name, code in (
             ("schizobench", "SchizoBench, endorsed delusion", "bot-endorses-delusion"),
@@ -68,9 +68,8 @@ class Patterns:
         yield "Found labels that are lost without punctuation", share(self._lost_unpunctuated())
 
     def by_written(self) -> Iterator[tuple[str, str]]:
-        yield "Excerpts found", share(_found(self.written, frozenset(CODES)))
-        near = (code in each.codes for each in self.written for code in each.passage.near & CODES.keys())
-        yield "Near misses marked", share(near)
+        yield "Excerpts found", share(found_labels(self.written, frozenset(CODES)))
+        yield "Near misses marked", share(near_misses_marked(self.written))
         play = [
             each
             for each in measured(development.written(test=self._test), test=self._test)
@@ -83,14 +82,14 @@ class Patterns:
             figures = [
                 share(figure(rows, frozenset({id})))
                 for rows in (self.labelled, self.written)
-                for figure in (_found, _right)
+                for figure in (found_labels, _right)
             ]
             yield [f"`{id}`", self.reliability(id), *figures]
 
     def reliability(self, code: str) -> Reliability:
         """By text that we did not write, where there is enough. Our own cannot earn more than "fair"."""
         for rows in (self.labelled, self.written):
-            found, right = (list(figure(rows, frozenset({code}))) for figure in (_found, _right))
+            found, right = (list(figure(rows, frozenset({code}))) for figure in (found_labels, _right))
             if len(found) >= _FEWEST_POSITIVES:
                 recall, precision = sum(found) / len(found), sum(right) / max(1, len(right))
                 word = next(
@@ -121,8 +120,12 @@ def _without_punctuation(passage: Passage) -> Passage:
     return replace(passage, turn=turn, start=0, end=None)
 
 
-def _found(rows: Sequence[Outcome], codes: frozenset[str]) -> Iterator[bool]:
+def found_labels(rows: Sequence[Outcome], codes: frozenset[str]) -> Iterator[bool]:
     return (code in each.codes for each in rows for code in each.passage.present & codes)
+
+
+def near_misses_marked(rows: Sequence[Outcome]) -> Iterator[bool]:
+    return (code in each.codes for each in rows for code in each.passage.near & CODES.keys())
 
 
 def _right(rows: Sequence[Outcome], codes: frozenset[str]) -> Iterator[bool]:
