@@ -4,7 +4,7 @@ Run it as `python -m translation.common_words`. A language that wordfreq lacks k
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 from textwrap import fill
 
@@ -26,11 +26,11 @@ _EVERYDAY_HEADER = """\
 
 def commonest(code: str, count: int) -> list[str]:
     """Cut as the detector cuts them, so "don't" is two."""
-    frequencies: Counter[str] = Counter()
+    frequencies: dict[str, float] = defaultdict(float)
     for entry, frequency in wordfreq.get_frequency_dict(_WORDFREQ_CODES.get(code, code), "small").items():
         for word in WORD.findall(entry):
-            frequencies[word] += frequency  # type: ignore[assignment]
-    return [word for word, _ in frequencies.most_common(count)]
+            frequencies[word] += frequency
+    return sorted(frequencies, key=frequencies.__getitem__, reverse=True)[:count]
 
 
 def rewrite_words(path: Path, header: str, words: list[str]) -> None:

@@ -1,5 +1,6 @@
 """Choosing a language in the page, on paper and on the command line. Its catalogue has a few messages."""
 
+import gzip
 import json
 import re
 
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from secondlook.cli import main
 from secondlook.site.build import finished_site
 from secondlook.wording import catalogue
-from secondlook.wording.catalogue import Catalogue, catalogue_from
+from secondlook.wording.catalogue import Catalogue, catalogue_from, languages
 from tests.browsers import serving
 from tests.support import paste, read_in_page
 
@@ -136,6 +137,20 @@ def test_no_shared_file_holds_a_translation(files):
     }
     assert holding == {"look/it/index.html", "look/data/it/responses.json", "look/data/it/messages.json"}
     assert catalogue_from(files["look/data/it/messages.json"]) == ITALIAN
+
+
+@pytest.mark.parametrize("language", languages())
+def test_help_takes_at_most_60_kb_from_the_sites_root(new_page, site_url, built_site, language):
+    page, asked = new_page(locale=language), set()
+    page.add_init_script(NO_PYTHON)
+    page.on(
+        "request", lambda request: asked.add(re.sub("/$", "/index.html", request.url).removeprefix(site_url))
+    )
+    page.goto(site_url)
+    page.fill("#transcript", CRISIS)
+    page.wait_for_selector("#crisis[open]")
+    assert page.get_attribute("html", "lang") == language
+    assert sum(len(gzip.compress(built_site[name])) for name in asked) <= 60_000
 
 
 @pytest.fixture

@@ -17,6 +17,10 @@ from .runtime import runtime_files
 
 # Indentation, whole-line comments and type comments. A test holds that no token of any script is lost.
 _COMMENT = re.compile(rb"(?m)^ *//.*|^ +|/\*\*\s[\s\S]*?\*/")
+# Spaces beside punctuation. A string is kept, and the rest of a line from a template or a regex on.
+_SCRIPT_SPACING = re.compile(
+    rb"""("(?:[^"\\\n]|\\.)*"|`[^`$]*`|[`/'].*)| +(?=[=(){}\[:?|&<>*])|(?<=[=,(){}\]:?;|&<>*]) +(?!/)"""
+)
 _PAGE_SPACING = re.compile(rb"(?m)^ *<!--.*-->\n|^ +")
 _STYLE_SPACING = re.compile(rb"(?s)/\*.*?\*/\s*|(?<=[{};:,])\s+|\s+(?=[{}])")
 
@@ -54,7 +58,8 @@ def _served(path: Path) -> bytes:
     if path.suffix == ".json":
         return json.dumps(json.loads(content), separators=(",", ":")).encode()
     if path.suffix == ".js":
-        return _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+        code = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+        return _SCRIPT_SPACING.sub(rb"\1", code)
     if path.suffix == ".css":
         return _STYLE_SPACING.sub(b"", content).replace(b";}", b"}")
     return content

@@ -47,8 +47,8 @@ def _translated_script(source: str, catalogue: Catalogue) -> str:
         return f"{found[1]}({', '.join(map(_json, forms))}" if forms else found[0]
 
     source = SCRIPT_CALL.sub(call, source)
-    source = source.replace('const LANGUAGE = "en"', f"const LANGUAGE = {_json(catalogue.language)}")
-    return re.sub(r"(?<=const pluralForm = ).*", lambda _: f"(n) => {catalogue.plural};", source)
+    source = re.sub('(?<=const LANGUAGE) ?= ?"en"', f"={_json(catalogue.language)}", source)
+    return re.sub(r"(?<=const pluralForm) ?=.*", lambda _: f"=(n)=>{catalogue.plural};", source)
 
 
 def reworded_data(file: str, value: Any, change: Change, path: str = "") -> Any:
