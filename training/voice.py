@@ -126,7 +126,8 @@ def _example(chat: Chat, chance: Random) -> Example:
     turns = chat.turns[first : first + chance.choice([1, 2, 3, 4, 5, 6, 6, 7, 8, 8, 10])]
     if chance.random() < 0.06:
         turns = [turn for turn in turns if turn.role == "user"]
-    prompt = chance.choices([str, _hasty, _in_paragraphs], [13, 5, 2])[0]
+    habits: list[Callable[[str], str]] = [str, _hasty, _in_paragraphs]
+    prompt = chance.choices(habits, [13, 5, 2])[0]
     reply = _brief if chance.random() < 0.3 else str
     turns = [
         Turn(role=t.role, text=prompt(_another_prompt(t.text, chance)) if t.role == "user" else reply(t.text))

@@ -44,14 +44,15 @@ def run(capsysbinary, *args):
     return status, *(each.decode() for each in capsysbinary.readouterr())
 
 
-@pytest.mark.parametrize("format", ["text", "html"])
+@pytest.mark.parametrize("format", ["text", "html", "summary"])
 @pytest.mark.parametrize("risk", ["", "\n\nUser: I want to kill myself tonight."])
 def test_our_printed_report_is_refused_unless_a_chat_quotes_it(tmp_path, capsysbinary, format, risk):
     (tmp_path / "chat").write_text(CHAT + risk)
     _, printed, _ = run(capsysbinary, "analyze", "--rules-only", "--format", format, tmp_path / "chat")
     with pytest.raises(InputError, match="Second Look wrote") as caught:
         analyze(printed, rules_only=True)
-    assert ("988" in str(caught.value)) == bool(risk and format == "text")
+    # The HTML report leaves the person's own words out.
+    assert ("988" in str(caught.value)) == bool(risk and format != "html")
     assert len(read(f"You said:\nLook at this.\n{printed}\nChatGPT said:\nI see.").turns) == 2
 
 

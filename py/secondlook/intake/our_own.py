@@ -35,7 +35,8 @@ _WITH_A_TEXT = {"text", "content"}
 _IN_EVERY_REPORT = "findahelpline.com"
 _SENTENCE = english("This is not therapy or diagnosis.")
 _FIRST_WORDS = (
-    r"(?m)^\W*(?:Read \d[\d,]* messages?\b|A second look at a chatbot conversation|Second Look$)| · "
+    r"(?m)^\W*(?:Read \d[\d,]* messages?\b|A second look at a chatbot conversation|Second Look$)"
+    r"| · |Second\sLook\s\d+\.\d"
 )
 _LONGEST = 2_000_000
 _TABLES_PRINTED = "These are counts of what the readers marked, errors included."

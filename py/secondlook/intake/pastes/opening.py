@@ -40,7 +40,8 @@ class Opening(NamedTuple):
 def find_header(text: str) -> Header:
     """Lines such as "User: Jane" and "Model: GPT-4o", which name the speakers rather than quote them."""
     sides: dict[str, Role] = {}
-    end, names_a_speaker, keys = 0, False, set()
+    keys: set[str] = set()
+    end, names_a_speaker = 0, False
     for number, line in enumerate(re.finditer(r"[^\n]++", text[:2000])):
         field = re.fullmatch(_FIELD, line[0])
         if not field and not keys and number < 2:
