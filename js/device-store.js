@@ -60,7 +60,9 @@ export function deviceStore(name) {
         resolve(true);
         return new Promise((end) => (release = () => end(undefined)));
       };
-      navigator.locks.request(name, { signal: AbortSignal.timeout(LOCK_PATIENCE_MS) }, hold).catch(() => resolve(false));
+      const wait = () => navigator.locks.request(name, { signal: AbortSignal.timeout(LOCK_PATIENCE_MS) }, hold);
+      // A free lock is taken with no time limit, which a busy device could miss.
+      navigator.locks.request(name, { ifAvailable: true }, (lock) => (lock ? hold() : wait())).catch(() => resolve(false));
     });
   }
 

@@ -3,14 +3,14 @@
 const DOUBLE_MS = 450;
 const NEAR_PX = 16;
 
-/** @type {MouseEvent | undefined} */
+/** @type {MouseEvent | undefined} The click that is being handled. */
 let latest;
 /** @type {MouseEvent | undefined} */
 let changing;
 
 /** Call while handling a click that changes the work. */
 export function ignoreSecondTap() {
-  if (latest && performance.now() - latest.timeStamp < DOUBLE_MS) changing = latest;
+  changing = latest ?? changing;
 }
 
 document.addEventListener(
@@ -25,7 +25,10 @@ document.addEventListener(
     if (isNear && isSecond && !(event.target instanceof Element && event.target.closest("a, dialog"))) {
       event.preventDefault();
       event.stopPropagation();
-    } else [latest, changing] = [event, undefined];
+    } else {
+      [latest, changing] = [event, undefined];
+      setTimeout(() => latest === event && (latest = undefined));
+    }
   },
   { capture: true },
 );

@@ -160,6 +160,7 @@ def test_other_readers_keep_their_findings_and_read_only_what_changed():
     desk("corrections.join", place=[0, 1])
     assert desk.turns()[0] == ("user", "One.\n\nTwo.")
     assert state() == ([2], (0,))
+    assert desk("encoder.begin")["total"] == 1
     desk("corrections.reassign", place=[0, 2], role="user")
     assert state() == ([], (0, 2))
     desk("choices.undo")
