@@ -64,7 +64,7 @@ def status(session: Session) -> dict[str, object]:
     state = session.state(ResultsState)
 
     def step(command: AnyCommand | None) -> dict[str, object] | None:
-        return command and {"do": command.do, "corrects": isinstance(command, Correction)}
+        return {"do": command.do, "corrects": isinstance(command, Correction)} if command else None
 
     return {
         "log": state.log.standing(),
