@@ -9,7 +9,7 @@
   } catch {
     // With storage switched off, the address holds a choice of English.
   }
-  const code = wanted.flatMap((tag) => [tag, tag.split("-")[0]]).find((each) => offered?.includes(each)) ?? "en";
+  const code = wanted.flatMap((tag) => [tag, tag.split("-")[0]]).find((each) => each && offered?.includes(each)) ?? "en";
   if (lang === "en" && code !== "en" && location.search !== "?en") {
     location.replace(`${code}/${location.pathname.split("/").pop()}${location.search}${location.hash}`);
   }
