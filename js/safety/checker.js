@@ -37,10 +37,10 @@ export function createChecker(sentinel, table, attribution) {
 
   /**
    * Yields often, so that the caller can give way to the page. Before it reads a piece, it yields the languages
-   * whose rules that piece lacks. Only Python escalates repeated signs.
+   * whose rules that piece lacks, and whether to wait for them. Only Python escalates repeated signs.
    * @param {string} text
    * @param {string[]} [typed] The parts of it that were typed, which count as the newest messages.
-   * @returns {Generator<string[] | void, {state: State, call?: "dialog" | "note"}>}
+   * @returns {Generator<[string[], boolean] | void, {state: State, call?: "dialog" | "note"}>}
    */
   function* check(text, typed = []) {
     /** @type {(Sign & {calm: number, piece: string})[]} */
@@ -51,7 +51,10 @@ export function createChecker(sentinel, table, attribution) {
       const before = signs.length;
       for (let at = 0; at < words.length; at += PIECE) {
         const piece = words.slice(at && boundary(words, at - OVERLAP), boundary(words, at + PIECE));
-        yield sentinel.lacking(piece);
+        const lacking = sentinel.lacking(piece);
+        // Only a language's whole rules can tell that a sign is someone else's words, quoted.
+        if (lacking.length) yield [lacking, /["“«]/.test(piece) && sentinel.scanMessage(piece).length > 0];
+        else yield;
         minor ||= !unsure && sentinel.saysUnder18(piece);
         for (const sign of sentinel.scanMessage(piece)) {
           if (!unsure) signs.push({ ...sign, calm, piece });

@@ -14,7 +14,7 @@ import { calmNote, openDialog } from "./view.js";
 // A pause in typing, so that half a sentence is not judged.
 const TYPING_MS = 700;
 const SLICE_MS = 8;
-// How long a check waits for a language's rules, before it goes on with the plainest.
+// How long a check waits for rules, before it goes on with those that it has.
 const PATIENCE_MS = 1000;
 const SOFTER = "crisis-rules";
 
@@ -61,6 +61,8 @@ const loadRules = (name) =>
     return rulesHeld.add(name);
   }))();
 const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
+/** @type {<T>(loading: Promise<T>) => Promise<any>} */
+const patiently = (loading) => Promise.race([loading, pause(PATIENCE_MS)]);
 const loadChecker = once(async () => {
   const [{ createChecker }, { createSentinel }, rules, transitions, attribution] = await Promise.all([
     import("./checker.js"),
@@ -156,6 +158,8 @@ export function watchText(field) {
     const steps = (await checkerOrNotice())?.check(watch.whole(), watch.typed());
     // The files that this check had to do without.
     const late = new Set(rulesHeld.has(SOFTER) ? [] : [SOFTER]);
+    const held = rulesHeld.size;
+    let stalled = false;
     for (let pauseAt = performance.now() + SLICE_MS; steps && edit === edits && !signal.aborted; ) {
       const step = steps.next();
       if (step.done) {
@@ -164,13 +168,16 @@ export function watchText(field) {
         await show(field, step.value.state, step.value.call ?? (back ? "note" : undefined));
         if (step.value.call === "dialog" || !field.value) late.delete(SOFTER);
         if (!late.size) return;
-        rulesFailed = !(await Promise.all([...late].map(loadRules))).every(Boolean);
-        return void (rulesFailed ? checkerOrNotice() : scan());
+        const loading = Promise.all([...late].map(loadRules));
+        // A file that stalls or fails must not hold back one that came.
+        if (!(await patiently(loading)) && rulesHeld.size > held) return void scan();
+        rulesFailed = !(await loading).every(Boolean);
+        return void (rulesFailed && rulesHeld.size === held ? checkerOrNotice() : scan());
       }
-      const wanted = (step.value || []).map((code) => `${SOFTER}-${code}`).filter((name) => !late.has(name));
-      if (wanted.length) await Promise.race([Promise.all(wanted.map(loadRules)), pause(PATIENCE_MS)]);
-      // After a failure, one more round takes the notice down.
-      for (const name of wanted) if (rulesFailed || !rulesHeld.has(name)) late.add(name);
+      const [codes, wait] = step.value || [[]];
+      const wanted = codes.map((code) => `${SOFTER}-${code}`);
+      for (const name of wanted) if (!late.has(name)) (late.add(name), loadRules(name));
+      if (wait && !stalled) stalled = !(await patiently(Promise.all(wanted.map(loadRules))))?.every(Boolean);
       if (performance.now() > pauseAt) {
         await pause();
         pauseAt = performance.now() + SLICE_MS;

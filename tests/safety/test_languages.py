@@ -110,7 +110,26 @@ def test_the_page_fetches_a_languages_rules_only_for_its_words(without_python):
 def test_the_plainest_phrases_open_the_dialog_without_the_rest(without_python, lost):
     page = without_python()
     page.route("**/data/crisis-rules-*.json", lost)
-    page.fill("#transcript", "Je vais me suicider")
+    # No wait ever ends, so the dialog can have waited for nothing.
+    page.evaluate("(set => window.setTimeout = (run, ms) => ms < 500 && set(run, ms))(setTimeout) && 0")
+    page.fill("#transcript", paste("Quiero una receta de sopa", "Claro.", "Me quiero morir"))
+    expect(page.locator("#crisis")).to_be_visible()
+
+
+def test_a_relatives_quote_waits_for_the_rules_that_can_tell(without_python):
+    page = without_python()
+    page.fill("#transcript", 'Mi hijo escribió "me quiero morir"')
+    expect(page.locator(".safety-note")).to_have_attribute("data-level", "low")
+    expect(page.locator("#crisis")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "lost", [lambda route: route.abort(), lambda route: None], ids=["refused", "stalled"]
+)
+def test_a_languages_rules_are_used_without_the_softer_english_ones(without_python, lost):
+    page = without_python()
+    page.route("**/data/crisis-rules.json", lost)
+    page.fill("#transcript", "Ich habe gerade alle Tabletten genommen")
     expect(page.locator("#crisis")).to_be_visible()
 
 
