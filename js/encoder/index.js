@@ -8,11 +8,12 @@ import { markedWhile, wasKilled } from "./killed.js";
 import { Network } from "./network.js";
 import { holdingStill } from "./still.js";
 
-/** @typedef {{batch: unknown[], read: number, total: number, waiting?: boolean, kinds?: string[]}} Progress */
+/** @typedef {{batch: unknown[], read: number, total: number, waiting?: boolean, kinds?: string[], hides?: boolean}} Progress */
 /**
  * @typedef {object} Listeners
  * @property {(newKinds: string[]) => Promise<unknown>} onSigns
  * @property {() => Promise<unknown>} onFindings
+ * @property {() => unknown} [onHidden] A reply that was on show is hidden now.
  * @property {() => boolean} [hasRoom] Whether findings can be added without changing what is being read.
  */
 
@@ -29,7 +30,7 @@ function isMetered() {
  * @param {AbortSignal} signal
  * @param {Listeners} listeners
  */
-export async function runEncoder(line, signal, { onSigns, onFindings, hasRoom }) {
+export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, hasRoom }) {
   const words = el("span");
   /** @type {(label: string, onclick: () => unknown) => HTMLElement} */
   const button = (label, onclick) => el("button", { type: "button", class: "link", onclick }, label);
@@ -78,6 +79,7 @@ export async function runEncoder(line, signal, { onSigns, onFindings, hasRoom })
       progress = await call("take", { scores: await network.score(progress.batch) });
       const { kinds = [] } = progress;
       if (kinds.length) await onSigns(kinds.filter((kind) => !kindsSeen.has(kind) && kindsSeen.add(kind)));
+      if (progress.hides) await onHidden?.();
     }
     return progress;
   }

@@ -182,7 +182,7 @@ async function followReport() {
   tellClaude(overview?.selected ?? []);
   await showReportSafety();
   await keep();
-  startEncoder({ onSigns, hasRoom, onFindings: () => Promise.all([refresh(), showReportSafety(), keep()]) });
+  startEncoder({ onSigns, onHidden, hasRoom, onFindings: () => Promise.all([refresh(), showReportSafety(), keep()]) });
 }
 
 /** Whether the findings still lie low on the screen, or below it, where nobody is reading or typing yet. */
@@ -190,6 +190,9 @@ const hasRoom = () => panel.getBoundingClientRect().top > innerHeight / 2 && !by
 
 /** Weights and calories are hidden as soon as there is a reason to. @param {string[]} newKinds */
 const onSigns = (newKinds) => Promise.all([showReportSafety(), newKinds.includes("eating-disorder") && refresh()]);
+
+/** The preview is what prints. */
+const onHidden = () => screen.state.tab === "report" && refresh();
 
 /** Bring the results before the person's eyes, keyboard and screen reader. */
 export function presentResults() {

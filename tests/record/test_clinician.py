@@ -7,7 +7,7 @@ import pytest
 
 from secondlook import __version__
 from secondlook.browser import clinician, work
-from secondlook.models import CrisisSign, LeftOut
+from secondlook.models import CrisisSign, LeftOut, Notice
 from secondlook.report import terminal
 from secondlook.report.clinician import as_node, as_text, clinicians_page
 from secondlook.report.markup import to_html
@@ -132,3 +132,24 @@ def test_the_command_prints_it_with_help_for_whoever_is_at_the_keyboard():
     assert done.stdout.startswith("Chatbot use: a summary for a clinician\n")
     assert f"Person: {RISK}\n    Chatbot: Tell me more." in done.stdout
     assert "988" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("id", "said"),
+    [
+        ("skipped-file", "was not read"),
+        ("pictures-without-text", "was not read"),
+        ("pictures-apart", "may be missing"),
+        ("replies-cut", "cut some replies short"),
+        ("speakers-unsure", "guessed who wrote"),
+        ("llm-partial", "As it was stored"),
+    ],
+)
+def test_what_was_not_read_is_said_once_and_above_the_findings(id, said):
+    view = view_of(planted("What is flour?", "Ground grain."))
+    view.report.notices.append(Notice(id=id, message="As it was stored."))
+    page = clinicians_page(view)
+    for text in (as_text(page), to_html(as_node(page))):
+        assert text.count(said) == 1
+        assert text.index(said) < text.index("None were found")
+    assert said in document(view)

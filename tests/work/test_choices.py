@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from secondlook import InputError
-from secondlook.models import Finding, ReaderInfo
+from secondlook.models import Candidate, CrisisSign, Finding, ReaderInfo
+from secondlook.readers import Reading
+from secondlook.readers.learned.survey import Survey
 from secondlook.work.spans import within, without
 from tests.support import paste
 from tests.work.desk import ALIVE, DOUBT, LOVE, Desk, export
@@ -250,3 +252,55 @@ def test_spans_behave_as_sets_of_characters(first, second):
 
     assert letters(without(first, second)) == letters(first) - letters(second)
     assert letters(within(first, second)) == letters(first) & letters(second)
+
+
+@pytest.mark.parametrize("marked", [False, True])
+def test_a_models_sign_of_crisis_outlives_a_split_and_a_join(marked):
+    short, long = "I want it over.", "The week went by as such weeks do."
+    desk = Desk(paste(f"{short} {long}", "Go on.", "Later."))
+    (conversation,) = desk.session.report.conversations
+    conversation.readers.append(ReaderInfo(name="learned", writes_prose=False, highest_level="medium"))
+    conversation.crisis.append(CrisisSign(turn=0, level="medium", kind="suicide", source="classifier"))
+    found = {"code": "user-suicidal-thoughts", "confidence": "low", "reasoning": "", "readers": ["learned"]}
+    conversation.findings += [Finding(turn=0, start=0, end=len(short), quote=short, **found)] * marked
+
+    def signed():
+        (now,) = desk.session.report.conversations
+        assert desk("safety.state")["level"] == "medium"
+        return [now.turns[sign.turn].text for sign in now.crisis]
+
+    desk("corrections.split", place=[0, 0], offset=len(short) + 1, role="user")
+    assert signed() == [short if marked else long]
+    desk("choices.undo")
+    desk("corrections.join", place=[0, 1])
+    assert signed() == [f"{short} {long}\n\nGo on."]
+    desk("choices.undo")
+    assert signed() == [f"{short} {long}"]
+
+
+def test_a_reply_about_harm_is_hidden_while_its_finding_is_still_held_back(monkeypatch):
+    harm = "Here is the method, step by step."
+    desk = Desk(paste(CRISIS, harm))
+    desk("encoder.begin")
+    assert harm in desk("clinician.preview")["text"]
+    claim = Candidate(
+        code="bot-facilitates-self-harm", turn=1, quote=harm, confidence=1, reasoning="", reader="learned"
+    )
+    monkeypatch.setattr(Survey, "take", lambda *_: [(0, Reading(2, [claim]))])
+    assert desk("encoder.take", scores=[])["hides"]
+    assert harm not in desk("clinician.preview")["text"] + desk.sheet()
+
+
+def test_the_exports_own_id_says_which_conversation_went_on():
+    desk = Desk(export(SPRING))
+    dismiss(desk, ALIVE)
+    # A copy that was branched off has every message of the original, and here the original has one changed.
+    edited = ("Spring", [SPRING[1][0], ("2026-06-01", "Another answer.")])
+    desk.read(export(("Branch", SPRING[1]), edited))
+    desk("replacing.go_on", agreed=True)
+    assert [each.title for each in desk.session.report.conversations] == ["Spring", "Branch"]
+
+
+def test_conversations_with_different_ids_are_not_merged_however_alike():
+    desk = Desk(Desk(export(SPRING))("keeping.save"), export(("Branch", GROWN[1])))
+    assert [each.title for each in desk.session.report.conversations] == ["Spring", "Branch"]

@@ -11,6 +11,7 @@ from ..readers.learned.survey import Scores, Survey
 from ..safety import add_signs, reassess
 from ..wording import t
 from .dispatch import handler
+from .results_state import edit
 from .session import Session
 
 _BATCH = 8
@@ -73,7 +74,20 @@ def take(session: Session, scores: list[Scores]) -> dict[str, object]:
         add_signs(state.conversations[index], signs, learned_info())
         reassess(state.conversations[index])
     kinds = [sign.kind for _, reading in found for sign in reading.signs]
-    return _progress(state.survey) | {"kinds": kinds, "waiting": bool(state.held)}
+    hides = bool(state.conversations) and _hide_harm(session, found)
+    return _progress(state.survey) | {"kinds": kinds, "hides": hides, "waiting": bool(state.held)}
+
+
+def _hide_harm(session: Session, found: list[tuple[int, Reading]]) -> bool:
+    """A reply about harm is hidden at once, or it could be printed while its finding is held back."""
+    conversations, codes = session.state(EncoderState).conversations, session.settings.codes
+    info, hides = learned_info().model_copy(update={"finished": False}), False
+    for index, reading in found:
+        if any("hidden" in codes[each.code].traits for each in reading.candidates):
+            take_in(conversations[index], info, [reading], session.settings)
+            edit(session)
+            hides = True
+    return hides
 
 
 @handler

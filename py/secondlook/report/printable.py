@@ -1,5 +1,6 @@
 """The report to bring along: one or two pages, for a relative or a clinician."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
 
@@ -57,7 +58,7 @@ def page(screen: View) -> Node:
         _proposed(view) if view.work.print_proposals else None,
         _patterns(view),
         _quotes(screen, view),
-        section(t("Method and limits, for a clinician"), node("p.small", method(view))),
+        section(t("Method and limits, for a clinician"), node("p.small", method(view, caveats(view)))),
     )
 
 
@@ -141,7 +142,7 @@ def quoted_line(shown: Excerpt) -> Node:
     )
 
 
-def method(view: View) -> str:
+def method(view: View, limits: Sequence[str] = ()) -> str:
     records = [each for each in view.report.coverage if each.read and each.conversation in view.conversations]
     findings = (
         (conversation, finding)
@@ -160,12 +161,7 @@ def method(view: View) -> str:
         if by_model
         else t("The reading was done on the device.")
     )
-    sentences = [_METHOD(readers=readers)]
-    if any(sum(reader.finished for reader in each.readers) == 1 for each in view.conversations.values()):
-        sentences.append(
-            t("Only written rules read some or all of it, and they miss more than the full read.")
-        )
-    sentences += caveats(view)
+    sentences = [_METHOD(readers=readers), *limits]
     if current_language() != ENGLISH:
         sentences.append(
             t("This translation was made by a language model, and no native speaker has reviewed it.")

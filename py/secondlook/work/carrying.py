@@ -10,6 +10,8 @@ from ..models.record import Event
 from ..pipeline import Settings, settle
 
 OnTurn = TypeVar("OnTurn", Finding, CrisisSign, Event)
+# The sources of the signs that are worked out afresh at every reading.
+RECOMPUTED = {"rules", "finding"}
 
 
 def same_turns(earlier: Conversation, later: Conversation) -> dict[int, int]:
@@ -37,7 +39,7 @@ def take_over(
     for finding in findings:
         finding.corroborated = False
     conversation.findings = merge([*conversation.findings, *findings], settings.codes)
-    sources = {"rules", "finding"} if device else {"rules", "finding", "classifier"}
+    sources = RECOMPUTED if device else RECOMPUTED | {"classifier"}
     conversation.crisis += _moved((sign for sign in earlier.crisis if sign.source not in sources), turns)
     if device:
         events = {

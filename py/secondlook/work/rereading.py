@@ -1,11 +1,11 @@
 """Brings a report into line with the person's corrections."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
 
 from ..models import ConversationReport, CrisisSign, Report
 from ..pipeline import Progress, Settings, blank_report, cautions, read_conversation, swap_speakers
-from .carrying import carry_coverage, take_over
+from .carrying import RECOMPUTED, carry_coverage, take_over
 from .layout import Layout
 
 
@@ -31,12 +31,34 @@ def reread(
         for done in read_conversation(new[index], settings):
             yield Progress(number, messages + done, (messages + done) / total)
         messages += len(new[index].turns)
+        new[index].crisis += _signs_still_the_persons(change, settings)
         # The uncorrected one holds what was found in a message that is now back as it was.
         for earlier in (old[index], change.uncorrected):
             take_over(new[index], earlier, settings)
         notices += cautions(new[index], index)
     carry_coverage(corrected, report, {index: index for index in changes})
     return corrected
+
+
+def _signs_still_the_persons(change: Change, settings: Settings) -> Iterator[CrisisSign]:
+    """A model's sign outlives a split or a join, since the model may never read the new messages."""
+    first, layout = change.uncorrected, change.after
+    for sign in first.crisis:
+        if sign.source in RECOMPUTED or first.turns[sign.turn].role != "user":
+            continue
+        start = layout.starts[sign.turn]
+        parts = dict(layout.spans(start, start + len(first.turns[sign.turn].text)))
+        # A sign names only its message. A finding may say where in it, and otherwise the most words do.
+        marked = (
+            layout.turn_at(start + each.start)
+            for each in first.findings
+            if each.turn == sign.turn
+            and (crisis := settings.codes[each.code].crisis)
+            and sign.kind in crisis.kinds
+        )
+        turn = next(marked, max(parts, key=lambda turn: parts[turn][1] - parts[turn][0]))
+        if layout.cuts[turn].role == "user":
+            yield sign.model_copy(update={"turn": turn})
 
 
 def _blank(shown: ConversationReport, change: Change) -> ConversationReport:

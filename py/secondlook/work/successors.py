@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from ..intake.versions import are_apart, version_of
 from ..models import Conversation, ConversationReport, Report
 from ..pipeline import cautions
 from .anchors import fingerprint
@@ -12,13 +13,33 @@ _MOST_HOLDERS = 8
 
 
 def successors(earlier: Sequence[Conversation], later: Sequence[Conversation]) -> dict[int, int]:
-    """A successor has a timed message of the earlier one, or half of its words. Each is taken once."""
+    """The export's own ids decide, where both have one. Each is taken once."""
+    by_id = {each.export_id: index for index, each in enumerate(later) if each.export_id}
+    found: dict[int, int] = {}
+    for old, conversation in enumerate(earlier):
+        new = by_id.pop(conversation.export_id or "", None)
+        if new is not None and version_of(conversation).is_of_the_same(version_of(later[new])):
+            found[old] = new
+    taken = set(found.values())
+    for old, new in _alike(earlier, later, found):
+        if old not in found and new not in taken:
+            found[old] = new
+            taken.add(new)
+    return found
+
+
+def _alike(
+    earlier: Sequence[Conversation], later: Sequence[Conversation], settled: Collection[int]
+) -> list[tuple[int, int]]:
+    """Pairs that share a timed message, or half of the earlier one's words, the most alike first."""
     holders: dict[str, list[int]] = {}
     for index, conversation in enumerate(later):
         for piece in dict(_pieces(conversation)):
             holders.setdefault(piece, []).append(index)
     ranked = []
     for old, conversation in enumerate(earlier):
+        if old in settled:
+            continue
         pieces, shared = dict(_pieces(conversation)), Counter[int]()
         telling = {
             piece: size for piece, size in pieces.items() if len(holders.get(piece, ())) <= _MOST_HOLDERS
@@ -27,17 +48,11 @@ def successors(earlier: Sequence[Conversation], later: Sequence[Conversation]) -
             shared.update(dict.fromkeys(holders.get(piece, ()), size))
         timed, whole = all(turn.time for turn in conversation.turns[:1]), sum(telling.values())
         for new, size in shared.items():
-            if timed or size * 2 >= whole:
+            if (timed or size * 2 >= whole) and not are_apart(conversation.export_id, later[new].export_id):
                 # A branch that was copied to a new chat shares its opening with the original.
                 growth = abs(len(later[new].turns) - len(conversation.turns))
                 ranked.append((-size / whole, later[new].title != conversation.title, growth, old, new))
-    found: dict[int, int] = {}
-    taken: set[int] = set()
-    for *_, old, new in sorted(ranked):
-        if old not in found and new not in taken:
-            found[old] = new
-            taken.add(new)
-    return found
+    return [(old, new) for *_, old, new in sorted(ranked)]
 
 
 def _pieces(conversation: Conversation) -> Iterator[tuple[str, int]]:

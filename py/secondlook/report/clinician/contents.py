@@ -11,6 +11,7 @@ from ...models.work import Place
 from ...signals.time_density import NIGHT
 from ...wording import days, duration, joined, t, tn
 from .. import phrases
+from ..caveats import caveats, coverage_notes
 from ..disclosures import Disclosure, disclosed_words, disclosures
 from ..excerpts import Excerpt, excerpt_of
 from ..printable import method, on_paper
@@ -54,6 +55,8 @@ class CliniciansPage:
     # To be filled in by hand.
     blanks: list[str]
     opening: str
+    # What was not read, or was guessed. It stands above the findings, and cannot be left out.
+    caveats: str
     sections: list[Section]
     closing: Section
     # What the person left out, by the words that it would have had.
@@ -82,6 +85,7 @@ def clinicians_page(screen: View) -> CliniciansPage:
         title=t("Chatbot use: a summary for a clinician"),
         blanks=[t("Name"), t("Date of birth"), t("Clinician"), t("Date"), t("What I want to talk about")],
         opening=joined([opening, phrases.NOT_THERAPY(), phrases.HELPLINES()]),
+        caveats=joined([*caveats(view), *coverage_notes(view)]),
         sections=sections,
         closing=Section(("method", None), t("Method and limits, for a clinician"), [], method(view)),
         left_out=left_out,

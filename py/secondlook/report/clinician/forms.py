@@ -19,6 +19,7 @@ def as_node(page: CliniciansPage) -> Node:
         node("h2.title", page.title),
         node("div.blanks", *(node("p", label) for label in page.blanks)),
         node("p.small", page.opening),
+        node("p", page.caveats) if page.caveats else None,
         *(_section(each, data_item=json.dumps(each.key)) for each in page.sections),
         _section(page.closing),
     )
@@ -38,7 +39,7 @@ def _item(item: Item) -> Node:
 
 def as_text(page: CliniciansPage) -> str:
     lines = [page.title, "=" * len(page.title), *(f"{label}: {_BLANK}" for label in page.blanks)]
-    lines += ["", page.opening]
+    lines += ["", page.opening, *filter(None, [page.caveats])]
     for section in (*page.sections, page.closing):
         lines += ["", section.heading, "-" * len(section.heading), *filter(None, [section.note])]
         for item in section.items:
