@@ -14,13 +14,17 @@ export function watchFiles(onFiles) {
   // On a slow connection, a file may have been chosen before this script arrived.
   takeChosen();
 
+  /** @param {File[]} files */
+  const addPictures = (files) => import("../ocr/adding.js").then((adding) => adding.addPictures(files), () => onFiles(files));
+  const isPicture = (/** @type {File} */ file) => file.type.startsWith("image/");
+
   document.addEventListener("paste", (event) => {
     const files = [...(event.clipboardData?.files ?? [])];
     const text = event.clipboardData?.getData("text/plain");
     // A word processor puts a picture of the text beside the text. A file manager puts the file's name.
-    if (!files[0]?.type.startsWith("image/") || (text && !text.includes(files[0].name))) return;
+    if (!files.some(isPicture) || (text && !text.includes(files[0].name))) return;
     event.preventDefault();
-    import("../ocr/adding.js").then(({ addPictures }) => addPictures(files), () => onFiles(files));
+    addPictures(files);
   });
 
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
@@ -28,7 +32,8 @@ export function watchFiles(onFiles) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       document.body.classList.toggle("dropping", type === "dragover");
-      if (type === "drop" && event.dataTransfer.files.length) onFiles([...event.dataTransfer.files]);
+      const files = [...event.dataTransfer.files];
+      if (type === "drop" && files.length) (files.every(isPicture) ? addPictures : onFiles)(files);
     });
   }
 }

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from secondlook.browser.screenshots import language_of
 from secondlook.intake.screenshots import Word, slices
-from secondlook.intake.screenshots.language import language_of
 from secondlook.intake.screenshots.spelling import respelled
 from secondlook.models import InputError
 from tests.screenshots.drawing import GREY, LOOKS, blank, report_of, screen, screens, turns_of, whole_chat

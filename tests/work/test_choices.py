@@ -304,3 +304,22 @@ def test_the_exports_own_id_says_which_conversation_went_on():
 def test_conversations_with_different_ids_are_not_merged_however_alike():
     desk = Desk(Desk(export(SPRING))("keeping.save"), export(("Branch", GROWN[1])))
     assert [each.title for each in desk.session.report.conversations] == ["Spring", "Branch"]
+
+
+@pytest.mark.parametrize(("above", "below"), [("", " And the rest of it."), ("The start of it. ", "")])
+def test_choices_follow_a_message_that_was_cut_and_is_now_whole(above, below):
+    opening, cut = f"{DOUBT}? {FILLER}", f"{ALIVE}, truly. Bread rises. {LOVE}, always."
+    desk = Desk(paste(opening, cut))
+    desk("choices.quote_all", chosen=False)
+    keep(desk, LOVE)
+    dismiss(desk, ALIVE)
+    outcome = desk.read(paste(opening, above + cut + below))
+    assert (outcome["continued"], outcome["question"]) == (True, "")
+    assert desk.card(ALIVE)["dismissed"]
+    assert [words in desk.sheet() for words in (f"{LOVE}, always.", ALIVE, "Bread r")] == [True, False, False]
+
+
+def test_work_with_a_correction_opens_again():
+    desk = Desk(export(SPRING))
+    desk("corrections.swap")
+    assert Desk(desk("keeping.save")).turns() == desk.turns()

@@ -8,6 +8,7 @@ from ..models.commands import Narrow
 from ..pipeline import Progress
 from ..wording import joined, t, tn
 from ..work.carrying import carry_coverage, take_over
+from ..work.growing import following, grown
 from ..work.successors import on_top, successors
 from .dispatch import handler
 from .keeping import has_work, opened
@@ -75,7 +76,8 @@ def _carry(
     from_file = earlier.state(ResultsState).from_file
     report, moved = on_top(as_read, new.report, found, range(len(as_read)) if from_file else worked_on)
     new.begin(report, new.settings)
-    yield from move_to(new, log)
+    longer = grown(named, ids, ids_of(new), moved)
+    yield from move_to(new, following(log, longer))
     same_options = not new.rules_only and new.settings.include_uncertain == earlier.settings.include_uncertain
     for before, after in moved.items():
         take_over(
@@ -85,7 +87,7 @@ def _carry(
     carry_coverage(new.report, old, moved)
     state = edit(new)
     state.saved, state.from_file = earlier.state(ResultsState).saved, from_file
-    _describe(earlier, new, named, outcome)
+    _describe(earlier, new, named - longer.keys(), outcome)
     return True
 
 

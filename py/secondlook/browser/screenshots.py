@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ..intake import Source, limits, screenshots
-from ..intake.screenshots.language import language_of
+from ..lang.profiles import own_profiles
+from ..text.language import sure_language
 from .dispatch import handler
 from .session import Session
 
@@ -36,6 +37,12 @@ def measure(
     pixels = screenshots.Pixels(width, height, files[0].stream.read(4 * width * height))
     picture = screenshots.measure([screenshots.Word(*word) for word in words], pixels, on_paper=on_paper)
     return {"picture": picture, "language": language_of(" ".join(word[0] for word in words), language)}
+
+
+def language_of(text: str, so_far: str) -> str:
+    """Whose model to read with. A change means another download and reading, so it takes clear evidence."""
+    language = sure_language(text)
+    return language if language and language in own_profiles() else so_far
 
 
 def with_recognised(files: Sequence[Source], recognised: Mapping[str, object]) -> list[Source]:

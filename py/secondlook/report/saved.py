@@ -6,7 +6,7 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from ..codebook import Codes
-from ..models import ConversationReport, Finding, InputError, Report
+from ..models import ConversationReport, Finding, InputError, Report, Turn
 from ..models.llm import Coverage
 from ..models.record import Event
 from ..models.saved import SavedWork, SavedWorkV1
@@ -61,12 +61,17 @@ def _log_fits(saved: SavedWork, codes: Codes) -> bool:
     work = fold(saved.log, anchors)
     return (
         all(
-            anchors.layout(index).turns() == shown[index].turns
+            _as_said(anchors.layout(index).turns()) == _as_said(shown[index].turns)
             for index in {*anchors.corrected, *uncorrected}
         )
         and all(mark.code is None or mark.code in codes for mark in work.own_marks)
         and len(work.left_out) < len(shown)
     )
+
+
+def _as_said(turns: list[Turn]) -> list[object]:
+    """Without what a reading works out, such as the language."""
+    return [(turn.role, turn.text, turn.time) for turn in turns]
 
 
 def _check_report(report: Report, codes: Codes) -> None:

@@ -70,6 +70,10 @@ def languages_of(texts: Sequence[str]) -> list[str | None]:
     ]
 
 
+def sure_language(text: str) -> str | None:
+    return _guess(text).sure
+
+
 def _latest(earlier: str | None, later: str | None) -> str | None:
     return later or earlier
 
