@@ -272,6 +272,9 @@ def test_a_models_sign_of_crisis_outlives_a_split_and_a_join(marked):
     desk("corrections.split", place=[0, 0], offset=len(short) + 1, role="user")
     assert signed() == [short if marked else long]
     desk("choices.undo")
+    desk("corrections.split", place=[0, 0], offset=2, role="user")
+    assert signed() == [f"{short} {long}"[2:]]
+    desk("choices.undo")
     desk("corrections.join", place=[0, 1])
     assert signed() == [f"{short} {long}\n\nGo on."]
     desk("choices.undo")

@@ -50,7 +50,7 @@ def _signs_still_the_persons(change: Change, settings: Settings) -> Iterator[Cri
         parts = dict(layout.spans(start, start + len(first.turns[sign.turn].text)))
         # A sign names only its message. A finding may say where in it, and otherwise the most words do.
         marked = (
-            layout.turn_at(start + each.start)
+            layout.turn_at(start + (each.start + each.end) // 2)
             for each in first.findings
             if each.turn == sign.turn
             and (crisis := settings.codes[each.code].crisis)
