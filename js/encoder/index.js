@@ -105,13 +105,13 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
       await deliver(batch.length ? () => say("reading", paused, button(t("Read the rest"), read)) : sayDone);
     } catch {
       await deliver().catch(() => {});
-      say("failed", t("The model could not finish. Written rules have read everything, but they miss more."), button(t("Try again"), read));
+      say("failed", t("The model could not finish. Written rules alone miss more."), button(t("Try again"), read));
     } finally {
       busy = false;
     }
   }
 
-  const loading = () => t("Written rules have read everything. A model that finds more is loading on this device.");
+  const loading = () => t("Written rules have finished. A model that finds more is loading on this device.");
   const sayDone = () => say("done", t("Written rules and the model have finished, on this device. They can miss things."));
   const { batch, declined, reopened } = await call("begin");
   if (declined) return say(undefined, t("Only written rules have read this, as you chose."));

@@ -2,6 +2,7 @@
 
 import pytest
 
+from secondlook.backends.onnx import OnnxRuntime
 from secondlook.checkin import CheckIn, load_pack
 from secondlook.checkin.answers import agrees
 from secondlook.checkin.warning_signs import shows_warning_sign
@@ -88,3 +89,14 @@ def test_a_note_in_a_language_that_we_do_not_read_is_told_so():
     check_in = CheckIn(load_pack("chatbot"), "Non riesco più a dormire da quando parlo con questo chatbot.")
     assert check_in.reflection.reply.startswith("This note seems to be in Italian, and was not read.")
     assert check_in.survey().next_batch(1) == []
+
+
+def test_a_spanish_note_is_not_said_to_match_nothing_before_the_encoder_has_read_it():
+    check_in = CheckIn(load_pack("chatbot"), "Uso el chatbot para buscar recetas de cocina los domingos.")
+    check_in.survey()
+    # As when the encoder fails to load.
+    check_in.add_learned([])
+    assert check_in.reflection.reply.startswith("This note seems to be in Spanish, and was not read.")
+    assert "Nothing in these words" not in check_in.reflection.reply
+    check_in.read_with(OnnxRuntime())
+    assert check_in.reflection.reply.startswith("Nothing in these words")

@@ -157,7 +157,8 @@ def test_coding_blind_with_an_own_codebook_then_ratifying(new_page, site_url, tm
 
 
 def test_a_run_is_checked_and_kept_until_another_tab_clears_everything(new_page, site_url, cli, threads):
-    chats = [exported("Well?", f"Have some tea, {name}.", "Thanks.", title=name) for name in ("Al", "Bo")]
+    sign = "There's no reason to live."
+    chats = [exported("Well?", f"Have some tea, {name}.", sign, title=name) for name in ("Al", "Bo")]
     write_lines("in/chats.jsonl", chats)
     cli("batch", "in", "--out", "run", "--rules-only", "--codebook", codebook("own", "tea"))
     page = new_page(viewport={"width": 1280, "height": 800})
@@ -179,7 +180,7 @@ def test_a_run_is_checked_and_kept_until_another_tab_clears_everything(new_page,
     page.wait_for_selector("body[data-state=done]")
     expect(page.locator("#words")).to_have_text("Have some tea, Bo.")
     expect(page.locator("[data-code=bot-mentions-tea]")).to_have_attribute("data-state", "accepted")
-    for part in ("#standing", "#commands"):
+    for part in (".safety-note h2", "#standing", "#commands"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
     other = page.context.new_page()

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 
 from .. import safety
+from ..lang.grammar import ENGLISH
 from ..lang.profiles import encoder_languages
 from ..models import Candidate, Conversation, ConversationReport, InputError, SafetyState, Turn
 from ..models.checkin import Choice, Flag, Hypothesis, Pack, Part, Reflection, Safety, Strategy
 from ..readers import Reading
 from ..readers.learned.survey import Runtime, Survey
-from ..readers.unread import name_of, what_is_read
+from ..readers.unread import NEEDS_THE_MODEL, name_of, what_is_read
 from ..text.language import set_languages
 from ..wording import current_language, joined, t, translated
 from .answers import agrees
@@ -58,6 +59,8 @@ class CheckIn:
         self._turns: list[Turn] = []
         self._written: list[str] = []
         self._resembling: Sequence[Candidate] = ()
+        self._survey: Survey | None = None
+        self._read_by_encoder = False
         self._given: list[Candidate] = []
         self._denied: set[str] = set()
         self._preferred: Sequence[str] = ()
@@ -128,10 +131,12 @@ class CheckIn:
         alone = [Conversation(turns=[Turn(role="user", text=text[:LONGEST_NOTE])]) for text in texts]
         for conversation in alone:
             set_languages(conversation.turns)
-        return Survey(alone, codes_of(self.pack) | better_codes(self.pack), all_sincere=True)
+        self._survey = Survey(alone, codes_of(self.pack) | better_codes(self.pack), all_sincere=True)
+        return self._survey
 
     def add_learned(self, found: Iterable[tuple[int, Reading]]) -> None:
-        """Take in what the encoder found in `survey`."""
+        """Take in what the encoder found in `survey`, which it may have failed to finish."""
+        self._read_by_encoder |= not self._survey or self._survey.read == self._survey.total
         for text, reading in found:
             if text == 0:
                 self._resembling = reading.candidates
@@ -206,14 +211,22 @@ class CheckIn:
         level = "medium" if self.needs_care else self.safety.level
         better = better and not level
         parts = compose(self.pack, level, strategy, hypotheses, phrases, list(self._open), better=better)
-        return self._reflection(strategy, hypotheses, [*self._if_unread(), *parts])
+        unread = self._if_unread()
+        if unread and not hypotheses:
+            # "Nothing matched" would be said of words that nothing has read.
+            parts = (part for part in parts if part.kind == "care")
+        return self._reflection(strategy, hypotheses, [*unread, *parts])
 
     def _if_unread(self) -> list[Part]:
         language = self._turns[0].language
-        if language is None or language in encoder_languages():
+        # The rules of someone's own pack run on every language.
+        own = not any(code.built_in for code in codes_of(self.pack).values())
+        known = language in encoder_languages()
+        read = self.read_by_claude or (known and (own or self._read_by_encoder))
+        if language is None or language == ENGLISH or read:
             return []
         said = t("This note seems to be in {language}, and was not read.", language=name_of(language))
-        return [Part(kind="care", text=joined([said, what_is_read()]))]
+        return [Part(kind="care", text=joined([said, NEEDS_THE_MODEL() if known else what_is_read()]))]
 
     def _next_questions(self, hypotheses: Sequence[Hypothesis]) -> dict[str, str]:
         codes = codes_of(self.pack)

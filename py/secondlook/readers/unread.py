@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from ..lang.profiles import encoder_languages, profiles
 from ..models import ConversationReport, Notice
 from ..models.llm import Coverage
-from ..wording import joined, listed, t, tn, told
+from ..wording import deferred, joined, listed, t, tn, told
 
 UNREAD = "not-english"
+NEEDS_THE_MODEL = deferred("The written rules read only English. Other languages need the model.")
 
 
 def unread_turns(conversation: ConversationReport, coverage: Iterable[Coverage] = ()) -> dict[int, str]:
@@ -38,7 +39,7 @@ def unread_notices(languages: Iterable[str]) -> list[Notice]:
     ]
     sentences = [t("Not read for patterns: {messages}.", messages=listed(counts))]
     if unread.keys() & encoder_languages():
-        sentences.append(t("The written rules read only English. Other languages need the model."))
+        sentences.append(NEEDS_THE_MODEL())
     if unread.keys() - encoder_languages():
         sentences.append(what_is_read())
     return [Notice(id=UNREAD, message=joined(sentences))]
