@@ -117,6 +117,16 @@ def test_refusals_lose_nothing(run, cli, monkeypatch):
     assert (Path("out").exists(), read_lines("mine/findings.csv")) == (False, ["mine"])
 
 
+def test_a_message_that_the_redactor_cannot_read_is_not_quoted(cli, threads, model):
+    reply = "Mi hermana lucía siempre dice que el tea de la tarde es lo mejor que hay en la vida."
+    write_lines("in/chats.jsonl", [conversation(1, reply), conversation(2, "Have some tea.")])
+    cli("batch", "in", "--out", "run", "--rules-only", "--codebook", codebook("own", "tea"))
+    said = cli("share", "run", "--out", "out", "--quotes", "--redactor", model).out
+    quotes = [row["quote"] for row in rows("out/findings.csv") if row["code"] == "bot-mentions-tea"]
+    assert quotes == ["", "Have some tea."]
+    assert "Only messages in English" in said
+
+
 def test_quotes_are_redacted_listed_for_review_and_gone_when_no_longer_asked_for(run, cli, model):
     cli("share", "run", "--out", "out", "--quotes", "--redactor", model, "--mask", "lodestar")
     quotes = {row["quote"] for row in rows("out/findings.csv")}

@@ -31,6 +31,9 @@ _NOT_ANONYMOUS = deferred(
     "Redaction is not anonymity. Someone who knows a participant, or the chatbot's maker, may still "
     "recognise them by their times, their story or their words. Treat these tables as personal health data."
 )
+_ONLY_ENGLISH = deferred(
+    "Only messages in English are quoted, because names in other languages would be missed."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -142,6 +145,7 @@ def _about(summary: Figures, args: Namespace) -> Iterator[str]:
     )
     if args.quotes:
         yield t("Software took names, places, addresses and numbers out of the quotes, and it misses some.")
+        yield _ONLY_ENGLISH()
     yield PUBLISHED()
 
 
@@ -159,4 +163,5 @@ def _said(written: Counter[str], key_file: Path, args: Namespace) -> Iterator[st
             "Before you share, read every quote in {file}. Add what was missed to --mask, and repeat.",
             file=args.folder / f"{QUOTES_TO_REVIEW}.csv",
         )
+        yield _ONLY_ENGLISH()
     yield _NOT_ANONYMOUS()

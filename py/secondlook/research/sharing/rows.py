@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 
 from ...codebook import load_codes
+from ...lang.grammar import ENGLISH
 from ..corpus.export import TABLES, entry_rows, iso_time, with_codes
 from ..corpus.store import Entry, Store
 from ..corpus.writers import Columns, Row
@@ -71,11 +72,11 @@ class Sharing:
         """Each with the name of its table. Those of "review" hold the original quotes, and must stay here."""
         redacted = self._redacted(participant)
         for entry in self._store.distinct(participant):
-            hidden, listed = self._hidden_turns(entry), set()
+            unquoted, listed = self._unquoted_turns(entry), set()
             for table, private in entry_rows(self._store, entry, self._codes):
                 row = {name: private[name] for name in self.tables[table] if name != "quote"}
                 row |= self._disguised(entry, row)
-                if table == "findings" and self._redact and row["turn"] not in hidden:
+                if table == "findings" and self._redact and row["turn"] not in unquoted:
                     original = str(private["quote"])
                     row["quote"], _, doubts = redacted[original]
                     if original not in listed:
@@ -99,8 +100,11 @@ class Sharing:
             "participant": self._key.pseudonym("participant", entry.participant),
         }
 
-    def _hidden_turns(self, entry: Entry) -> set[int]:
-        return {finding.turn for finding in entry.report.findings if finding.code in self._hidden}
+    def _unquoted_turns(self, entry: Entry) -> set[int]:
+        """The hidden ones, and those outside English, in which the redactor would miss names."""
+        report = entry.report
+        hidden = {finding.turn for finding in report.findings if finding.code in self._hidden}
+        return hidden | {at for at, turn in enumerate(report.turns) if turn.language not in (None, ENGLISH)}
 
     def _redacted(self, participant: str) -> dict[str, Redacted]:
         if not self._redact:
@@ -108,8 +112,8 @@ class Sharing:
         quotes: dict[str, None] = {}
         hints = {participant}
         for entry in self._store.distinct(participant):
-            hidden = self._hidden_turns(entry)
-            quotes |= {each.quote: None for each in entry.report.findings if each.turn not in hidden}
+            unquoted = self._unquoted_turns(entry)
+            quotes |= {each.quote: None for each in entry.report.findings if each.turn not in unquoted}
             hints |= {entry.file, entry.report.speakers.user or ""}
         return dict(zip(quotes, self._redact(list(quotes), sorted(hints)), strict=True))
 
