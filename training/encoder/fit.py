@@ -40,7 +40,7 @@ def pools() -> list[Pool]:
         training = (each for each in passages if not development.is_validation(each.group))
         return [example for each in training for example in examples_of(each, weight)], share
 
-    notes, short, exchanges = [], [], []
+    notes, short, exchanges = list[Passage](), list[Passage](), list[Passage]()
     for passage in development.written():
         if "-notes" in passage.group:
             notes.append(replace(passage, known=passage.known | set(CRISIS[:3])))

@@ -45,7 +45,8 @@ def vocabulary_convergence(conversation: ConversationReport, codes: Codes) -> Si
         for language, own in own_turns.items()
         if len(own) > _FEWEST_USES and language in languages_with("vocabulary")
     )
-    terms = sorted(max(by_language, key=len, default=[]), key=lambda term: (-term.uses, term.term))
+    most = max(by_language, key=len, default=[])
+    terms = sorted(most, key=lambda term: (-term.uses, term.term))
     enough = len(terms) >= _FEWEST_TERMS or any(term.introduced in believed for term in terms)
     if not enough or sum(term.uses for term in terms) < _FEWEST_USES_IN_ALL:
         return None
