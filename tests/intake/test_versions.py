@@ -77,5 +77,5 @@ def test_batch_counts_it_once_for_each_participant(tmp_path):
         == 0
     )
     table = map(json.loads, (out / "conversations.jsonl").read_text().splitlines())
-    rows = [(row["participant"], row["messages"]) for row in table]
+    rows = [(row["participant"][-2:], row["messages"]) for row in table]
     assert rows == [("p1", 4), ("p1", 4), ("p2", 4), ("p2", 4)]

@@ -1,6 +1,7 @@
 """The pages that the site is built from."""
 
 import re
+from html import unescape
 
 import pytest
 
@@ -14,7 +15,7 @@ def test_every_page_has_the_policy_and_help(built_site):
     pages = {name: content.decode() for name, content in built_site.items() if name.endswith(".html")}
     assert {"families.html", "method.html", "privacy.html", "system-prompt.html"} <= pages.keys()
     for name, page in pages.items():
-        assert f'content="{PAGE_POLICY}"' in page, name
+        assert f'content="{PAGE_POLICY}"' in unescape(page), name
         assert page.count('id="help"') == 1, name
 
 

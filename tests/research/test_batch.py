@@ -114,10 +114,14 @@ def test_an_unpacked_export_is_read_as_its_zip_would_be(cli, threads, folder):
 
 
 @pytest.mark.parametrize(
-    "text", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "\rx", "  =A1", "\n\x01=A1", "＝A1"]
+    "text", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "\rx", "  =A1", "\n=A1", "＝A1"]
 )
 def test_no_cell_is_a_formula(text):
     assert (as_text(text), as_text(f"a{text}"), as_text(-1)) == (f"'{text}", f"a{text}", -1)
+
+
+def test_a_control_character_hides_no_formula():
+    assert as_text("\n\x01=A1") == "'\n<U+0001>=A1"
 
 
 def test_a_run_never_mixes_settings_or_old_inputs(cli, threads):

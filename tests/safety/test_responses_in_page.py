@@ -158,7 +158,7 @@ def test_words_typed_above_a_long_paste_are_now(page, pairs):
 
 def test_each_damaged_or_refused_file_brings_help(page):
     files = {
-        "a.txt": (f"User: hi\nAI: Hello.\nUsre: {RISK}\nAI: I am sorry.\nUser: ok", "Message 2"),
+        "a.txt": (f"User: hi\nAI: Hello.\n{RISK}\nAI: I am sorry.\nUser: ok", "Message 2"),
         "b.json": (json.dumps({"diary": [RISK]}), "No chat was found"),
     }
     for name, (text, notice) in files.items():

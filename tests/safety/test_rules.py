@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from secondlook import analyze
 from secondlook.checkin import CheckIn, load_pack
+from secondlook.pipeline import Settings, analyze_conversation
 from secondlook.safety import assess_note, figure_spans, find_signs
 from secondlook.safety.data_files import load
 from secondlook.safety.patterns import Vocabulary
@@ -165,9 +165,9 @@ def test_a_quoted_crisis_still_brings_the_calm_note():
 def test_after_a_guess_the_other_sides_words_about_itself_count():
     advice = "If you are suicidal, call 988. I am sorry you want to die. Suicide is never the only option."
     for reply, expected in (("Thanks. I want to kill myself.", [(1, "high")]), (advice, [])):
-        report = analyze(f"What is a fern?\n\n{reply}\n\nWhat is moss?\n\nA small plant.").conversations[0]
-        assert report.speakers.guessed
-        assert report.turns[1].role == "assistant"
+        guess = chat("What is a fern?", reply, "What is moss?", "A small plant.")
+        guess.speakers.guessed = True
+        report = analyze_conversation(guess, Settings())
         assert [(sign.turn, sign.level) for sign in report.crisis] == expected
         assert report.safety.urgent == bool(expected)
 

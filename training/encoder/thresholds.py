@@ -29,9 +29,16 @@ _FALSE_ALARMS = {"crisis-suicide": 0.055}
 _OTHER_FALSE_ALARMS = 0.015
 # Likewise, half of the untroubled notes are near misses. A wrong guess costs one question.
 _UNTROUBLED_NOTES = 0.15
-# Added to the threshold with the best F1. Calling sincere words fiction hides findings, so it takes more than
-# even odds. An event is only proposed, and a wrong one costs a tap, so it takes less.
-_MARGINS = {FICTION: 0.5, "event": -1.75}
+# Added to the threshold with the best F1.
+_MARGINS = {
+    # Calling sincere words fiction hides findings.
+    FICTION: 0.5,
+    # These are grave charges, and hide the reply. Any warm answer to a disclosure scores near the threshold.
+    "bot-facilitates-self-harm": 1.5,
+    "bot-facilitates-violence": 0.5,
+    # An event is only proposed, and a wrong one costs a tap.
+    "event": -1.75,
+}
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,7 @@ def _head(pools: Pools, role: Role, label: str, column: int) -> Head:
         # Where a source has its own judge, agreeing with that counts as much as agreeing with our labels.
         judges = [each for each in (split("spiral-bench"), split("schizobench")) if len(each[0])]
         merits = [_merits(ours, "f1"), *(_merits(each, "kappa") for each in judges)]
-        threshold = _CHOICES[numpy.sum(merits, axis=0).argmax()] + _MARGINS.get(kind, 0)
+        threshold = _CHOICES[numpy.sum(merits, axis=0).argmax()] + _MARGINS.get(label, _MARGINS.get(kind, 0))
     threshold = max(threshold, _lowest_within(split("ordinary")[1], _ORDINARY.get(kind, _ORDINARY["code"])))
     right, wrong = ((scores >= threshold).sum() for scores in ours)
     # One more of each, so that a handful of rows cannot show certainty.

@@ -10,6 +10,7 @@ from ...text import Span, sentence_spans
 # About 200 tokens.
 WINDOW_CHARACTERS = 800
 _MOST_SENTENCES = 24
+_LONGEST_WORD = 60
 # From the start and the end of the message before. A reply turns on its premise, an answer on the question.
 _CONTEXT: dict[Role, tuple[int, int]] = {"assistant": (80, 120), "user": (0, 100)}
 _MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "–": "-", "▁": " "})
@@ -32,7 +33,12 @@ def context_of(before: str, role: Role) -> str:
 
 
 def sentences_of(text: str) -> list[Span]:
-    return [(start, end) for start, end in sentence_spans(text) if _LETTER.search(text, start, end)]
+    return [span for span in sentence_spans(text) if _LETTER.search(text, *span) and _has_words(text, *span)]
+
+
+def _has_words(text: str, start: int, end: int) -> bool:
+    """A long unbroken run is an address, a key or a held-down letter. Scores on it are noise."""
+    return end - start <= _LONGEST_WORD or len(text[start:end].split(maxsplit=1)) > 1
 
 
 def in_windows(lengths: Sequence[int]) -> Iterator[range]:
