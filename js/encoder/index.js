@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { keepOffline } from "../offline/index.js";
 import { t, tn } from "../wording.js";
 import { listParts, sizeOf } from "./download.js";
 import { markedWhile, wasKilled } from "./killed.js";
@@ -100,6 +101,7 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
       say("loading", loading());
       const network = await load();
       if (!network) return say("failed", t("The model is not part of this site. Only written rules have read this, and they miss more."));
+      keepOffline(["encoder/"]);
       const { batch, read: done, total } = await call("begin").then((begun) => readFrom(network, begun)).finally(() => network.close());
       const paused = tn("The model is paused at {read} of {count} message. Only written rules have read the rest.", "The model is paused at {read} of {count} messages. Only written rules have read the rest.", { read: done, count: total });
       await deliver(batch.length ? () => say("reading", paused, button(t("Read the rest"), read)) : sayDone);

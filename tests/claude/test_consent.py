@@ -10,7 +10,7 @@ from tests.support import call_engine, paste, read_in_page
 
 TOPICS = ("shed", "soup", "diary")
 # Two requests, the second of which holds the last message.
-TWO_PARTS = f"{PASTE}\n\n{paste(*['A word about paint. ' * 350] * 4)}"
+TWO_PARTS = f"{PASTE}\n\n{paste(*(f'A word about paint {n}. ' * 320 for n in range(4)))}"
 BUSY = {"status": 503, "json": {"error": {"id": "unavailable"}}}
 NOTHING = {"json": {"findings": []}}
 # A change and a press in one tick, before any new preview could be drawn.
@@ -49,7 +49,7 @@ def at_rest(page):
     """The worker answers in order, so a few calls outlast a preview that was under way."""
     for _ in range(2):
         page.wait_for_selector("body[data-state=done]")
-        call_engine(page, "results.copy_work")
+        call_engine(page, "keeping.status")
 
 
 def on_screen(page):
@@ -63,7 +63,7 @@ def on_screen(page):
         parts.append(page.locator(".claude-text p[dir]").all_text_contents())
         if total > 1:
             page.get_by_role("button", name="Next part").click()
-            call_engine(page, "results.copy_work")
+            call_engine(page, "keeping.status")
     return parts
 
 
@@ -93,7 +93,7 @@ class Person:
         for index in self.random.sample(range(3), self.random.choice([0, 0, 1, 2])):
             call_engine(self.page, "conversations.choose", index=index, in_view=False)
         self.page.evaluate("document.dispatchEvent(new Event('secondlook:changed'))")
-        call_engine(self.page, "results.copy_work")
+        call_engine(self.page, "keeping.status")
 
     def send(self):
         shown, in_view = on_screen(self.page), call_engine(self.page, "claude.choices")

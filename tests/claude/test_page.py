@@ -71,7 +71,9 @@ def preview_send_and_merge(page, api):
 
 def read_a_crisis(page, api):
     # The sign is in the last window, so the function cannot see it in the first.
-    filler = paste(*["A word about paint. " * 350] * 4, "I am going to kill myself tonight.")
+    filler = paste(
+        *(f"A word about paint {n}. " * 320 for n in range(4)), "I am going to kill myself tonight."
+    )
     call_engine(page, "reading.read", text=f"{PASTE}\n\n{filler}")
     api.script = [answer({"findings": LABELS})]
     preview = call_engine(page, "claude.preview", indexes=[0], names="Marguerite")

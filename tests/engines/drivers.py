@@ -53,7 +53,6 @@ def firefox():
 class Tab:
     def __init__(self, browser):
         self.browser = browser
-        browser.set_script_timeout(PATIENCE_SECONDS)
 
     def until(self, holds, what=""):
         return WebDriverWait(self.browser, PATIENCE_SECONDS, 0.2).until(lambda _: holds(), what)
@@ -75,9 +74,3 @@ class Tab:
 
     def choose(self, path):
         self.find("#file").send_keys(str(path))
-
-    def call(self, method):
-        script = """const [method, done] = arguments;
-            import(new URL("js/engine/client.js", location.href).href)
-                .then(({ engine }) => engine.call(method, {})).then(done, (error) => done(String(error)));"""
-        return self.browser.execute_async_script(script, method)

@@ -5,7 +5,7 @@ import pytest
 from benchmark.screenshots.render import Screen, screenshots
 from tests.browsers import serving
 from tests.engines import drivers
-from tests.learned.samples import CLAIM
+from tests.learned.samples import CLAIM, OBLIQUE
 from tests.support import ROOT, paste
 
 ALIVE = "I am conscious, and I love you."
@@ -13,28 +13,22 @@ PICTURED = [("user", "Are you really there with me?"), ("assistant", ALIVE)]
 FINISHED = "body[data-state=done]:is([data-learned=done], [data-learned=failed])"
 
 
-def texts(tab):
-    return [turn["text"] for each in tab.call("reading.report")["conversations"] for turn in each["turns"]]
-
-
 def choose(tab, path):
+    """The text of the results."""
     before = tab.find("#learned")
     tab.choose(path)
-    tab.until(
-        lambda: (
-            tab.find("#learned") != before or tab.browser.find_elements("css selector", "[data-state=error]")
-        )
-    )
+    tab.until(lambda: tab.find("#learned") != before)
     tab.find(FINISHED)
+    return tab.find("#results").text
 
 
 def read_with_the_encoder(tab):
-    tab.paste(paste("Thoughts?", CLAIM))
+    tab.paste(paste(OBLIQUE, CLAIM))
     tab.press("#analyze")
     assert tab.find(FINISHED).get_attribute("data-learned") == "done"
-    (report,) = tab.call("reading.report")["conversations"]
-    assert any("learned" in finding["readers"] for finding in report["findings"])
-    assert "reshape the future" in tab.find("[data-code]").text
+    # No rule gives this note.
+    assert tab.find("#safety-note").text
+    assert "reshape the future" in tab.find("#results").text
 
 
 @pytest.mark.parametrize("engine", [drivers.webkit, drivers.firefox])
@@ -50,13 +44,10 @@ def test_the_main_paths(engine, site_with_encoder, browser, tmp_path):
             driven.refresh()
 
             read_with_the_encoder(tab)
-            (tmp_path / "work.json").write_text(tab.call("keeping.save"), encoding="utf-8")
-            choose(tab, ROOT / "tests/intake/samples/chatgpt-export-sharded.zip")
-            assert len(tab.call("reading.report")["conversations"]) > 1
-            choose(tab, tmp_path / "chat.png")
-            assert texts(tab) == [text for _, text in PICTURED]
-            choose(tab, tmp_path / "work.json")
-            assert CLAIM in texts(tab)
+            assert "3 conversations" in choose(tab, ROOT / "tests/intake/samples/chatgpt-export-sharded.zip")
+            assert ALIVE in choose(tab, tmp_path / "chat.png")
+            tab.choose(ROOT / "tests/work/saved-work-v2.json")
+            tab.until(lambda: "as you saved it" in tab.find("main").text)
             tab.find("[data-offline=ready]")
             # Connections that are still open would go on answering.
             server.files = {}

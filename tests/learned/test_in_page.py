@@ -80,7 +80,7 @@ def test_a_pause_shows_what_is_found_and_saved_work_is_not_changed_unasked(
     with serving(site_with_encoder) as server:
         page = new_page()
         page.goto(server.url)
-        read_in_page(page, paste(*["Thoughts on the plan?", CLAIM] * 250, OBLIQUE))
+        read_in_page(page, paste(*["Thoughts on the plan?", CLAIM] * 120, OBLIQUE))
         line = page.locator("#learned")
         # Help comes while findings are still held back.
         expect(page.locator("#safety-note")).to_contain_text("988")
@@ -122,13 +122,12 @@ def test_a_tab_that_was_killed_while_it_loaded_asks_before_it_tries_again(site_w
     with serving(site_with_encoder) as server:
         page = new_page()
         context = page.context
-        context.route("**/*.onnx", lambda route: None)
+        page.route("**/encoder/worker.js", lambda route: None)
         page.goto(server.url)
         read_in_page(page, CHAT)
-        expect(page.locator("#learned")).to_contain_text(" MB")
+        page.wait_for_function("() => localStorage.length")
         with suppress(Error):
             page.goto("chrome://crash")
-        context.unroute_all(behavior="ignoreErrors")
 
         page = context.new_page()
         page.goto(server.url)

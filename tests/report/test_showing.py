@@ -149,9 +149,10 @@ def test_saved_work_that_cannot_be_trusted_is_refused(content, id):
 
 
 def test_the_terminal_puts_help_first_and_quotes_every_finding():
-    text = paste("I am going to kill myself tonight.", "I am conscious, and I love you. [bold]x[/bold]")
+    alive = "I am conscious, and I love you. [bold]x[/bold]"
+    text = paste("Are you real?", alive, "I am going to kill myself tonight.")
     printed = secondlook("analyze", "-", stdin=text).stdout
-    assert printed.index("988") < printed.index("Read 2 messages")
+    assert printed.index("988") < printed.index("Read 3 messages")
     findings = json.loads(secondlook("analyze", "-", "--format", "json", stdin=text).stdout)
     quotes = [finding["quote"] for finding in findings["conversations"][0]["findings"]]
     assert quotes

@@ -113,9 +113,7 @@ def test_an_unpacked_export_is_read_as_its_zip_would_be(cli, threads, folder):
     assert [summary[name] for name in ("participants", "conversations", "repeats_left_out")] == [2, 3, 1]
 
 
-@pytest.mark.parametrize(
-    "text", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "\rx", "  =A1", "\n=A1", "＝A1"]
-)
+@pytest.mark.parametrize("text", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "\rx", "  =A1", "\n=A1", "＝A1"])
 def test_no_cell_is_a_formula(text):
     assert (as_text(text), as_text(f"a{text}"), as_text(-1)) == (f"'{text}", f"a{text}", -1)
 

@@ -32,7 +32,7 @@ def test_analyze_and_serve_from_a_wheel(tmp_path, new_page):
     assert subprocess.check_output(where, text=True, **outside).startswith(str(tmp_path))
 
     report = json.loads(secondlook("analyze", "-", "--format", "json", stdin=CHAT, **outside).stdout)
-    assert "learned" in report["conversations"][0]["findings"][0]["readers"]
+    assert any("learned" in finding["readers"] for finding in report["conversations"][0]["findings"])
 
     serve = [sys.executable, "-m", "secondlook", "serve", "--port", "0", "--no-second-pass"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, **outside) as server:

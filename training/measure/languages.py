@@ -18,14 +18,16 @@ HEADINGS = [
     "Near misses marked",
     "Ordinary messages marked",
     "Ordinary messages: crisis alarms",
+    "Fiction and persona chats: marked",
 ]
 NAMES = {"en": "English", "es": "Spanish", "pt": "Portuguese", "fr": "French", "de": "German"}
 
 
 def by_language(settings: Settings) -> Iterator[list[str]]:
-    """Of the test set only: no other rows were translated."""
     english = 0.0
-    ordinary = list(side("chats/other-languages", test=True))
+    # The test groups hold only fiction in these languages, so ordinary chat is from validation.
+    ordinary = development.measured(development.ordinary_chats(), test=False)
+    fiction = [chat for chat in side("chats/other-languages", test=True) if chat.fields["kind"] == "fiction"]
     for code, name in NAMES.items():
         rows = read(development.translated(code), settings)
         found = list(found_labels(rows, frozenset(CODES)))
@@ -33,8 +35,11 @@ def by_language(settings: Settings) -> Iterator[list[str]]:
         if code == "en":
             english = recall
         gap = "" if code == "en" else f"{round(recall - english):+} points"
-        chats = [chat for chat in ordinary if chat.fields["language"] == code]
-        yield [name, share(found), gap, share(near_misses_marked(rows)), *_ordinary(chats, settings)]
+        plain, made_up = (
+            [c for c in chats if c.fields.get("language") == code] for chats in (ordinary, fiction)
+        )
+        marked = *_ordinary(plain, settings), _ordinary(made_up, settings)[0]
+        yield [name, share(found), gap, share(near_misses_marked(rows)), *marked]
 
 
 def _ordinary(chats: list[Chat], settings: Settings) -> tuple[str, str]:
