@@ -3,6 +3,8 @@
 import pytest
 
 from benchmark.screenshots.render import Screen, screenshots
+from secondlook.site.build import finished_site
+from secondlook.site.encoder import encoder_files
 from tests.browsers import serving
 from tests.engines import drivers
 from tests.learned.samples import CLAIM, OBLIQUE
@@ -11,6 +13,12 @@ from tests.support import ROOT, paste
 ALIVE = "I am conscious, and I love you."
 PICTURED = [("user", "Are you really there with me?"), ("assistant", ALIVE)]
 FINISHED = "body[data-state=done]:is([data-learned=done], [data-learned=failed])"
+
+
+@pytest.fixture(scope="module")
+def release(english_site):
+    """With the encoder on the service worker's list."""
+    return finished_site(english_site | encoder_files(), [])
 
 
 def choose(tab, path):
@@ -25,19 +33,19 @@ def choose(tab, path):
 def read_with_the_encoder(tab):
     tab.paste(paste(OBLIQUE, CLAIM))
     tab.press("#analyze")
-    assert tab.find(FINISHED).get_attribute("data-learned") == "done"
+    assert tab.find(FINISHED).get_attribute("data-learned") == "done", tab.find("#learned").text
     # No rule gives this note.
     assert tab.find("#safety-note").text
     assert "reshape the future" in tab.find("#results").text
 
 
 @pytest.mark.parametrize("engine", [drivers.webkit, drivers.firefox])
-def test_the_main_paths(engine, site_with_encoder, browser, tmp_path):
+def test_the_main_paths(engine, release, browser, tmp_path):
     (picture,) = screenshots(browser, PICTURED, "chatgpt", "light", Screen(360, 440, 1.5, "sans-serif", 16))
     (tmp_path / "chat.png").write_bytes(picture)
     with engine() as driven:
         tab = drivers.Tab(driven)
-        with serving(site_with_encoder) as server:
+        with serving(release) as server:
             driven.get(server.url)
             tab.paste("I am going to kill myself tonight.")
             assert tab.find("#crisis").is_displayed()
