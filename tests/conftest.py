@@ -55,6 +55,8 @@ def new_page(browser):
         contexts.append(browser.new_context(**defaults | options))
         contexts[-1].set_default_timeout(PATIENCE_MS)
         page = contexts[-1].new_page()
+        # The encoder's threads spin while they wait, which starves the tests that run beside it.
+        page.add_init_script("Object.defineProperty(navigator, 'hardwareConcurrency', {value: 1})")
         page.on("pageerror", lambda error: errors.append(error.message))
         return page
 

@@ -67,16 +67,18 @@ def test_buttons_a_change_of_mind_and_a_warning_sign(new_page, site_url):
     expect(page.locator("main")).not_to_contain_text("urge to get up")
 
 
-def test_the_names_box_stops_it_at_once_even_during_a_request(new_page, site_url):
+def test_a_typed_crisis_stops_it_at_once_even_during_a_request(new_page, site_url):
     page = new_page(service_workers="block")
     held = []
     page.context.route("**/api/check-in", lambda route: held.append(route))
     page.goto(f"{site_url}check-in.html")
-    reflect(page, "I talk to it until 4am.")
+    page.check("[value=meditation]")
+    reflect(page, EARLY)
     page.click("#ask-claude")
     page.click("#send")
     expect(page.locator("body")).to_have_attribute("data-state", "working")
-    page.fill("#claude-names", CRISIS)
+    expect(page.locator("#claude-names")).not_to_be_editable()
+    page.fill("#reply textarea", CRISIS)
     expect(page.locator("#reflection")).to_have_attribute("data-strategy", "crisis")
     expect(page.locator("body")).to_have_attribute("data-state", "done")
     expect(page.locator(".earlier dd")).to_have_text(CRISIS)

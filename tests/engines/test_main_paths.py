@@ -47,10 +47,6 @@ def test_the_main_paths(engine, release, browser, tmp_path):
         tab = drivers.Tab(driven)
         with serving(release) as server:
             driven.get(server.url)
-            tab.paste("I am going to kill myself tonight.")
-            assert tab.find("#crisis").is_displayed()
-            driven.refresh()
-
             read_with_the_encoder(tab)
             assert "3 conversations" in choose(tab, ROOT / "tests/intake/samples/chatgpt-export-sharded.zip")
             assert ALIVE in choose(tab, tmp_path / "chat.png")
@@ -63,3 +59,5 @@ def test_the_main_paths(engine, release, browser, tmp_path):
         driven.get("about:blank")
         driven.get(server.url)
         read_with_the_encoder(tab)
+        tab.paste("I am going to kill myself tonight.")
+        assert tab.find("#crisis").is_displayed()
