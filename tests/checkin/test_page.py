@@ -77,7 +77,7 @@ def test_a_typed_crisis_stops_it_at_once_even_during_a_request(new_page, site_ur
     page.click("#ask-claude")
     page.click("#send")
     expect(page.locator("body")).to_have_attribute("data-state", "working")
-    expect(page.locator("#claude-names")).not_to_be_editable()
+    expect(page.locator("#claude-names")).to_be_hidden()
     page.fill("#reply textarea", CRISIS)
     expect(page.locator("#reflection")).to_have_attribute("data-strategy", "crisis")
     expect(page.locator("body")).to_have_attribute("data-state", "done")
