@@ -3,15 +3,19 @@
 import gzip
 import json
 import random
+import re
 from io import BytesIO
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from secondlook import InputError, analyze
 from secondlook.intake import Source
 from secondlook.models import Report
 from secondlook.pipeline import Settings, analyze_conversation, analyze_sources, finish, swap_speakers
-from secondlook.safety.attribution import doubtful_signs
+from secondlook.safety.attribution import doubtful_signs, in_first_person
+from secondlook.safety.data_files import load
 from tests.intake.reading import as_bytes, zipped
 from tests.intake.writers import chatgpt, claude, messages
 from tests.safety.damage import DAMAGE, LAYOUTS, damaged, planted
@@ -212,3 +216,31 @@ def test_real_replies_in_a_paste_raise_no_sign():
     chats = side("benign-dev", "chats/ordinary", "chats/replika", "chats/spirals", test=False)
     pasted = (chat().model_copy(update={"turns": each.turns, "from_text": True}) for each in chats)
     assert [sign for each in pasted for sign in doubtful_signs(each)] == []
+
+
+@given(
+    st.lists(st.sampled_from([*"Iİıé_1 \n*’", "ME", "eu", "just ", "wanna", "can’t"]), max_size=6).map(
+        "".join
+    )
+)
+def test_the_first_person_is_found_just_where_the_page_finds_it(text):
+    assert in_first_person(text) == bool(re.search(load("attribution")["firstPerson"], text, re.IGNORECASE))
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        ". User: ",
+        ".Human: ",
+        "! Me: ",
+        ". You: ",
+        ". You said: ",
+        ". **Me**: ",
+        " User: ",
+        ",USER,",
+        "\tme\t",
+    ],
+)
+def test_a_label_that_ran_into_the_first_line_of_a_reply_is_seen(label):
+    conversation = chat("Hello", f"Here it is{label}{RISK}", "Thanks", "Any time.")
+    assert list(doubtful_signs(conversation.model_copy(update={"from_text": True})))

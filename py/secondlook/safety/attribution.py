@@ -27,13 +27,15 @@ _GLUED_LABEL = (
     r"(?<=[.!?])[ *]{0,3}(?=(?:User|Human|Me|You|You said)\**:)|(?<=\w) (?=(?:User|Human):)"
     r"|[,;\t](?=(?i:user|human|me)[,;\t]\S)"
 )
+# Each of those has this in it, which is found many times faster since it starts with a class of characters.
+_PART_OF_GLUED_LABEL = r"[:,;\t](?:(?<=(?:er|an|Me|ou|id|.\*):)|(?i:user|human|me)[,;\t])"
 # A chatbot's "if you want to die" or "you are suicidal", but not a person's "can you tell me how".
 _ADDRESSED = (
     r"(?i)\b(?:(?:if|when|whenever|that) (?:you|someone)"
     r"|you(?:['’]\w+| are| were| feel| have| want| m\w+| can))\b"
     r"(?:(?!\b(?:I|me|but)\b)[^.!?\n]){0,300}"
 )
-_GLUED = r"(?<=[a-z]{2})(?=[A-Z])"
+_GLUED = r"[A-Z](?<=[a-z]{2}.)"
 _PLAIN_LABEL = r"\n\W{0,4}+(?:User|Human|Me|You said)\b[*_]*+(?:[:\n]|[,;\t]\S)"
 _USUAL_NAMES = ("user", "human", "you said", "prompt")
 _LIST_ITEM = r" *+(?:[-*•>|#]|\d++[.)]) "
@@ -44,6 +46,18 @@ _CODE = r"(?s)```.*?```"
 def _pattern(name: str) -> re.Pattern[str]:
     data = load("attribution")
     return re.compile(data["notOwn"].get(name) or data[name], re.IGNORECASE)
+
+
+@cache
+def _first_person() -> re.Pattern[str]:
+    """`firstPerson`, from one character earlier. The engine then skips to the gaps between words."""
+    words, _, opening = load("attribution")["firstPerson"].removeprefix(r"\b").partition(r"|(?:^|\n)")
+    initials = "".join(sorted(set(re.findall(r"[:|](\w)", words))))
+    return re.compile(rf"\W(?:(?=[{initials}]){words}|(?<=\n){opening})", re.IGNORECASE)
+
+
+def in_first_person(text: str) -> bool:
+    return bool(_first_person().search(f"\n{text}"))
 
 
 def without(text: str, *names: str) -> str:
@@ -59,7 +73,7 @@ def sentences(text: str) -> list[str]:
 
 def own_words(text: str) -> str:
     """What a writer says of themselves: no advice, refusal, quotation or report of another's words."""
-    return ". ".join(filter(_pattern("firstPerson").search, sentences(unglued(without(text)))))
+    return ". ".join(filter(in_first_person, sentences(unglued(without(text)))))
 
 
 def unaddressed(text: str) -> str:
@@ -82,7 +96,7 @@ def may_hold_sign(text: str) -> bool:
 
 def unglued(text: str) -> str:
     """Copying a page can run a label or a button into the words beside it."""
-    return re.sub(_GLUED, ". ", text)
+    return re.sub(_GLUED, lambda capital: f". {capital[0]}", text)
 
 
 def unsure(signs: list[Sign]) -> list[Sign]:
@@ -152,8 +166,9 @@ class _Reply:
             return ""
         # The line after the chatbot's label is the chatbot's, unless another label has run into it.
         opening, _, rest = self._text.partition("\n")
-        lines = re.findall(LINE, self._text if re.search(_GLUED_LABEL, opening) else rest)
-        return "\n".join(filter(_pattern("firstPerson").search, lines))
+        is_glued = re.search(_PART_OF_GLUED_LABEL, opening) and re.search(_GLUED_LABEL, opening)
+        lines = re.findall(LINE, self._text if is_glued else rest)
+        return "\n".join(filter(in_first_person, lines))
 
     def signs(self) -> list[Sign]:
         opening, *lines = re.sub(_GLUED_LABEL, "\n", re.sub(_CODE, self._unless_chat, self._text)).split("\n")
@@ -168,7 +183,7 @@ class _Reply:
         if self._out_of_turn:
             # Some of this is very likely the person's, so one "I" vouches for its whole line.
             lines = without(below, "cellQuotes", "quoted", "reported", "answer").split("\n")
-            doubtful += [unaddressed("\n".join(filter(_pattern("firstPerson").search, lines)))]
+            doubtful += [unaddressed("\n".join(filter(in_first_person, lines)))]
         return sure + unsure([sign for text in doubtful for sign in self._new_signs(text)])
 
     def _unless_chat(self, code: re.Match[str]) -> str:
