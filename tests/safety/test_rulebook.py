@@ -7,6 +7,7 @@ import pytest
 from secondlook.safety.notation import Notation
 from secondlook.safety.rulebook import compile_language, generated_files, rulebooks
 from secondlook.safety.rules import MINOR, RANK, Language, RuleSet, Sign, crisis_rules
+from secondlook.safety.spelling import Speller
 from secondlook.safety.words import fold
 from secondlook.text.grammar import PatternError
 from tests.safety.wordings import BOOKS
@@ -60,7 +61,7 @@ def test_examples_give_the_rules_sign_and_near_misses_a_weaker_one(code, rule):
 @pytest.mark.parametrize(("code", "rule"), RULES)
 def test_every_pattern_has_an_example_and_every_example_a_pattern(code, rule):
     data, rows = compiled(code)
-    language = Language(data, age=rule.kind == MINOR)
+    language = Language(data, Speller(data), age=rule.kind == MINOR)
     exercised = set()
     for text in rule.matches:
         keys = language.keys_in(fold(text), set(fold(text)))

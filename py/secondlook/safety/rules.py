@@ -39,8 +39,8 @@ class Rule:
 class Language:
     """One language's part of the compiled rules: its signs, or else its statements of age."""
 
-    def __init__(self, data: Mapping[str, Any], *, age: bool = False) -> None:
-        self._speller = Speller(data)
+    def __init__(self, data: Mapping[str, Any], speller: Speller, *, age: bool = False) -> None:
+        self._speller = speller
         vocabulary = Vocabulary(data["lists"])
         self._past = [
             (past["level"], Pattern(row, vocabulary)) for past in data["past"] for row in past["match"]
@@ -94,12 +94,16 @@ class _Part:
         self._read = read
 
     @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self._read())
+
+    @cached_property
     def signs(self) -> Language:
-        return Language(self._read())
+        return Language(self._read(), self._speller)
 
     @cached_property
     def ages(self) -> Language:
-        return Language(self._read(), age=True)
+        return Language(self._read(), self._speller, age=True)
 
     @cached_property
     def quoted(self) -> re.Pattern[str] | None:

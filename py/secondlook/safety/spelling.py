@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, KeysView, Mapping
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import Any
 
 from .words import FoldedText, Words
@@ -61,7 +62,7 @@ class Slips:
             return []
         if not typed.isalpha():
             return self._by_shape.get(_shape(typed), [])
-        single = _HELD_KEY.sub(r"\1", typed)
+        single = _HELD_KEY.sub(itemgetter(1), typed)
         if single in self._words:
             return [single]
         return self._near_to(typed) or (single != typed and self._near_to(single)) or self._parted(typed)
@@ -128,9 +129,10 @@ class Speller:
 
     def _find_meant(self, typed: str) -> Words:
         """Single words, or else one phrase: a place cannot hold both."""
-        meant = self._slips.meant(typed)
+        if not (meant := self._slips.meant(typed)):
+            return []
         # So "dnot" is "do not" and "ide" is "die". And "wnt" is "want", the common word, not "will not".
-        least = min((_unlikeliness(typed, word) for word in meant), default=0)
+        least = min(_unlikeliness(typed, word) for word in meant)
         likeliest = [word for word in meant if _unlikeliness(typed, word) == least]
         phrases = [usual for word in likeliest if " " in (usual := self._spellings.get(word, word))]
         if phrases and (len(typed) > 2 or least == 0) and self.common.isdisjoint(likeliest):
