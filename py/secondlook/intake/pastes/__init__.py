@@ -77,4 +77,4 @@ def _plain(text: str) -> str:
     if "\x1b" in text:
         text = re.sub(_TERMINAL_COLOUR, "", text)
     # Layouts look for a newline rather than a line's start, which is many times faster.
-    return "\n" + text.replace("\0", "").replace("\ufeff", "") + "\n"
+    return "".join(("\n", text.replace("\0", "").replace("\ufeff", ""), "\n"))
