@@ -89,13 +89,20 @@ def starts() -> Iterator[Row]:
     yield "The same on a return visit", "0.4 times", ratio(again, boot)
 
 
+def _copy(page: Page, url: str, text: str) -> None:
+    """From another tab, since handing the text over takes memory that a person's paste does not."""
+    with page.context.new_page() as other:
+        other.goto(f"{url}encoder/parts.json")
+        other.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+
+
 def quick_read() -> Iterator[Row]:
     """From a real paste on, and into the encoder's read."""
     with serving(_site()) as site, _opened() as page:
         page.context.grant_permissions(["clipboard-read", "clipboard-write"])
         page.goto(site.url)
         page.wait_for_selector("[data-offline=ready]")
-        page.evaluate("(text) => navigator.clipboard.writeText(text)", conversation(MILLION))
+        _copy(page, site.url, conversation(MILLION))
         page.wait_for_timeout(500)
         page.evaluate(_WATCH_TASKS)
         page.press("#transcript", "ControlOrMeta+v")

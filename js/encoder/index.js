@@ -3,6 +3,7 @@
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { keepOffline } from "../offline/index.js";
+import { beforeSnapshot } from "../offline/quick-start.js";
 import { t, tn } from "../wording.js";
 import { listParts, sizeOf } from "./download.js";
 import { markedWhile, wasKilled } from "./killed.js";
@@ -94,8 +95,9 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
     return markedWhile(() => Network.load(parts, signal, onProgress));
   }
 
-  async function read() {
-    if (busy) return;
+  const read = () => (busy ? undefined : beforeSnapshot(loadAndRead()));
+
+  async function loadAndRead() {
     [busy, pausing, downloadAgreed] = [true, false, true];
     try {
       say("loading", loading());

@@ -25,9 +25,14 @@ async function load(parts, threads) {
     ...["tokenizer.json", "ort-wasm-simd-threaded.wasm", "lower.onnx", "upper.onnx"].map(file),
   ]);
   Object.assign(ort.env.wasm, { numThreads: threads, wasmPaths: FOLDER, wasmBinary: runtime, initTimeout: threads > 1 ? 30_000 : 0 });
-  const lower = await ort.InferenceSession.create(halves[0]);
-  const upper = await ort.InferenceSession.create(halves[1]);
+  const sessions = [];
+  for (const half of halves) {
+    sessions.push(await ort.InferenceSession.create(half));
+    // Freed at once where the browser can, since loading is the page's peak of memory.
+    for (const bytes of [half, runtime]) if (bytes.length) bytes.buffer.transfer?.(0);
+  }
   ort.env.wasm.wasmBinary = undefined;
+  const [lower, upper] = sessions;
   return { ort, lower, upper, tokenizer: new Tokenizer(JSON.parse(new TextDecoder().decode(vocabulary)), {}) };
 }
 

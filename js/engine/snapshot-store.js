@@ -25,7 +25,7 @@ function stored(manifest, part) {
 
 /** @param {Manifest} manifest */
 export async function hasSnapshot(manifest) {
-  return Boolean(await stored(manifest, "index"));
+  return Boolean(await stored(manifest, "memory"));
 }
 
 /**
@@ -33,33 +33,50 @@ export async function hasSnapshot(manifest) {
  * @returns {Promise<Snapshot | undefined>}
  */
 export async function loadSnapshot(manifest) {
-  /** @type {[string, number][] | undefined} */
-  const sizes = await (await stored(manifest, "index"))?.json();
-  if (!sizes) return undefined;
-  const [memory, joined] = await Promise.all([stored(manifest, "memory"), stored(manifest, "files")].map(bytesOf));
-  let at = 0;
-  return { memory, files: new Map(sizes.map(([path, size]) => [path, joined.subarray(at, (at += size))])) };
+  const response = await stored(manifest, "memory");
+  if (!response) return undefined;
+  const [memory, files] = await Promise.all([bytesOf(response), loadFiles(manifest)]);
+  if (!files) throw new Error("Part of the snapshot is missing.");
+  return { memory, files };
 }
 
-/** @param {Promise<Response | undefined>} pending */
-async function bytesOf(pending) {
-  const response = await pending;
-  if (!response) throw new Error("Part of the snapshot is missing.");
+/**
+ * @param {Manifest} manifest
+ * @returns {Promise<Snapshot["files"] | undefined>}
+ */
+export async function loadFiles(manifest) {
+  const [index, files] = await Promise.all([stored(manifest, "index"), stored(manifest, "files")]);
+  if (!index || !files) return undefined;
+  /** @type {[[string, number][], Uint8Array<ArrayBuffer>]} */
+  const [sizes, joined] = await Promise.all([index.json(), bytesOf(files)]);
+  let at = 0;
+  return new Map(sizes.map(([path, size]) => [path, joined.subarray(at, (at += size))]));
+}
+
+/** @param {Response} response */
+async function bytesOf(response) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
 /**
  * @param {Manifest} manifest
- * @param {Snapshot} snapshot
+ * @param {Snapshot["files"]} files
  */
-export async function saveSnapshot(manifest, { memory, files }) {
+export async function saveFiles(manifest, files) {
   await forgetSnapshot();
   const cache = await caches.open(CACHE);
-  await cache.put(address(manifest, "memory"), new Response(memory));
   await cache.put(address(manifest, "files"), new Response(new Blob([...files.values()])));
-  // Last, so that a snapshot with an index is whole.
   const sizes = [...files].map(([path, content]) => [path, content.length]);
   await cache.put(address(manifest, "index"), new Response(JSON.stringify(sizes)));
+}
+
+/**
+ * @param {Manifest} manifest
+ * @param {Snapshot["memory"]} memory
+ */
+export async function saveMemory(manifest, memory) {
+  const cache = await caches.open(CACHE);
+  await cache.put(address(manifest, "memory"), new Response(memory));
 }
 
 export async function forgetSnapshot() {

@@ -10,14 +10,23 @@ import { CORE_FILES, startAndInstall, startPython } from "./python.js";
 /**
  * @param {Manifest} manifest
  * @param {Downloads} downloads
- * @returns {Promise<Snapshot>}
+ * @returns {Promise<Files>}
  */
-export async function takeSnapshot(manifest, downloads) {
-  const installed = await startAndInstall(manifest, downloads);
-  const files = new Map(filesUnder(installed.FS, installed._api.sitePackages));
+export async function installedFiles(manifest, downloads) {
+  const pyodide = await startAndInstall(manifest, downloads);
+  return new Map(filesUnder(pyodide.FS, pyodide._api.sitePackages));
+}
+
+/**
+ * @param {Files} files
+ * @param {Manifest} manifest
+ * @param {Downloads} downloads
+ * @returns {Promise<Snapshot["memory"]>}
+ */
+export async function warmMemory(files, manifest, downloads) {
   const pyodide = await startWith(files, manifest, downloads, { _makeSnapshot: true });
   pyodide.runPython("from secondlook.browser.warm_up import for_snapshot; for_snapshot()");
-  return { memory: pyodide.makeMemorySnapshot(), files };
+  return pyodide.makeMemorySnapshot();
 }
 
 /**

@@ -23,7 +23,7 @@ function forPython(file) {
   // @ts-expect-error FileReaderSync exists only in workers.
   const reader = new FileReaderSync();
   return {
-    name: file.name ?? "the text",
+    name: file.name,
     size: file.size,
     /** @type {(start: number, end: number) => Uint8Array | undefined} */
     read(start, end) {
@@ -36,6 +36,18 @@ function forPython(file) {
   };
 }
 
+/**
+ * A paste crosses as a file. As JSON, Python would hold it twice over, at up to four bytes a letter.
+ * @param {Record<string, unknown>} params
+ * @param {File[]} files
+ */
+function packed({ paste, ...params }, files) {
+  if (typeof paste !== "string") return [JSON.stringify(params), files.map(forPython)];
+  const bytes = new TextEncoder().encode(paste);
+  const read = (/** @type {number} */ start, /** @type {number} */ end) => bytes.subarray(start, end);
+  return [JSON.stringify(params), [{ name: t("the text"), size: bytes.length, read }]];
+}
+
 onmessage = async ({ data: { id, method, params, files, cancel } }) => {
   if (cancel) cancelled.add(id);
   const host = await started;
@@ -45,7 +57,7 @@ onmessage = async ({ data: { id, method, params, files, cancel } }) => {
   /** @param {string} progress */
   const send = (progress) => postMessage({ id, progress: JSON.parse(progress) });
   try {
-    const answer = await host.call(id, method, JSON.stringify(params), files.map(forPython), send);
+    const answer = await host.call(id, method, ...packed(params, files), send);
     postMessage({ id, ...JSON.parse(answer) });
   } catch {
     if (cancelled.delete(id)) return;

@@ -48,7 +48,7 @@ export async function read(input) {
   /** @param {string} id */
   const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
   const params = {
-    text: input.text,
+    paste: input.text,
     typed: input.typed,
     password: input.password,
     rules_only: checked("rules-only"),

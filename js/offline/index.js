@@ -2,6 +2,7 @@
 import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { LANGUAGE, t } from "../wording.js";
+import { prepareQuickStart } from "./quick-start.js";
 
 const ROOT = new URL("../../", import.meta.url);
 const MESSAGES = {
@@ -14,6 +15,9 @@ const MESSAGES = {
 
 /** @typedef {keyof typeof MESSAGES} State */
 
+/** @type {Set<string>} */
+const inUse = new Set();
+
 /** @param {HTMLElement} status */
 export async function mountOffline(status) {
   /** @param {State} state */
@@ -25,7 +29,7 @@ export async function mountOffline(status) {
   async function save() {
     show("saving");
     const state = await store().catch(() => /** @type {State} */ ("failed"));
-    if (state === "ready") await makeSnapshot();
+    if (state === "ready") await prepareQuickStart();
     show(state);
   }
 
@@ -50,14 +54,14 @@ async function store() {
   }
   if (worker?.state !== "activated") return "failed";
   const state = await ask(worker);
-  // On a first visit the encoder may have loaded before the service worker was there to keep it.
-  const used = performance.getEntriesByType("resource").some(({ name }) => name.startsWith(`${ROOT}encoder/`));
-  if (state === "ready" && used) await ask(worker, ["encoder/"]);
+  // "Ready" must cover these too.
+  if (state === "ready" && inUse.size) await ask(worker, [...inUse]);
   return state;
 }
 
 /** @param {string[]} optional Files in use, which may have loaded before the service worker was there. */
 export function keepOffline(optional) {
+  for (const start of optional) inUse.add(start);
   navigator.serviceWorker?.ready.then(({ active }) => active && ask(active, optional));
 }
 
@@ -72,14 +76,4 @@ function ask(worker, optional = []) {
   const { port1, port2 } = new MessageChannel();
   worker.postMessage({ release, optional, language: LANGUAGE }, [port2]);
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
-}
-
-/** Prepare a quick start for the next visit. The site works without it, so a failure is not reported. */
-async function makeSnapshot() {
-  const worker = new Worker(new URL("../engine/snapshot-worker.js", import.meta.url), { type: "module" });
-  await new Promise((resolve) => {
-    worker.onmessage = worker.onerror = resolve;
-    setTimeout(resolve, 60_000);
-  });
-  worker.terminate();
 }

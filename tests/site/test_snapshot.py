@@ -12,6 +12,25 @@ DAMAGE = """async () => {
     const memory = (await cache.keys()).find(({ url }) => url.endsWith("memory"));
     await cache.put(memory, new Response(new Uint8Array(4096)));
 }"""
+# The first snapshot worker gets a script that never answers, so it is still there when the read begins.
+LOG_WORKERS = """
+window.log = [];
+window.Worker = class extends Worker {
+    constructor(url, options) {
+        const kind = /snapshot|encoder/.exec(url)?.[0];
+        super(kind && !log.length ? new URL("webkit.js", url) : url, options);
+        if ((this.kind = kind)) log.push(`+${kind}`);
+    }
+    terminate() {
+        if (this.kind) log.push(`-${this.kind}`);
+        super.terminate();
+    }
+};"""
+
+
+def wheels_fetched(page):
+    (engine,) = [worker for worker in page.workers if worker.url.endswith("engine/worker.js")]
+    return engine.evaluate(WHEELS_FETCHED)
 
 
 def wheels_fetched_for_a_right_report(page):
@@ -20,8 +39,7 @@ def wheels_fetched_for_a_right_report(page):
     assert call_engine(page, "reading.report") == secondlook.analyze(
         CHAT, zone="UTC", rules_only=True
     ).model_dump(mode="json")
-    (engine,) = [worker for worker in page.workers if worker.url.endswith("engine/worker.js")]
-    return engine.evaluate(WHEELS_FETCHED)
+    return wheels_fetched(page)
 
 
 def test_a_return_visit_resumes_and_a_damaged_snapshot_is_passed_over(new_page, built_site):
@@ -42,3 +60,20 @@ def test_a_return_visit_resumes_and_a_damaged_snapshot_is_passed_over(new_page, 
 
         page.evaluate(DAMAGE)
         assert wheels_fetched_for_a_right_report(page) > 0
+
+
+def test_the_snapshot_gives_way_to_the_encoder_and_is_made_after_it(new_page, site_with_encoder):
+    with serving(site_with_encoder) as server:
+        page = new_page(service_workers="allow")
+        page.add_init_script(LOG_WORKERS)
+        page.goto(server.url)
+        page.wait_for_function("() => log.includes('+snapshot')")
+        read_in_page(page, CHAT)
+        page.wait_for_function("() => log.length >= 8")
+        assert (
+            " ".join(page.evaluate("log"))
+            == "+snapshot -snapshot +encoder -encoder" + " +snapshot -snapshot" * 2
+        )
+        page.reload()
+        read_in_page(page, CHAT)
+        assert wheels_fetched(page) == 0
