@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import ROUNDS
-from ..checkin.mirror import CONFIDENCE
 from ..checkin.packs import codes_of
 from ..models import InputError, Report
 from ..models.checkin import Choice, Reflection
 from ..pipeline import Settings
+from ..report.phrases import CONFIDENCE
 from ..wording import t, translated
 from .dispatch import handler
 from .encoder import EncoderState

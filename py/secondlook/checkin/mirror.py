@@ -4,15 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..models import Level
 from ..models.checkin import Hypothesis, Pack, Part, PartKind, Strategy
-from ..wording import deferred, t, translated
+from ..wording import t, translated
 from .packs import codes_of
 from .strategy import SUGGEST_FROM
 
-CONFIDENCE = {
-    "low": deferred("low confidence"),
-    "medium": deferred("medium confidence"),
-    "high": deferred("high confidence"),
-}
 _MOST_FRAMINGS = 3
 
 

@@ -9,10 +9,10 @@ from .. import safety
 from ..backends.onnx import OnnxRuntime
 from ..checkin import BUILT_IN, CheckIn, load_pack
 from ..checkin.course import TooLong
-from ..checkin.mirror import CONFIDENCE, as_text
+from ..checkin.mirror import as_text
 from ..checkin.packs import codes_of
 from ..models import InputError
-from ..report.phrases import HELPLINES, NOT_THERAPY
+from ..report.phrases import CONFIDENCE, HELPLINES, NOT_THERAPY
 from ..wording import t, translated
 from . import llm_flags
 from .options import add_second_pass

@@ -16,6 +16,12 @@ HELPLINES = deferred(
     "If someone needs help now: in the US, call or text 988, or text HOME to 741741. "
     "Elsewhere, see findahelpline.com."
 )
+CONFIDENCE = {
+    "uncertain": deferred("uncertain confidence"),
+    "low": deferred("low confidence"),
+    "medium": deferred("medium confidence"),
+    "high": deferred("high confidence"),
+}
 
 _AGREEMENT = {
     "high": deferred("Researchers reading the same messages mostly agreed on this pattern (kappa {kappa})."),

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from .. import safety
 from ..models import Report
-from ..wording import deferred, joined, t, tn
+from ..wording import joined, t, tn
 from . import phrases
 from .excerpts import Excerpt
 from .findings import Card, by_pattern, card, entries
@@ -20,12 +20,6 @@ Line = tuple[int, Text]
 
 _CARDS_PER_PATTERN = 2
 _FEW_ENTRIES = 40
-_CONFIDENCE = {
-    "uncertain": deferred("uncertain confidence"),
-    "low": deferred("low confidence"),
-    "medium": deferred("medium confidence"),
-    "high": deferred("high confidence"),
-}
 _BLANK: Line = (0, Text())
 
 
@@ -128,7 +122,7 @@ def _patterns(view: View, colour: bool) -> Iterator[Line]:
 
 def _card(shown: Card, said: str, colour: bool) -> Iterator[Line]:
     """Its reason is left out if it was just `said`."""
-    details = [shown.where, _CONFIDENCE[shown.confidence]()]
+    details = [shown.where, phrases.CONFIDENCE[shown.confidence]()]
     details += [t("marked by two codebooks")] * shown.corroborated
     details += [
         tn("repeated in {count} later message", "repeated in {count} later messages", count=shown.repeats)
