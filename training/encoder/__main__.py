@@ -1,4 +1,4 @@
-"""Trains the encoder and writes it into the package. A run that was stopped goes on from its checkpoint."""
+"""Trains the encoder and writes it into the package. A run that was stopped goes on from its checkpoints."""
 
 import json
 from argparse import ArgumentParser
@@ -12,40 +12,33 @@ from secondlook.readers.learned.heads import DATA
 
 from ..dataset import development
 from ..dataset.inputs import hash_of, own_inputs, shared_inputs
+from .batches import pools
 from .export import export
-from .fit import fit, pools
-from .model import Encoder
+from .model import DEPTHS, Encoder
+from .restore import restored
+from .student import train
+from .teacher import teachers_hints
 from .thresholds import choose_heads, validation_scores
-from .vocabulary import PIECES, cut_vocabulary
+from .vocabulary import cut_vocabulary
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--layers", type=int, choices=DEPTHS, default=DEPTHS[-1], help="how many to ship")
     parser.add_argument("--checkpoints", type=Path, default=Path("build/training"))
-    parser.add_argument("--start", type=Path, help="a checkpoint to start from, in place of the base model")
+    parser.add_argument("--afresh", action="store_true", help="start from the base model")
     args = parser.parse_args()
     inputs = own_inputs() | shared_inputs()
-    args.checkpoints.mkdir(parents=True, exist_ok=True)
-    ENCODER.mkdir(exist_ok=True)
+    checkpoints = args.checkpoints / f"{inputs['labels']}-{inputs['written']}"
+    checkpoints.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
 
-    passages = (
-        *development.labelled(),
-        *development.written(),
-        *development.ordinary(),
-        *development.judged(),
-    )
-    if args.start:
-        # Its vocabulary is the one that the package holds.
-        model = Encoder(range(PIECES))
-        model.load_state_dict(torch.load(args.start)["model"])
-    else:
-        model = Encoder(cut_vocabulary((each.turn.text for each in passages), ENCODER / "tokenizer.json"))
+    model = _base_model() if args.afresh else restored(ENCODER)
     tokenizer = Tokenizer.from_file(str(ENCODER / "tokenizer.json"))
-    checkpoint = args.checkpoints / f"{inputs['labels']}-{inputs['written']}-{args.epochs}.pt"
-    fit(model, tokenizer, pools(), args.epochs, checkpoint)
-    export(model, ENCODER)
+    checkpoint = checkpoints / f"{'afresh' if args.afresh else 'onward'}-{args.epochs}.pt"
+    train(model, tokenizer, pools(), teachers_hints(checkpoints), args.epochs, checkpoint)
+    export(model, args.layers, ENCODER)
 
     heads = choose_heads(validation_scores(OnnxRuntime()))
     stored = {
@@ -56,6 +49,17 @@ def main() -> None:
         },
     }
     (DATA / "heads.json").write_text(json.dumps(stored, indent=1) + "\n")
+
+
+def _base_model() -> Encoder:
+    passages = (
+        *development.labelled(),
+        *development.written(),
+        *development.ordinary(),
+        *development.judged(),
+    )
+    ENCODER.mkdir(exist_ok=True)
+    return Encoder(cut_vocabulary((each.turn.text for each in passages), ENCODER / "tokenizer.json"))
 
 
 if __name__ == "__main__":

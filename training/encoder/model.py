@@ -1,6 +1,7 @@
-"""The network. A gate, a third of the way up, spares most ordinary replies the rest of it."""
+"""The network. Two gates spare most ordinary replies the rest of it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
@@ -16,7 +17,10 @@ HEADS: dict[Role, list[str]] = {
     "user": sorted(labels_of("user").union(*map(pack_labels, PACKS))),
 }
 LABELS = sorted({*HEADS["assistant"], *HEADS["user"]})
-LOWER_LAYERS = 4
+# The gates stand after so many layers.
+FIRST_LAYERS, LOWER_LAYERS = 1, 4
+# Heads are trained at each of these, the deepest teaching the others, so that one run shows what depth buys.
+DEPTHS = (6, 8, 12)
 
 
 class Heads(nn.Module):
@@ -32,9 +36,8 @@ class Heads(nn.Module):
         """`members` is [batch, pieces, tokens], and 1 where the token belongs to the piece."""
         with torch.autocast("cpu", enabled=False):
             hidden = hidden.float()
-            shares = members / members.sum(-1, keepdim=True).clamp(min=1)
-            peaks = torch.log(shares @ torch.exp(4 * self.by_token(hidden).clamp(-8, 8)) + 1e-16) / 4
-            scores: Tensor = self.by_mean(shares @ hidden) + peaks
+            peaks = torch.log(mean_of(torch.exp(4 * self.by_token(hidden).clamp(-8, 8)), members) + 1e-16) / 4
+            scores: Tensor = self.by_mean(mean_of(hidden, members)) + peaks
             return scores
 
 
@@ -60,8 +63,9 @@ class Encoder(nn.Module):
         )
         self.norm = base.embeddings.LayerNorm
         self.layers = base.encoder.layer
-        self.gate = Heads(vectors.shape[1], 1)
-        self.heads = Heads(vectors.shape[1], len(LABELS))
+        self.width: int = vectors.shape[1]
+        self.first_gate, self.gate = Heads(self.width, 1), Heads(self.width, 1)
+        self.exits = nn.ModuleDict({str(depth): Heads(self.width, len(LABELS)) for depth in DEPTHS})
 
     def embed(self, ids: Tensor, pieces: Tensor, is_person: Tensor) -> Tensor:
         words = self.table[ids].float() * self.scales[ids]
@@ -74,15 +78,26 @@ class Encoder(nn.Module):
             hidden = layer(hidden, mask)
         return hidden
 
-    def forward(self, ids: Tensor, pieces: Tensor, role: Role) -> tuple[Tensor, Tensor]:
-        """The heads' scores and the gate's. `pieces` numbers each token's piece: context is 0, padding -1."""
+    def forward(self, ids: Tensor, pieces: Tensor, role: Role) -> tuple[list[Tensor], list[Tensor], Tensor]:
+        """The gates' scores, the heads' at each depth, and each sentence's vector at the top.
+
+        `pieces` numbers each token's piece: context is 0, and padding -1.
+        """
         mask, own = (pieces < 0)[:, None, None] * -1e4, members(pieces)
-        hidden = self.embed(ids, pieces, torch.tensor(int(role == "user")))
-        hidden = self.through(slice(LOWER_LAYERS), hidden, mask)
-        return self.heads(self.through(slice(LOWER_LAYERS, None), hidden, mask), own), self.gate(hidden, own)[
-            ..., 0
-        ]
+        early = self.through(
+            slice(FIRST_LAYERS), self.embed(ids, pieces, torch.tensor(int(role == "user"))), mask
+        )
+        hidden = self.through(slice(FIRST_LAYERS, LOWER_LAYERS), early, mask)
+        gates, scores = [self.first_gate(early, own)[..., 0], self.gate(hidden, own)[..., 0]], []
+        for start, depth in pairwise((LOWER_LAYERS, *DEPTHS)):
+            hidden = self.through(slice(start, depth), hidden, mask)
+            scores.append(self.exits[str(depth)](hidden, own))
+        return gates, scores, mean_of(hidden, own)
 
 
 def members(pieces: Tensor) -> Tensor:
     return (pieces[:, None, :] == torch.arange(1, pieces.max() + 1)[None, :, None]).float()
+
+
+def mean_of(hidden: Tensor, members: Tensor) -> Tensor:
+    return members / members.sum(-1, keepdim=True).clamp(min=1) @ hidden

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from secondlook.readers.learned.windows import plain
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# As many as fit, with six layers, in a file of under 25 MiB.
+# As many as fit, with twelve layers, in 40 MB.
 PIECES = 36_000
 _LANGUAGES = {"en": 2.0, "es": 1.0, "pt": 1.0, "fr": 1.0, "de": 1.0}
 _SPECIAL = 4
