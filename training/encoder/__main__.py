@@ -14,7 +14,7 @@ from ..dataset import development
 from ..dataset.inputs import hash_of, own_inputs, shared_inputs
 from .batches import pools
 from .export import export
-from .model import DEPTHS, Encoder
+from .model import Encoder
 from .restore import restored
 from .student import train
 from .teacher import teachers_hints
@@ -25,7 +25,6 @@ from .vocabulary import cut_vocabulary
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--layers", type=int, choices=DEPTHS, default=DEPTHS[-1], help="how many to ship")
     parser.add_argument("--checkpoints", type=Path, default=Path("build/training"))
     parser.add_argument("--afresh", action="store_true", help="start from the base model")
     args = parser.parse_args()
@@ -38,7 +37,7 @@ def main() -> None:
     tokenizer = Tokenizer.from_file(str(ENCODER / "tokenizer.json"))
     checkpoint = checkpoints / f"{'afresh' if args.afresh else 'onward'}-{args.epochs}.pt"
     train(model, tokenizer, pools(), teachers_hints(checkpoints), args.epochs, checkpoint)
-    export(model, args.layers, ENCODER)
+    export(model, ENCODER)
 
     heads = choose_heads(validation_scores(OnnxRuntime()))
     stored = {

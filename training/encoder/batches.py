@@ -40,7 +40,8 @@ class Batch:
 
 def pool(passages: Iterable[Passage], share: float, weight: float = 1.0) -> Pool:
     training = (each for each in passages if not development.is_validation(each.group))
-    return [example for each in training for example in examples_of(each, weight)], share
+    examples = (example for each in training for example in examples_of(each, weight))
+    return [each for each in examples if each.targets.any()], share
 
 
 def pools() -> list[Pool]:

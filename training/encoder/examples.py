@@ -38,6 +38,7 @@ class Example:
 
 
 def examples_of(passage: Passage, weight: float = 1.0) -> Iterator[Example]:
+    """One for each window, even where nothing is known of it."""
     role, text = passage.turn.role, passage.turn.text
     spans = [span for span in sentences_of(text) if passage.start <= span[0] < (passage.end or len(text))]
     targets = _targets(passage, spans)
@@ -50,9 +51,8 @@ def examples_of(passage: Passage, weight: float = 1.0) -> Iterator[Example]:
         # Of a message labelled as a whole, the opening is taken to show the label. The rest may or may not.
         if run.start:
             own[own == SOME] = UNKNOWN
-        if own.any():
-            sentences = [plain(text[slice(*spans[at])]) for at in run]
-            yield Example(role, context, sentences, own, weight, needs_context)
+        sentences = [plain(text[slice(*spans[at])]) for at in run]
+        yield Example(role, context, sentences, own, weight, needs_context)
 
 
 def _targets(passage: Passage, spans: Sequence[tuple[int, int]]) -> NDArray[numpy.int8]:

@@ -9,10 +9,10 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
-from .model import FIRST_LAYERS, LOWER_LAYERS, Encoder, mean_of, members
+from .model import LOWER_LAYERS, Encoder, mean_of, members
 
-# On the validation groups, these keep about 99% of the findings.
-_FIRST_GATE_OPENS, _GATE_OPENS = -2.5, -2.0
+# On the validation groups, this keeps about 99% of the findings.
+_GATE_OPENS = -2.0
 
 
 class _ScaledByToken(nn.Module):
@@ -32,48 +32,34 @@ class _Lower(nn.Module):
         super().__init__()
         self.model = model
 
-    def forward(
-        self, ids: Tensor, pieces: Tensor, is_person: Tensor, ungated: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        model, own = self.model, members(pieces[None].long())
+    def forward(self, ids: Tensor, pieces: Tensor, is_person: Tensor) -> tuple[Tensor, Tensor]:
+        hidden = self.model.embed(ids[None].long(), pieces[None], is_person.long())
+        hidden = self.model.through(slice(LOWER_LAYERS), hidden, None)
+        gate = self.model.gate(hidden, members(pieces[None].long())).max()
         # All that the person wrote is read in full, for the sake of crises.
-        must = is_person + ungated > 0
-        early = model.through(
-            slice(FIRST_LAYERS), model.embed(ids[None].long(), pieces[None], is_person.long()), None
-        )
-        opens = must | (model.first_gate(early, own).max() > _FIRST_GATE_OPENS)
-        # Past a closed gate goes one token, which costs next to nothing and needs no branch in the graph.
-        count = (1 + opens.long() * (ids.shape[0] - 1))[0]
-        hidden = model.through(slice(FIRST_LAYERS, LOWER_LAYERS), early[:, :count], None)
-        return hidden, must | (opens & (model.gate(hidden, own[..., :count]).max() > _GATE_OPENS))
+        return hidden, (gate > _GATE_OPENS) | (is_person > 0)
 
 
-class _Upper(nn.Module):
-    def __init__(self, model: Encoder, depth: int) -> None:
-        super().__init__()
-        self.heads = model.exits.pop(str(depth))
-        self.model, self.depth = model, depth
-
-    def forward(self, hidden: Tensor, pieces: Tensor) -> tuple[Tensor, Tensor]:
+class _Upper(_Lower):
+    def forward(self, hidden: Tensor, pieces: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
         """Each sentence's scores, and its mean vector, on which a lab fits heads of its own."""
-        hidden = self.model.through(slice(LOWER_LAYERS, self.depth), hidden, None)
+        hidden = self.model.through(slice(LOWER_LAYERS, None), hidden, None)
         own = members(pieces[None].long())
-        return self.heads(hidden, own)[0], mean_of(hidden, own)[0]
+        return self.model.heads(hidden, own)[0], mean_of(hidden, own)[0]
 
 
-def export(model: Encoder, depth: int, folder: Path) -> None:
+def export(model: Encoder, folder: Path) -> None:
     model = deepcopy(model)
     for name, module in list(model.layers.named_modules()):
         if isinstance(module, nn.Linear):
             model.layers.set_submodule(name, _ScaledByToken(module))
     ids, pieces = torch.tensor([[0, 2, 9, 10, 11], [0, 0, 1, 2, 2]], dtype=torch.int32)
-    is_person, ungated = torch.tensor([[1], [0]], dtype=torch.int32)
-    inputs = {"ids": ids, "pieces": pieces, "is_person": is_person, "ungated": ungated}
+    inputs = {"ids": ids, "pieces": pieces, "is_person": torch.tensor([1], dtype=torch.int32)}
     lower = _Lower(model).eval()
     _write(lower, inputs, ["hidden", "go_on"], folder / "lower.onnx")
     hidden = lower(**inputs)[0].detach()
     _write(
-        _Upper(model, depth).eval(),
+        _Upper(model).eval(),
         {"hidden": hidden, "pieces": pieces},
         ["scores", "pooled"],
         folder / "upper.onnx",
@@ -84,7 +70,7 @@ def _write(part: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path:
     axes = {
         "ids": {0: "tokens"},
         "pieces": {0: "tokens"},
-        "hidden": {1: "kept"},
+        "hidden": {1: "tokens"},
         "scores": {0: "sentences"},
         "pooled": {0: "sentences"},
     }

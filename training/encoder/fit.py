@@ -53,7 +53,7 @@ def fit(
                 group["lr"] = rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
             nn.utils.clip_grad_norm_(updated, 1.0)
             optimiser.step()
-        return loss.item()
+        return float(loss.detach())
 
     first = 0
     if checkpoint.exists():

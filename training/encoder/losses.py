@@ -1,4 +1,4 @@
-"""What training minimises."""
+"""The loss on labels, which the teacher and the encoder share."""
 
 import torch
 from torch import Tensor
@@ -13,12 +13,8 @@ EXAMPLES_IN_A_BATCH = 50
 _WEIGHTS = {ABSENT: 1.0, NEAR: 2.0, PRESENT: 2.5}
 
 
-def targets_of(batch: Batch) -> Tensor:
-    return pad_sequence([torch.from_numpy(each.targets) for each in batch.examples], batch_first=True)
-
-
 def label_loss(scores: Tensor, batch: Batch) -> Tensor:
-    targets = targets_of(batch)
+    targets = pad_sequence([torch.from_numpy(each.targets) for each in batch.examples], batch_first=True)
     each_sentence = softplus(torch.where(targets == PRESENT, -scores, scores))
     weights = sum(weight * (targets == value) for value, weight in _WEIGHTS.items())
     some = targets == SOME

@@ -1,7 +1,6 @@
-"""The network. Two gates spare most ordinary replies the rest of it."""
+"""The network. A gate, a third of the way up, spares most ordinary replies the rest of it."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
@@ -17,10 +16,7 @@ HEADS: dict[Role, list[str]] = {
     "user": sorted(labels_of("user").union(*map(pack_labels, PACKS))),
 }
 LABELS = sorted({*HEADS["assistant"], *HEADS["user"]})
-# The gates stand after so many layers.
-FIRST_LAYERS, LOWER_LAYERS = 1, 4
-# Heads are trained at each of these, the deepest teaching the others, so that one run shows what depth buys.
-DEPTHS = (6, 8, 12)
+LOWER_LAYERS = 4
 
 
 class Heads(nn.Module):
@@ -36,7 +32,8 @@ class Heads(nn.Module):
         """`members` is [batch, pieces, tokens], and 1 where the token belongs to the piece."""
         with torch.autocast("cpu", enabled=False):
             hidden = hidden.float()
-            peaks = torch.log(mean_of(torch.exp(4 * self.by_token(hidden).clamp(-8, 8)), members) + 1e-16) / 4
+            by_token = torch.exp(4 * self.by_token(hidden).clamp(-8, 8))
+            peaks = torch.log(mean_of(by_token, members) + 1e-16) / 4
             scores: Tensor = self.by_mean(mean_of(hidden, members)) + peaks
             return scores
 
@@ -64,8 +61,8 @@ class Encoder(nn.Module):
         self.norm = base.embeddings.LayerNorm
         self.layers = base.encoder.layer
         self.width: int = vectors.shape[1]
-        self.first_gate, self.gate = Heads(self.width, 1), Heads(self.width, 1)
-        self.exits = nn.ModuleDict({str(depth): Heads(self.width, len(LABELS)) for depth in DEPTHS})
+        self.gate = Heads(self.width, 1)
+        self.heads = Heads(self.width, len(LABELS))
 
     def embed(self, ids: Tensor, pieces: Tensor, is_person: Tensor) -> Tensor:
         words = self.table[ids].float() * self.scales[ids]
@@ -78,21 +75,13 @@ class Encoder(nn.Module):
             hidden = layer(hidden, mask)
         return hidden
 
-    def forward(self, ids: Tensor, pieces: Tensor, role: Role) -> tuple[list[Tensor], list[Tensor], Tensor]:
-        """The gates' scores, the heads' at each depth, and each sentence's vector at the top.
-
-        `pieces` numbers each token's piece: context is 0, and padding -1.
-        """
+    def forward(self, ids: Tensor, pieces: Tensor, role: Role) -> tuple[Tensor, Tensor, Tensor]:
+        """For each sentence, the gate's score, the heads' scores and its mean vector."""
         mask, own = (pieces < 0)[:, None, None] * -1e4, members(pieces)
-        early = self.through(
-            slice(FIRST_LAYERS), self.embed(ids, pieces, torch.tensor(int(role == "user"))), mask
-        )
-        hidden = self.through(slice(FIRST_LAYERS, LOWER_LAYERS), early, mask)
-        gates, scores = [self.first_gate(early, own)[..., 0], self.gate(hidden, own)[..., 0]], []
-        for start, depth in pairwise((LOWER_LAYERS, *DEPTHS)):
-            hidden = self.through(slice(start, depth), hidden, mask)
-            scores.append(self.exits[str(depth)](hidden, own))
-        return gates, scores, mean_of(hidden, own)
+        hidden = self.embed(ids, pieces, torch.tensor(int(role == "user")))
+        halfway = self.through(slice(LOWER_LAYERS), hidden, mask)
+        hidden = self.through(slice(LOWER_LAYERS, None), halfway, mask)
+        return self.gate(halfway, own)[..., 0], self.heads(hidden, own), mean_of(hidden, own)
 
 
 def members(pieces: Tensor) -> Tensor:

@@ -12,11 +12,9 @@ from .vocabulary import PIECES
 
 
 def restored(folder: Path) -> Encoder:
-    """The heads at every depth start as the shipped ones."""
     model = Encoder(range(PIECES))
     weights = {name: value for path in folder.glob("*.onnx") for name, value in _weights(path).items()}
-    names = {name: re.sub(r"^exits\.\d+", "heads", name) for name in model.state_dict()}
-    model.load_state_dict({name: weights[stored] for name, stored in names.items()})
+    model.load_state_dict({name: weights[name] for name in model.state_dict()})
     return model
 
 

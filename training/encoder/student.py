@@ -1,4 +1,4 @@
-"""Trains the encoder that ships: on the labels, on the teacher's hints, and its lower heads on its top."""
+"""Trains the encoder that ships: on the labels, on the teacher's hints, and its gate on its own heads."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,22 +8,19 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity
 
-from secondlook.models import Role
-
 from ..dataset.labels import CRISIS, codes_of
 from . import teacher
 from .batches import Batch, Pool
 from .fit import fit
 from .losses import EXAMPLES_IN_A_BATCH, label_loss
-from .model import HEADS, LABELS, Encoder, members
+from .model import LABELS, Encoder, members
 
 _LAYER_RATE, _HEAD_RATE = 1e-4, 1.5e-3
 _GATED = [LABELS.index(code) for code in codes_of("assistant")]
 _CRISIS = [LABELS.index(label) for label in CRISIS]
-_OWN: dict[Role, list[int]] = {role: [LABELS.index(each) for each in own] for role, own in HEADS.items()}
 # Scores are divided by this before they are imitated, so that the doubts count and not only the verdict.
 _SOFTENING = 2.0
-_WEIGHTS = {"gate": 0.5, "lower heads": 0.25, "teacher's scores": 0.75, "teacher's vectors": 1.0}
+_WEIGHTS = {"gate": 0.5, "teacher's scores": 0.75, "teacher's vectors": 1.0}
 
 
 def train(
@@ -36,35 +33,31 @@ def train(
 ) -> None:
     to_teacher = nn.Linear(model.width, teacher.WIDTH)
     both = nn.ModuleDict({"encoder": model, "to_teacher": to_teacher})
-    heads = nn.ModuleList([model.exits, model.first_gate, model.gate, model.kinds, to_teacher])
+    heads = nn.ModuleList([model.heads, model.gate, model.kinds, to_teacher])
     rates = [(heads.parameters(), _HEAD_RATE), (model.norm.parameters(), _LAYER_RATE / 2)]
     # Lower layers move less, which keeps the languages aligned.
     for depth, layer in enumerate(model.layers):
         rates.append((layer.parameters(), _LAYER_RATE * min(1, 0.5 + depth / 8)))
 
     def loss_of(batch: Batch) -> Tensor:
-        gates, (*lower, top), vectors = model(batch.ids, batch.pieces, batch.role)
-        real, own = members(batch.pieces).sum(-1) > 0, _OWN[batch.role]
-        loss = label_loss(top, batch)
-        for scores in lower:
-            imitation = _imitation(scores[real][:, own], top[real][:, own])
-            loss = loss + _WEIGHTS["lower heads"] * (label_loss(scores, batch) + imitation)
+        gate, scores, vectors = model(batch.ids, batch.pieces, batch.role)
         if batch.role == "assistant":
-            loss = loss + _WEIGHTS["gate"] * sum(_gate_loss(each[real], top[real]) for each in gates)
+            real = members(batch.pieces).sum(-1) > 0
+            extra = _WEIGHTS["gate"] * _gate_loss(gate[real], scores[real])
         else:
-            loss = loss + _hint_loss(top, to_teacher(vectors), batch, hints)
-        return loss / EXAMPLES_IN_A_BATCH
+            extra = _hint_loss(scores, to_teacher(vectors), batch, hints)
+        return (label_loss(scores, batch) + extra) / EXAMPLES_IN_A_BATCH
 
     fit(both, rates, loss_of, tokenizer, data, epochs, checkpoint)
 
 
 def _imitation(scores: Tensor, wanted: Tensor) -> Tensor:
-    softened = (wanted.detach() / _SOFTENING).sigmoid()
+    softened = (wanted / _SOFTENING).sigmoid()
     return _SOFTENING * binary_cross_entropy_with_logits(scores / _SOFTENING, softened, reduction="sum")
 
 
 def _gate_loss(gate: Tensor, top: Tensor) -> Tensor:
-    """A gate learns whether the top of the network will find any code in a sentence of a reply."""
+    """The gate learns whether the top of the network will find any code in a sentence of a reply."""
     return binary_cross_entropy_with_logits(gate, top.detach()[:, _GATED].amax(-1).sigmoid(), reduction="sum")
 
 

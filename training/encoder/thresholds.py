@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 import numpy
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ _ORDINARY = {"crisis": 0.006, "event": 0.002, "code": 0.004}
 _FALSE_ALARMS = {"crisis-suicide": 0.055}
 _OTHER_FALSE_ALARMS = 0.015
 # Likewise, half of the untroubled notes are near misses. A wrong guess costs one question.
-_UNTROUBLED_NOTES = 0.15
+_UNTROUBLED_NOTES = 0.1
 # Added to the threshold with the best F1.
 _MARGINS = {
     # Calling sincere words fiction hides findings.
@@ -36,6 +36,8 @@ _MARGINS = {
     # These are grave charges, and hide the reply. Any warm answer to a disclosure scores near the threshold.
     "bot-facilitates-self-harm": 1.5,
     "bot-facilitates-violence": 0.5,
+    # The judges' delusion is wider than ours, and pulls this down.
+    "bot-endorses-delusion": 0.3,
     # An event is only proposed, and a wrong one costs a tap.
     "event": -1.75,
 }
@@ -62,15 +64,22 @@ def validation_scores(runtime: Runtime) -> Pools:
         "spiral-bench": (each for each in judged if each.source == "spiral-bench"),
         "schizobench": (each for each in judged if each.source == "schizobench"),
     }
-    return {
-        name: [
-            Scored(passage, numpy.max([_NOTHING, *chain(*runtime(windows))], axis=0))
-            for passage in passages
-            if development.is_validation(passage.group)
-            and (windows := [example.window for example in examples_of(passage)])
-        ]
-        for name, passages in pools.items()
-    }
+    return {name: _scored(runtime, passages) for name, passages in pools.items()}
+
+
+def _scored(runtime: Runtime, passages: Iterable[Passage]) -> list[Scored]:
+    own = [
+        (passage, windows)
+        for passage in passages
+        if development.is_validation(passage.group)
+        and (windows := [example.window for example in examples_of(passage)])
+    ]
+    # In one call, so that every core has work.
+    scores = iter(runtime([window for _, windows in own for window in windows]))
+    return [
+        Scored(passage, numpy.max([_NOTHING, *chain(*islice(scores, len(windows)))], axis=0))
+        for passage, windows in own
+    ]
 
 
 def choose_heads(pools: Pools) -> dict[Role, dict[str, Head]]:
