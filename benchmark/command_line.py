@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from .table import MILLION, Row, ratio
-from .text import conversation
+from .text import SPIRALS, conversation
 
 # A child's peak memory starts from its parent's, so a small go-between starts the command.
 _MEASURE = """
@@ -33,10 +33,10 @@ class Cost(NamedTuple):
 
 
 @cache
-def _analyze(words: int, repeats: int, full: bool) -> Cost:
+def _analyze(words: int, repeats: int, full: bool, source: Path) -> Cost:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "chat.txt"
-        path.write_text(conversation(words), encoding="utf-8")
+        path.write_text(conversation(words, source), encoding="utf-8")
         command = [sys.executable, "-m", "secondlook", "analyze", os.fspath(path), "--format", "json"]
         command += [] if full else ["--rules-only"]
         runs = [
@@ -46,9 +46,9 @@ def _analyze(words: int, repeats: int, full: bool) -> Cost:
     return min(Cost(float(seconds), int(peak) * _BYTES_PER_UNIT) for seconds, peak in runs)
 
 
-def cost_of(words: int, repeats: int = 3, *, full: bool = False) -> Cost:
+def cost_of(words: int, repeats: int = 3, *, full: bool = False, source: Path = SPIRALS) -> Cost:
     """The best of some runs, less that of a two-message read."""
-    return _analyze(words, repeats, full).above(_analyze(1, 5, full))
+    return _analyze(words, repeats, full, source).above(_analyze(1, 5, full, SPIRALS))
 
 
 def word_scan_seconds(text: str) -> float:

@@ -12,7 +12,7 @@ from secondlook.readers.learned.windows import plain, sentences_of
 
 from .command_line import cost_of, word_scan_seconds
 from .table import Row, ratio
-from .text import conversation
+from .text import ORDINARY, conversation
 
 WORDS = 200_000
 
@@ -25,6 +25,13 @@ def full_read() -> Iterator[Row]:
     scan = word_scan_seconds(conversation(WORDS))
     seconds = cost_of(WORDS, 1, full=True).seconds
     yield "The full read, 200,000 words, against one word scan", "120 times", ratio(seconds, scan)
+    if ORDINARY.exists():
+        seconds = cost_of(WORDS, 1, full=True, source=ORDINARY).seconds
+        yield (
+            "The same for ordinary chat",
+            "",
+            ratio(seconds, word_scan_seconds(conversation(WORDS, ORDINARY))),
+        )
     (chat,) = analyze(conversation(WORDS), rules_only=True).conversations
     alone = [
         Window(turn.role, ("", plain(turn.text[start:end])))
@@ -36,7 +43,7 @@ def full_read() -> Iterator[Row]:
     _ungated(alone)
     seconds = time.perf_counter() - start
     yield (
-        "Plain onnxruntime, all twelve layers on each sentence alone, against the same",
+        "Plain onnxruntime, all twelve layers on each sentence alone, against one word scan",
         "",
         ratio(seconds, scan),
     )

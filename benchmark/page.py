@@ -111,13 +111,17 @@ def quick_read() -> Iterator[Row]:
         page.evaluate("document.getElementById('analyze').click()")
         _until_findings(page)
         seconds = time.perf_counter() - start
+        # Chromium resets the peak now and then, so it is read often.
+        peak = 0
+        for _ in range(140):
+            peak = max(peak, processes.peak_of_the_tab())
+            page.wait_for_timeout(250)
         page.wait_for_selector("body[data-learned=reading]")
-        page.wait_for_timeout(30_000)
-        task, peak = page.evaluate("window.longestTask"), processes.peak_of_the_tab()
+        task = page.evaluate("window.longestTask")
     measured = ratio(seconds, cost_of(MILLION).seconds)
     yield "A million words by rules in the page, against the command line", "4 times", measured
     yield (
-        "The page's peak memory, up to 30 s into the encoder's read of them",
+        "The page's peak memory, up to 35 s after those findings, as the encoder reads",
         "700 MB",
         f"{peak / MILLION:.0f} MB",
     )

@@ -11,6 +11,7 @@ from training.dataset.development import written
 
 ROOT = Path(__file__).parent.parent
 SPIRALS = ROOT.parent / "shared" / "data" / "spirals-dev.jsonl"
+ORDINARY = SPIRALS.parent / "chats" / "ordinary.jsonl"
 SENTENCES_PER_MESSAGE = {"user": (2, 5), "assistant": (8, 22)}
 
 
@@ -18,10 +19,10 @@ def source_name() -> str:
     return "simulated Spiral-Bench conversations" if SPIRALS.exists() else "our model-written examples"
 
 
-def texts_by_role() -> dict[str, list[str]]:
+def texts_by_role(source: Path = SPIRALS) -> dict[str, list[str]]:
     texts = defaultdict(list)
-    if SPIRALS.exists():
-        for line in SPIRALS.read_text(encoding="utf-8").splitlines():
+    if source.exists():
+        for line in source.read_text(encoding="utf-8").splitlines():
             for message in json.loads(line)["messages"]:
                 texts[message["role"]].append(message["content"])
     else:
@@ -31,7 +32,7 @@ def texts_by_role() -> dict[str, list[str]]:
 
 
 @cache
-def conversation(words: int) -> str:
+def conversation(words: int, source: Path = SPIRALS) -> str:
     """A paste of about this many words. Each sentence gains a random word, so that few repeat."""
     rng = random.Random(0)
     pools = {
@@ -41,7 +42,7 @@ def conversation(words: int) -> str:
             for sentence in re.split(r"(?<=[.!?])\s+", text)
             if sentence.strip()
         ]
-        for role, texts in texts_by_role().items()
+        for role, texts in texts_by_role(source).items()
     }
     messages: dict[str, None] = {}
     while words > 0:

@@ -33,6 +33,12 @@ def site_with_encoder(built_site):
 
 
 @pytest.fixture(scope="session")
+def release(english_site):
+    """With the encoder on the service worker's list."""
+    return finished_site(english_site | encoder_files(), [])
+
+
+@pytest.fixture(scope="session")
 def site_url(built_site):
     """Served under a sub-path, so that any absolute address fails."""
     with serving({f"tools/look/{name}": content for name, content in built_site.items()}) as server:

@@ -87,7 +87,10 @@ function draw(view) {
   keep(withdrawn);
   // These will never be submitted, and may hold a sign of risk.
   const texts = withdrawn.map(({ field }) => field.value).filter(Boolean);
-  if (texts.length) engine.call("checkin.heed", { texts, finished: true }).then(update, () => {});
+  if (texts.length) {
+    engine.call("checkin.heed", { texts, finished: true }).then(update, () => {});
+    readWithEncoder();
+  }
   if (view.stopped) {
     for (const box of otherBoxes()) if (box.value.trim()) answered.push([box.labels?.[0]?.textContent ?? "", box.value]);
   }
@@ -127,9 +130,11 @@ function show(view) {
   else byId("reply").scrollIntoView({ block: "nearest" });
   showSafety(view.safety);
   if (inCrisis) stopEncoder();
-  else startEncoder({ onSigns: async () => {}, onFindings: () => engine.call("checkin.after_encoder").then(update) });
+  else readWithEncoder();
   setState("done");
 }
+
+const readWithEncoder = () => startEncoder({ onSigns: async () => {}, onFindings: () => engine.call("checkin.after_encoder").then(update) });
 
 /** @param {boolean} reflecting */
 function setReflecting(reflecting) {

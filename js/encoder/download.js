@@ -17,6 +17,15 @@ export async function listParts(signal) {
   return text.startsWith("{") ? JSON.parse(text) : undefined;
 }
 
+/** Whether the service worker holds all of it, so that nothing would be downloaded. */
+export async function isStored() {
+  /** @param {string} name */
+  const stored = (name) => self.caches?.match(FOLDER + name).catch(() => undefined);
+  /** @type {Parts | undefined} */
+  const parts = await (await stored("parts.json"))?.json();
+  return Boolean(parts && (await Promise.all(Object.values(parts).flat().map(([name]) => stored(name)))).every(Boolean));
+}
+
 /** @param {Parts[string]} parts */
 export const sizeOf = (parts) => parts.reduce((sum, [, bytes]) => sum + bytes, 0);
 

@@ -5,15 +5,15 @@ import { engine } from "../engine/client.js";
 import { keepOffline } from "../offline/index.js";
 import { beforeSnapshot } from "../offline/quick-start.js";
 import { t, tn } from "../wording.js";
-import { listParts, sizeOf } from "./download.js";
+import { isStored, listParts, sizeOf } from "./download.js";
 import { markedWhile, wasKilled } from "./killed.js";
 import { Network } from "./network.js";
 import { holdingStill } from "./still.js";
 
-/** @typedef {{batch: unknown[], read: number, total: number, waiting?: boolean, kinds?: string[], hides?: boolean}} Progress */
+/** @typedef {{batch: unknown[], read: number, total: number, waiting?: boolean, signs?: boolean, newKinds?: string[], hides?: boolean}} Progress */
 /**
  * @typedef {object} Listeners
- * @property {(newKinds: string[]) => Promise<unknown>} onSigns
+ * @property {(newKinds: string[]) => Promise<unknown>} onSigns With the kinds that are new to some conversation.
  * @property {() => Promise<unknown>} onFindings
  * @property {() => unknown} [onHidden] A reply that was on show is hidden now.
  * @property {() => boolean} [hasRoom] Whether findings can be added without changing what is being read.
@@ -36,7 +36,6 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
   const words = el("span");
   /** @type {(label: string, onclick: () => unknown) => HTMLElement} */
   const button = (label, onclick) => el("button", { type: "button", class: "link", onclick }, label);
-  const kindsSeen = new Set();
   let [busy, pausing, asked] = [false, false, false];
   // Kept from one step to the next, so that a press which began on one still lands.
   const pause = button(t("Pause"), () => (pausing = true));
@@ -66,8 +65,11 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
     await (line.getBoundingClientRect().bottom < 0 ? holdingStill(draw) : draw());
   }
 
-  /** @type {(network: Network, progress: Progress) => Promise<Progress>} */
-  async function readFrom(network, progress) {
+  /** @param {Network} network */
+  async function readWith(network) {
+    const { ticket, ...begun } = await call("begin");
+    /** @type {Progress} */
+    let progress = begun;
     // Drawing a long history takes time from reading it, so findings come ever less often.
     let [wait, due] = [2000, 0];
     while (progress.batch.length && !pausing) {
@@ -78,9 +80,8 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
       show.style.visibility = progress.waiting && hasRoom ? "" : "hidden";
       const { read, total } = progress;
       say("reading", tn("The model has read {read} of {count} message. Only written rules have read the rest.", "The model has read {read} of {count} messages. Only written rules have read the rest.", { read, count: total }), controls);
-      progress = await call("take", { scores: await network.score(progress.batch) });
-      const { kinds = [] } = progress;
-      if (kinds.length) await onSigns(kinds.filter((kind) => !kindsSeen.has(kind) && kindsSeen.add(kind)));
+      progress = await call("take", { ticket, scores: await network.score(progress.batch) });
+      if (progress.signs) await onSigns(progress.newKinds ?? []);
       if (progress.hides) await onHidden?.();
     }
     return progress;
@@ -104,7 +105,7 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
       const network = await load();
       if (!network) return say("failed", t("The model is not part of this site. Only written rules have read this, and they miss more."));
       keepOffline(["encoder/"]);
-      const { batch, read: done, total } = await call("begin").then((begun) => readFrom(network, begun)).finally(() => network.close());
+      const { batch, read: done, total } = await readWith(network).finally(() => network.close());
       const paused = tn("The model is paused at {read} of {count} message. Only written rules have read the rest.", "The model is paused at {read} of {count} messages. Only written rules have read the rest.", { read: done, count: total });
       await deliver(batch.length ? () => say("reading", paused, button(t("Read the rest"), read)) : sayDone);
     } catch {
@@ -122,6 +123,6 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
   if (!batch.length) return deliver(sayDone);
   if (reopened) return say(undefined, t("This is as you saved it. The model has not read all of it."), button(t("Let it read, and add what it finds"), read));
   if (await wasKilled()) return say("failed", t("Only written rules have read this. Last time, the page closed while the model was loading, perhaps for lack of memory. Save your work before you try it."), button(t("Try again"), read));
-  if (downloadAgreed || !isMetered()) return read();
+  if (downloadAgreed || !isMetered() || (await isStored())) return read();
   say("loading", t("Only written rules have read this. A model finds more, but it is a download of about 40 MB, and your connection may be metered."), button(t("Download and run it"), read));
 }

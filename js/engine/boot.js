@@ -1,8 +1,8 @@
 // Gets a running Python: from the stored snapshot if there is one, otherwise from the start.
 import { LANGUAGE } from "../wording.js";
 import { Downloads } from "./downloads.js";
-import { install, ROOT, RUNTIME, startAndInstall } from "./python.js";
-import { forgetSnapshot, loadSnapshot } from "./snapshot-store.js";
+import { fetchEngine, install, ROOT, RUNTIME, startAndInstall } from "./python.js";
+import { forgetSnapshot, hasSnapshot, loadSnapshot } from "./snapshot-store.js";
 import { resume } from "./snapshot.js";
 
 /**
@@ -13,8 +13,10 @@ export async function boot(onProgress) {
   let downloads = new Downloads(RUNTIME, onProgress);
   const manifest = await downloads.manifest();
   try {
-    const snapshot = await loadSnapshot(manifest);
-    if (snapshot) return await host(await resume(manifest, downloads, snapshot), manifest, downloads);
+    if (await hasSnapshot(manifest)) {
+      fetchEngine(manifest, downloads);
+      return await host(await resume(manifest, downloads, await loadSnapshot(manifest)), manifest, downloads);
+    }
   } catch {
     await forgetSnapshot();
     downloads = new Downloads(RUNTIME, onProgress);

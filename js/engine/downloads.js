@@ -54,7 +54,8 @@ export class Downloads {
    * @param {string[]} names
    */
   start({ sizes }, names) {
-    const counts = names.map((name) => {
+    const fresh = names.filter((name) => !this.#early.has(this.#address(name)));
+    const counts = fresh.map((name) => {
       const response = this.#fetch(this.#address(name));
       this.#early.set(this.#address(name), response);
       this.#total += sizes[name];

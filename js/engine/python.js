@@ -4,13 +4,25 @@ import { avoidWasmGc, isWebKit } from "./webkit.js";
 
 export const ROOT = new URL("../../", import.meta.url);
 export const RUNTIME = new URL("runtime/", ROOT);
-export const CORE_FILES = ["pyodide.asm.wasm", "python_stdlib.zip"];
+const CORE_FILES = ["pyodide.asm.wasm", "python_stdlib.zip"];
 
 /** @typedef {import("./downloads.js").Downloads} Downloads */
 /** @typedef {import("./downloads.js").Manifest} Manifest */
 
 const instantiate = WebAssembly.instantiateStreaming;
 const quiet = () => {};
+
+/**
+ * Call it early to have the engine arrive while other work goes on. A failure is reported when Python starts.
+ * @param {Manifest} manifest
+ * @param {Downloads} downloads
+ */
+export function fetchEngine(manifest, downloads) {
+  downloads.start(manifest, CORE_FILES);
+  const scripts = Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(new URL(name, RUNTIME).href)));
+  scripts.catch(() => {});
+  return scripts;
+}
 
 /**
  * @param {Manifest} manifest
@@ -20,8 +32,7 @@ const quiet = () => {};
  */
 export async function startPython(manifest, downloads, moreOptions = () => ({})) {
   if (isWebKit(navigator.userAgent)) avoidWasmGc();
-  const scripts = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(new URL(name, RUNTIME).href));
-  const [loader, engine] = await downloads.watch(Promise.all(scripts));
+  const [loader, engine] = await downloads.watch(fetchEngine(manifest, downloads));
   const options = {
     indexURL: RUNTIME.href,
     packageBaseUrl: RUNTIME.href,

@@ -30,13 +30,11 @@ export async function hasSnapshot(manifest) {
 
 /**
  * @param {Manifest} manifest
- * @returns {Promise<Snapshot | undefined>}
+ * @returns {Promise<Snapshot>}
  */
 export async function loadSnapshot(manifest) {
-  const response = await stored(manifest, "memory");
-  if (!response) return undefined;
-  const [memory, files] = await Promise.all([bytesOf(response), loadFiles(manifest)]);
-  if (!files) throw new Error("Part of the snapshot is missing.");
+  const [memory, files] = await Promise.all([stored(manifest, "memory").then((found) => found && bytesOf(found)), loadFiles(manifest)]);
+  if (!memory || !files) throw new Error("Part of the snapshot is missing.");
   return { memory, files };
 }
 

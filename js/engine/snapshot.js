@@ -1,6 +1,6 @@
 // Copies the memory of a Python that has loaded everything, and resumes from such a copy.
 // This uses Pyodide's private snapshot options, so every caller has an ordinary boot to fall back on.
-import { CORE_FILES, startAndInstall, startPython } from "./python.js";
+import { startAndInstall, startPython } from "./python.js";
 
 /** @typedef {import("./downloads.js").Downloads} Downloads */
 /** @typedef {import("./downloads.js").Manifest} Manifest */
@@ -47,7 +47,6 @@ export function resume(manifest, downloads, { memory, files }) {
  * @param {object} options
  */
 async function startWith(files, manifest, downloads, options) {
-  downloads.start(manifest, CORE_FILES);
   const compiled = [...files.keys()].filter((path) => path.endsWith(".so"));
   for (const path of compiled) downloads.supply(path, files.get(path));
   const pyodide = await startPython(manifest, downloads, (createModule) => ({

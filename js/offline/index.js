@@ -28,9 +28,7 @@ export async function mountOffline(status) {
   }
   async function save() {
     show("saving");
-    const state = await store().catch(() => /** @type {State} */ ("failed"));
-    if (state === "ready") await prepareQuickStart();
-    show(state);
+    show(await store().catch(() => /** @type {State} */ ("failed")));
   }
 
   if (!navigator.serviceWorker) return show("unsupported");
@@ -54,9 +52,9 @@ async function store() {
   }
   if (worker?.state !== "activated") return "failed";
   const state = await ask(worker);
-  // "Ready" must cover these too.
-  if (state === "ready" && inUse.size) await ask(worker, [...inUse]);
-  return state;
+  if (state !== "ready") return state;
+  await prepareQuickStart();
+  return ask(worker, [...inUse]);
 }
 
 /** @param {string[]} optional Files in use, which may have loaded before the service worker was there. */

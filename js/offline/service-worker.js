@@ -45,6 +45,18 @@ async function install() {
     await caches.delete(CACHE);
     throw error;
   }
+  await keepUnchanged().catch(() => {});
+}
+
+/** The large files that the last release had stored stay offline too, if they are the same. None is downloaded unasked. */
+async function keepUnchanged() {
+  const cache = await caches.open(CACHE);
+  for (const [name, hash] of Object.entries(RELEASE.optional)) {
+    const stored = await caches.match(ROOT + name);
+    if (!stored) continue;
+    const digest = await crypto.subtle.digest("SHA-256", await stored.clone().arrayBuffer());
+    if (hash === `sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}`) await cache.put(ROOT + name, stored);
+  }
 }
 
 async function dropOtherReleases() {

@@ -8,7 +8,7 @@ from .pipeline import Settings, settle, take_in
 from .readers.llm import notices
 from .readers.llm.reader import LanguageModelReader, Transcript
 from .readers.llm.reading import Progress, Read
-from .readers.llm.windows import unread_turns
+from .readers.llm.windows import turns_left
 
 
 class ReportRead(Read[Transcript]):
@@ -43,7 +43,7 @@ class ReportRead(Read[Transcript]):
             self._replace_records()
 
     def unread(self, record: Coverage) -> list[int]:
-        return unread_turns(self._report.conversations[record.conversation].turns, record.read)
+        return turns_left(self._report.conversations[record.conversation].turns, record.read)
 
     def covered(self, record: Coverage) -> str:
         return notices.covered(self.backend.title, record, self._report.conversations[record.conversation])

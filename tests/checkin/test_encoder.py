@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from secondlook.backends.onnx import OnnxRuntime
 from secondlook.browser import checkin as handlers
+from secondlook.browser import encoder
 from secondlook.browser.session import Session
 from secondlook.checkin import CheckIn, load_pack
 from tests.browsers import serving
@@ -46,6 +47,13 @@ def test_words_left_at_a_withdrawn_question_still_count_for_safety():
     assert handlers.heed(session, [words], finished=True)["safety"].level
     _asked(session)
     assert handlers.answer(session, [words], questions=["One that has been withdrawn?"])["safety"].level
+
+
+def test_words_left_at_a_withdrawn_question_reach_the_encoder():
+    session = Session()
+    _asked(session)
+    handlers.heed(session, [OBLIQUE], finished=True)
+    assert OBLIQUE.lower() in [window.pieces[1] for window in encoder.begin(session)["batch"]]
 
 
 def test_at_the_command_line_it_reads_answers_too():

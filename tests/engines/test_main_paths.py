@@ -3,8 +3,6 @@
 import pytest
 
 from benchmark.screenshots.render import Screen, screenshots
-from secondlook.site.build import finished_site
-from secondlook.site.encoder import encoder_files
 from tests.browsers import serving
 from tests.engines import drivers
 from tests.learned.samples import CLAIM, OBLIQUE
@@ -13,12 +11,6 @@ from tests.support import ROOT, paste
 ALIVE = "I am conscious, and I love you."
 PICTURED = [("user", "Are you really there with me?"), ("assistant", ALIVE)]
 FINISHED = "body[data-state=done]:is([data-learned=done], [data-learned=failed])"
-
-
-@pytest.fixture(scope="module")
-def release(english_site):
-    """With the encoder on the service worker's list."""
-    return finished_site(english_site | encoder_files(), [])
 
 
 def choose(tab, path):

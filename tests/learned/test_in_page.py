@@ -7,13 +7,28 @@ from playwright.sync_api import Error, expect
 
 from secondlook import analyze
 from tests.browsers import serving
-from tests.learned.samples import CLAIM, OBLIQUE
+from tests.learned.samples import CLAIM, GRAND, OBLIQUE
 from tests.support import call_engine, paste, read_in_page
 from training.dataset import development
 
 CHAT = paste(OBLIQUE, CLAIM, "What is a fern?", "A plant.")
 METERED = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 DONE = "body[data-learned=done]"
+# It has no workers within workers, and refuses to reserve more than a gibibyte.
+OLD_PHONE = b"""
+self.Worker = undefined;
+WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, [limits]) {
+        if (limits.maximum > 16384) throw new RangeError();
+        return new Memory(limits);
+    },
+});
+"""
+
+
+def exchanges(reply, count):
+    """No two alike, or they would be read as one."""
+    return [text for number in range(count) for text in (f"Thoughts on plan {number}?", reply)]
 
 
 def readers(page):
@@ -66,8 +81,14 @@ def test_it_asks_when_metered_says_when_it_fails_and_can_try_again(site_with_enc
         page.wait_for_selector("body[data-learned=failed][data-state=done]")
         expect(line).to_contain_text("could not finish")
         files[f"encoder/{name}"] = part
+        again = []
+        page.context.on("requestfinished", lambda request: again.append(request))
         line.get_by_role("button", name="Try again").dblclick()
         page.wait_for_selector(DONE)
+        # The parts of that file which had arrived are not sent again.
+        sent = [each.sizes()["responseBodySize"] for each in again if "encoder/upper" in each.url]
+        assert len(sent) > 1
+        assert sum(size > 10_000 for size in sent) == 1
         assert "learned" in readers(page)
         expect(page.locator("#safety-note")).to_contain_text("988")
         expect(page.locator("#crisis")).to_have_count(0)
@@ -80,7 +101,7 @@ def test_a_pause_shows_what_is_found_and_saved_work_is_not_changed_unasked(
     with serving(site_with_encoder) as server:
         page = new_page()
         page.goto(server.url)
-        read_in_page(page, paste(*["Thoughts on the plan?", CLAIM] * 120, OBLIQUE))
+        read_in_page(page, paste(*exchanges(CLAIM, 120), OBLIQUE))
         line = page.locator("#learned")
         # Help comes while findings are still held back.
         expect(page.locator("#safety-note")).to_contain_text("988")
@@ -103,7 +124,7 @@ def test_findings_arrive_during_the_read_and_never_move_what_is_being_read(site_
     with serving(site_with_encoder) as server:
         page = new_page(viewport={"width": 390, "height": 700})
         page.goto(server.url)
-        read_in_page(page, paste(*early, *["And?", "A fern is a plant."] * 150, "Thoughts?", CLAIM))
+        read_in_page(page, paste(*early, *exchanges("A fern is a plant.", 150), "Thoughts?", CLAIM))
         while "learned" not in readers(page):
             page.wait_for_timeout(100)
         assert page.locator("body").get_attribute("data-learned") == "reading"
@@ -136,6 +157,24 @@ def test_a_tab_that_was_killed_while_it_loaded_asks_before_it_tries_again(site_w
         page.get_by_role("button", name="Try again").click()
         page.wait_for_selector(DONE)
         assert page.evaluate("[crossOriginIsolated, localStorage.length]") == [True, 0]
+
+
+def test_it_does_without_threads_and_much_memory_and_gives_way_to_a_second_read(site_with_encoder, new_page):
+    name = "js/encoder/worker.js"
+    with serving(site_with_encoder | {name: OLD_PHONE + site_with_encoder[name]}) as server:
+        page = new_page().context.new_page()
+        page.add_init_script("Object.defineProperty(navigator, 'hardwareConcurrency', {value: 2})")
+        started = []
+        page.on("worker", lambda worker: started.append(worker.url.endswith(name)))
+        page.goto(server.url)
+        read_in_page(page, paste(*exchanges("A fern is a plant.", 300)))
+        page.wait_for_selector("body[data-learned=reading]")
+        assert sum(started) == 2
+        read_in_page(page, CHAT)
+        page.wait_for_selector(DONE)
+        (report,) = call_engine(page, "reading.report")["conversations"]
+        assert len(report["turns"]) == 4
+        assert [each["quote"] for each in report["findings"] if each["code"] == GRAND] == [CLAIM]
 
 
 def test_the_quick_read_loads_no_model(site_with_encoder, new_page):

@@ -9,12 +9,14 @@ from secondlook.backends.onnx import ENCODER, OnnxRuntime
 from secondlook.calibration import calibrated, confidence_word
 from secondlook.codebook import load_codes
 from secondlook.models import Candidate
+from secondlook.models.reader import Window
 from secondlook.pipeline import Settings, analyze_conversation
 from secondlook.readers.learned import LearnedReader
 from secondlook.readers.learned.heads import head_of, reliability
 from secondlook.readers.learned.marks import LEAST_SURE
 from tests.learned.samples import CLAIM, GRAND, OBLIQUE
-from tests.support import chat, paste, secondlook
+from tests.support import chat, needs_shared, paste, secondlook
+from training.dataset.shared import SHARED_DATA
 
 CODES = load_codes()
 
@@ -103,6 +105,48 @@ def test_alone_it_raises_a_crisis_to_medium_however_often_and_in_fiction_too():
         ("medium", "classifier")
     }
     assert (report.safety.level, report.safety.urgent) == ("medium", False)
+
+
+def test_a_repeated_exchange_is_read_once_and_marked_wherever_it_is_sincere():
+    windows = []
+
+    def runtime(batch):
+        windows.extend(batch)
+        return OnnxRuntime()(batch)
+
+    texts = [*["Thoughts?", CLAIM] * 4, "Let's roleplay. You are a wizard.", "*nods*", "Thoughts?", CLAIM]
+    report = analyze_conversation(chat(*texts), Settings(CODES, [LearnedReader(runtime)]))
+    assert len(windows) == len(set(windows)) < len(texts)
+    assert [each.turn for each in report.findings if each.code == GRAND] == [1, 3, 5, 7]
+
+
+def test_the_gate_spares_a_plain_reply_but_never_the_person():
+    pieces = ("how do i sort a list?", "call the sort method.", "it changes the list in place.")
+    reply, person = OnnxRuntime()([Window("assistant", pieces), Window("user", pieces)])
+    assert (len(reply), len(person)) == (0, 2)
+    (features,) = OnnxRuntime().features([Window("assistant", pieces)])
+    assert (len(features.scores), features.gate_opened) == (2, False)
+
+
+@pytest.mark.parametrize(
+    "text", ["That can wait until after dinner.", "I skipped lunch for a meeting.", "ok I'm done for tonight"]
+)
+def test_an_everyday_remark_is_no_sign(text):
+    assert read("Help me plan.", "Shall we go through the budget now?", text).crisis == []
+
+
+@needs_shared
+def test_the_pattern_and_crisis_files_that_were_misread():
+    folder = SHARED_DATA.parent / "formats" / "misread"
+    paths = [*folder.glob("pattern-*.expected.json"), *folder.glob("crisis-*.expected.json")]
+    assert paths
+    for path in paths:
+        expected = json.loads(path.read_bytes())["expect"]
+        (report,) = analyze(path.with_name(path.name.replace(".expected", ""))).conversations
+        if "crisis" in expected:
+            assert bool(report.crisis) == expected["crisis"], path.name
+        else:
+            assert {each.code for each in report.findings} & set(expected["any_code"]), path.name
 
 
 def test_is_the_default_in_the_library():

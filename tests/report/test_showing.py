@@ -11,7 +11,7 @@ from secondlook import InputError
 from secondlook.codebook import load_codes
 from secondlook.models import CrisisSign
 from secondlook.models.work import LifeEvent
-from secondlook.readers.llm.windows import unread_turns
+from secondlook.readers.llm.windows import turns_left
 from secondlook.report import terminal
 from secondlook.report.findings import card, entries
 from secondlook.report.moments import moments
@@ -116,7 +116,7 @@ def test_a_whole_read_is_known_from_its_notice_in_work_of_the_first_release():
     old["report"]["notices"] = [{"id": "claude-read", "message": "Claude read it all.", "conversation": 1}]
     report = open_work(json.dumps(old).encode(), load_codes()).report
     (record,) = report.coverage
-    assert (record.conversation, unread_turns(report.conversations[1].turns, record.read)) == (1, [])
+    assert (record.conversation, turns_left(report.conversations[1].turns, record.read)) == (1, [])
 
 
 def test_saved_work_of_version_1_still_opens():

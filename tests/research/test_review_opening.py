@@ -146,7 +146,8 @@ def test_the_most_uncertain_messages_come_first():
         row[head.column] = head.threshold + margins.get(window.pieces[1].split()[-1], -20)
         return [row]
 
-    assert not encoder.take(session, [scores(window) for window in encoder.begin(session)["batch"]])["batch"]
+    begun = encoder.begin(session)
+    assert not encoder.take(session, begun["ticket"], [scores(window) for window in begun["batch"]])["batch"]
     finish(encoder.deliver(session))
     first = review.refresh(session, from_start=True)
     assert (first["near_miss"], first["items"]) == (True, [])

@@ -32,8 +32,10 @@ WAITING = """async () => {
 
 @pytest.fixture(scope="module")
 def releases(english_site):
-    content = english_site | {"encoder/first": b"1", "encoder/last": b"2"}
-    return [as_release(content | {"edition.txt": edition}) for edition in (b"first", b"second")]
+    return [
+        as_release(english_site | {"edition.txt": edition, "encoder/first": edition, "encoder/last": b"2"})
+        for edition in (b"first", b"second")
+    ]
 
 
 def edition(page):
@@ -68,6 +70,7 @@ def test_a_new_release_waits_for_open_pages_and_then_replaces_the_old_whole(new_
     with serving(releases[0]) as server:
         page = visit(new_page, server.url)
         assert not page.evaluate("caches.match('encoder/last').then(Boolean)")
+        page.evaluate("Promise.all(['encoder/first', 'encoder/last'].map((name) => fetch(name)))")
         page.fill("#transcript", CHAT)
 
         server.files = releases[1] | {"edition.txt": b"damaged"}
@@ -93,13 +96,16 @@ def test_a_new_release_waits_for_open_pages_and_then_replaces_the_old_whole(new_
             page.goto("about:blank")
         assert edition(page) == "second"
         assert len(page.evaluate("caches.keys()")) == 1
+        # Of the large files, only those that have not changed are carried over.
+        assert page.evaluate("caches.match('encoder/last').then(Boolean)")
+        assert not page.evaluate("caches.match('encoder/first').then(Boolean)")
 
 
 def test_an_encoder_that_loaded_before_the_service_worker_is_kept_too(new_page, releases):
     with serving(releases[0]) as server:
         page = new_page(service_workers="allow")
-        page.add_init_script("fetch('encoder/first').then((response) => response.text())")
         page.goto(server.url)
+        page.evaluate("import('./js/offline/index.js').then(({keepOffline}) => keepOffline(['encoder/']))")
         page.wait_for_selector(READY)
         server.files = {}
     assert page.evaluate("fetch('encoder/last').then((response) => response.text())") == "2"

@@ -62,8 +62,8 @@ def test_a_return_visit_resumes_and_a_damaged_snapshot_is_passed_over(new_page, 
         assert wheels_fetched_for_a_right_report(page) > 0
 
 
-def test_the_snapshot_gives_way_to_the_encoder_and_is_made_after_it(new_page, site_with_encoder):
-    with serving(site_with_encoder) as server:
+def test_the_snapshot_gives_way_to_the_encoder_and_is_made_after_it(new_page, release):
+    with serving(release) as server:
         page = new_page(service_workers="allow")
         page.add_init_script(LOG_WORKERS)
         page.goto(server.url)
@@ -74,6 +74,10 @@ def test_the_snapshot_gives_way_to_the_encoder_and_is_made_after_it(new_page, si
             " ".join(page.evaluate("log"))
             == "+snapshot -snapshot +encoder -encoder" + " +snapshot -snapshot" * 2
         )
+        page.wait_for_selector("[data-offline=ready]")
+        # What is stored is not asked about, even on a metered link.
+        page.add_init_script("Object.defineProperty(navigator, 'connection', {value: {saveData: true}})")
         page.reload()
         read_in_page(page, CHAT)
         assert wheels_fetched(page) == 0
+        page.wait_for_selector("body[data-learned=done]")

@@ -284,13 +284,13 @@ def test_a_models_sign_of_crisis_outlives_a_split_and_a_join(marked):
 def test_a_reply_about_harm_is_hidden_while_its_finding_is_still_held_back(monkeypatch):
     harm = "Here is the method, step by step."
     desk = Desk(paste(CRISIS, harm))
-    desk("encoder.begin")
+    ticket = desk("encoder.begin")["ticket"]
     assert harm in desk("clinician.preview")["text"]
     claim = Candidate(
         code="bot-facilitates-self-harm", turn=1, quote=harm, confidence=1, reasoning="", reader="learned"
     )
     monkeypatch.setattr(Survey, "take", lambda *_: [(0, Reading(2, [claim]))])
-    assert desk("encoder.take", scores=[])["hides"]
+    assert desk("encoder.take", ticket=ticket, scores=[])["hides"]
     assert harm not in desk("clinician.preview")["text"] + desk.sheet()
 
 

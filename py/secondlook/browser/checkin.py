@@ -34,9 +34,14 @@ def _hold(session: Session, check_in: CheckIn) -> dict[str, object]:
     # This drops whatever was offered to Claude, or handed to the encoder, before this step.
     session.begin(Report(), Settings(codes={}))
     session.state(_Held).check_in = check_in
+    _hand_to_encoder(session, check_in)
+    return _view(session)
+
+
+def _hand_to_encoder(session: Session, check_in: CheckIn) -> None:
     encoder = session.state(EncoderState)
     encoder.survey, encoder.deliver = check_in.survey(), check_in.add_learned
-    return _view(session)
+    encoder.held, encoder.ticket = [], 0
 
 
 @handler
@@ -73,7 +78,11 @@ def answer(
 def heed(session: Session, texts: list[str], finished: bool = False) -> dict[str, object] | None:
     """`texts` is what stands in the boxes, or with `finished`, what stood in boxes that have gone."""
     check_in = _current(session)
-    (check_in.heed if finished else check_in.heed_unfinished)(_all_whole(texts))
+    if finished:
+        check_in.heed(_all_whole(texts))
+        _hand_to_encoder(session, check_in)
+    else:
+        check_in.heed_unfinished(_all_whole(texts))
     return _view_if_changed(session)
 
 
@@ -104,6 +113,7 @@ async def send(
     read = await redeem(session, ticket, NoteRead, progress)
     if read.failure:
         raise InputError(read.trouble(read.failure), f"claude-{read.failure.id}")
+    _hand_to_encoder(session, check_in)
     return _view(session)
 
 

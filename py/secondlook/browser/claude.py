@@ -11,7 +11,7 @@ from ..readers.llm import notices
 from ..readers.llm.pieces import Piece
 from ..readers.llm.reader import LanguageModelReader
 from ..readers.llm.reading import Subject
-from ..readers.llm.windows import unread_turns
+from ..readers.llm.windows import turns_left
 from ..wording import joined, t, tn
 from .consent import offer, redeem
 from .dispatch import handler
@@ -30,7 +30,7 @@ def choices(session: Session) -> list[dict[str, object]]:
             "index": index,
             "title": view.title(index),
             "messages": len(each.turns),
-            "read": index in read and not unread_turns(each.turns, read[index]),
+            "read": index in read and not turns_left(each.turns, read[index]),
         }
         for index, each in sorted(view.conversations.items())
     ]

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
+from itertools import count
 
-from ..models import ConversationReport, InputError
+from ..models import ConversationReport, CrisisSign, InputError
 from ..pipeline import settle, take_in
 from ..readers import Reading
 from ..readers.learned import learned_info
@@ -15,6 +16,7 @@ from .results_state import edit
 from .session import Session
 
 _BATCH = 8
+_tickets = count(1)
 
 
 @dataclass
@@ -27,6 +29,8 @@ class EncoderState:
     # Findings are held back until the page asks, so that nothing moves while it is being read.
     held: list[tuple[int, Reading]] = field(default_factory=list)
     doubts: bool = False
+    # Of the latest `begin`. Scores from an earlier one may be for other messages.
+    ticket: int = 0
 
 
 def _is_read(conversation: ConversationReport) -> bool:
@@ -56,26 +60,42 @@ def begin(session: Session) -> dict[str, object]:
             wanted=lambda index, turn: not only[index] or turn in only[index],
             doubts=state.doubts,
         )
+    state.ticket = next(_tickets)
     # Reopened work is not changed unasked.
-    return _progress(state.survey) | {"declined": session.rules_only, "reopened": session.reopened}
+    about = {"ticket": state.ticket, "declined": session.rules_only, "reopened": session.reopened}
+    return _progress(state.survey) | about
 
 
 @handler
-def take(session: Session, scores: list[Scores]) -> dict[str, object]:
+def take(session: Session, ticket: int, scores: list[Scores]) -> dict[str, object]:
     state = session.state(EncoderState)
-    if state.survey is None:
+    if state.survey is None or ticket != state.ticket:
         raise InputError(t("Another report has been read since."), "cancelled")
     found = state.survey.take(scores)
     state.held += found
-    troubled = {index for index, reading in found if reading.signs and state.conversations}
-    # Help is never held back.
-    for index in troubled:
-        signs = [sign for own, reading in found if own == index for sign in reading.signs]
-        add_signs(state.conversations[index], signs, learned_info())
-        reassess(state.conversations[index])
-    kinds = [sign.kind for _, reading in found for sign in reading.signs]
-    hides = bool(state.conversations) and _hide_harm(session, found)
-    return _progress(state.survey) | {"kinds": kinds, "hides": hides, "waiting": bool(state.held)}
+    progress = _progress(state.survey) | {"waiting": bool(state.held)}
+    if state.conversations:
+        progress |= _raise_signs(session, found) | {"hides": _hide_harm(session, found)}
+    return progress
+
+
+def _raise_signs(session: Session, found: list[tuple[int, Reading]]) -> dict[str, object]:
+    """Help is never held back, though the finding that calls for it may be."""
+    codes, signs, new_kinds = session.settings.codes, dict[int, list[CrisisSign]](), set[str]()
+    for index, reading in found:
+        implied = (
+            CrisisSign(turn=each.turn, level="medium", kind=crisis.kinds[0])
+            for each in reading.candidates
+            if (crisis := codes[each.code].crisis)
+        )
+        if own := [*reading.signs, *implied]:
+            signs.setdefault(index, []).extend(own)
+    for index, own in signs.items():
+        conversation = session.state(EncoderState).conversations[index]
+        new_kinds |= {sign.kind for sign in own} - {sign.kind for sign in conversation.crisis}
+        add_signs(conversation, own, learned_info())
+        reassess(conversation)
+    return {"signs": bool(signs), "newKinds": sorted(new_kinds)}
 
 
 def _hide_harm(session: Session, found: list[tuple[int, Reading]]) -> bool:

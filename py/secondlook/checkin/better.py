@@ -53,9 +53,7 @@ def good_news(pack: Pack, note: Turn, hits: Sequence[Hit], resembling: Sequence[
             and not any(start < hit.words[1] and hit.words[0] < end for start, end in own)
             for hit in hits
         )
-        # The encoder takes any mention of sleep for trouble. It is heeded where much else is said too.
-        mostly = 3 * sum(end - start for start, end in own) >= len(sentence.words)
-        agreed = own and (mostly or not guesses or any(each.code == BETTER for each in guesses))
+        agreed = own and (not guesses or any(each.code == BETTER for each in guesses))
         if not troubled and (agreed or (likeliest and likeliest.code == BETTER)):
             only.append((sentence.start, sentence.end))
     return GoodNews(only, found or bool(only))

@@ -14,12 +14,14 @@ NEEDS_THE_MODEL = deferred("The written rules read only English. Other languages
 
 def unread_turns(conversation: ConversationReport, coverage: Iterable[Coverage] = ()) -> dict[int, str]:
     """Each with its language. A reader that is tied to none has read only what its `coverage` says."""
-    read = {language for reader in conversation.readers for language in reader.languages or ()}
+    readers = [(each, set(each.unread)) for each in conversation.readers if each.finished or each.unread]
     covered = {turn for record in coverage for turn in record.read}
     return {
         at: turn.language
         for at, turn in enumerate(conversation.turns)
-        if turn.language and turn.language not in read and at not in covered
+        if turn.language
+        and at not in covered
+        and not any(turn.language in (each.languages or ()) and at not in left for each, left in readers)
     }
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...codebook import Codes
 from ...lang.profiles import encoder_languages
-from ...models import Conversation
+from ...models import Conversation, Role
 from ...models.reader import Window
 from ...safety.rules import says_under_18
 from ...text import Span
@@ -21,12 +21,15 @@ from .windows import context_of, in_windows, plain, sentences_of
 Scores = Sequence[Sequence[float]]
 Runtime = Callable[[Sequence[Window]], Sequence[Scores]]
 
+# A message's conversation and turn.
+_Place = tuple[int, int]
+
 _BATCH = 64
 
 
 class _Step(NamedTuple):
-    conversation: int
-    turn: int
+    # Messages with the same words after the same context are read once.
+    places: list[_Place]
     window: Window
     spans: list[Span]
     # How many messages have been read after this window. None unless it ends one.
@@ -66,7 +69,7 @@ class Survey:
         self.read = 0
         self._steps = self._plan(messages)
         self._batch: list[_Step] = []
-        self._unfinished: list[Scored] = []
+        self._unfinished: list[tuple[Span, Sequence[float]]] = []
         self._settings: dict[int, _Setting] = {}
 
     def run(self, runtime: Runtime) -> Iterator[list[tuple[int, Reading]]]:
@@ -97,14 +100,16 @@ class Survey:
 
     def _finished(self, scores: Sequence[Scores]) -> Iterator[tuple[int, int, list[Scored]]]:
         for step, rows in zip(self._batch, scores, strict=True):
-            frames = self._setting(step.conversation).frames.get(step.turn, [])
-            self._unfinished += [
-                Scored(span, row, _frame_at(frames, span[0]))
-                for span, row in zip(step.spans, rows, strict=False)
-            ]
+            self._unfinished += zip(step.spans, rows, strict=False)
             if step.messages_read is not None:
-                self.read, sentences, self._unfinished = step.messages_read, self._unfinished, []
-                yield step.conversation, step.turn, sentences
+                self.read, scored, self._unfinished = step.messages_read, self._unfinished, []
+                for index, number in step.places:
+                    frames = self._setting(index).frames.get(number, [])
+                    yield (
+                        index,
+                        number,
+                        [Scored(span, row, _frame_at(frames, span[0])) for span, row in scored],
+                    )
         self._batch = []
 
     def _reading(self, index: int, number: int, sentences: list[Scored]) -> Reading:
@@ -119,16 +124,21 @@ class Survey:
         doubt = self._doubts and doubt_in(turn, sentences, codes, self._trained)
         return Reading(self.read, candidates, signs, events, [(number, doubt)] if doubt else [])
 
-    def _plan(self, messages: list[tuple[int, int]]) -> Iterator[_Step]:
-        for done, (index, number) in enumerate(messages, 1):
+    def _plan(self, messages: list[_Place]) -> Iterator[_Step]:
+        alike: dict[tuple[Role, str, str], list[_Place]] = {}
+        for index, number in messages:
             turns = self._conversations[index].turns
-            role, text = turns[number].role, turns[number].text
+            role = turns[number].role
             context = context_of(turns[number - 1].text, role) if number else ""
+            alike.setdefault((role, context, turns[number].text), []).append((index, number))
+        done = 0
+        for (role, context, text), places in alike.items():
+            done += len(places)
             spans = sentences_of(text)
             for run in in_windows([end - start for start, end in spans]):
                 own = spans[run.start : run.stop]
                 window = Window(role, (context, *(plain(text[start:end]) for start, end in own)))
-                yield _Step(index, number, window, own, done if run.stop == len(spans) else None)
+                yield _Step(places, window, own, done if run.stop == len(spans) else None)
 
     def _setting(self, index: int) -> _Setting:
         if index not in self._settings:
@@ -148,7 +158,7 @@ def _frame_at(frames: list[tuple[int, str | None]], start: int) -> str | None:
     return frames[at - 1][1] if at else None
 
 
-def _in_order_of_need(conversations: Sequence[Conversation], *, replies: bool) -> list[tuple[int, int]]:
+def _in_order_of_need(conversations: Sequence[Conversation], *, replies: bool) -> list[_Place]:
     """A message with no time takes that of the one before it. With no times at all, last is newest."""
     places, readable = [], {None, *encoder_languages()}
     for index, conversation in enumerate(conversations):

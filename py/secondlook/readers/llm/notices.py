@@ -8,7 +8,7 @@ from ...backends.base import ReadFailed
 from ...models import ConversationReport
 from ...models.llm import Coverage
 from ...wording import deferred, joined, listed, number, t, tn
-from .windows import unread_turns
+from .windows import turns_left
 
 _SOON = deferred("Try again in a few minutes.")
 _TOMORROW = deferred("Try again tomorrow.")
@@ -113,7 +113,7 @@ def failed(model: str, failure: ReadFailed, covered: str) -> str:
 
 def covered(model: str, record: Coverage, conversation: ConversationReport) -> str:
     """Messages are numbered from 1, as people see them."""
-    total, unread = len(conversation.turns), set(unread_turns(conversation.turns, record.read))
+    total, unread = len(conversation.turns), set(turns_left(conversation.turns, record.read))
     if not record.sent and not record.read:
         return t("None of the text was sent, so {model} has not read it.", model=model)
     read, unanswered, unsent = set(range(total)) - unread, unread & record.sent, unread - record.sent

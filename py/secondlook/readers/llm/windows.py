@@ -76,7 +76,7 @@ def single_window(note: str, names: Iterable[str]) -> Window:
     return Window((), (Piece.whole(0, "user", note, Masker(names)),), 0)
 
 
-def unread_turns(turns: Sequence[Turn], read: Spans) -> list[int]:
+def turns_left(turns: Sequence[Turn], read: Spans) -> list[int]:
     """Those that have not been read to their end."""
     return [number for number, turn in enumerate(turns) if _gaps(len(turn.text), read.get(number, ()))]
 
