@@ -18,7 +18,7 @@ window.log = [];
 window.Worker = class extends Worker {
     constructor(url, options) {
         const kind = /snapshot|encoder/.exec(url)?.[0];
-        super(kind && !log.length ? new URL("webkit.js", url) : url, options);
+        super(kind === "snapshot" && !log.length ? new URL("webkit.js", url) : url, options);
         if ((this.kind = kind)) log.push(`+${kind}`);
     }
     terminate() {
