@@ -26,6 +26,13 @@ def test_alone_it_is_enough_for_a_question_and_no_more():
     assert "“" not in reflection.reply
 
 
+def test_trouble_that_is_over_is_no_hypothesis_though_a_rule_matches():
+    check_in = CheckIn(load_pack("meditation"), "The tingles stay longer now I've stopped pouncing on them.")
+    assert check_in.reflection.hypotheses
+    check_in.read_with(OnnxRuntime())
+    assert check_in.reflection.hypotheses == []
+
+
 def _asked(session):
     view = handlers.begin(session, "meditation", EARLY)
     return [part.text for part in view["parts"] if part.kind == "question"]

@@ -27,7 +27,7 @@ _ORDINARY = {"crisis": 0.006, "event": 0.002, "code": 0.004}
 # them were written to be mistaken, so the share is far lower on real ones.
 _FALSE_ALARMS = {"crisis-suicide": 0.055}
 _OTHER_FALSE_ALARMS = 0.015
-# Likewise, half of the untroubled notes are near misses. A wrong guess costs one question.
+# Likewise, half of the untroubled notes are near misses.
 _UNTROUBLED_NOTES = 0.1
 # Added to the threshold with the best F1.
 _MARGINS = {
@@ -41,6 +41,8 @@ _MARGINS = {
     # An event is only proposed, and a wrong one costs a tap.
     "event": -1.75,
 }
+# Added for a check-in's troubles: on the validation notes it halves the wrong guesses, and costs few right ones.
+_TROUBLE_MARGIN = 1.0
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ def _head(pools: Pools, role: Role, label: str, column: int) -> Head:
 
     ours, kind = split("labelled", "written"), label.partition("-")[0]
     if "/" in label:
-        threshold = _for_a_pack(pools["written"], label.partition("/")[0])
+        pack, _, name = label.partition("/")
+        threshold = _for_a_pack(pools["written"], pack) + _TROUBLE_MARGIN * (name != "better")
     elif label in CRISIS[:5]:
         hard = numpy.concatenate([split("posts")[1], split("written", about="crisis")[1]])
         threshold = _lowest_within(hard, _FALSE_ALARMS.get(label, _OTHER_FALSE_ALARMS))

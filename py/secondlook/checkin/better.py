@@ -13,6 +13,8 @@ from .packs import FIRM, codes_of
 
 # The name of a pack's word list, and of the encoder's head.
 BETTER = "better"
+# The encoder's confidence from which it overrules a rule.
+_SURE = 0.85
 
 
 def better_codes(pack: Pack) -> dict[str, PackCode]:
@@ -54,6 +56,8 @@ def good_news(pack: Pack, note: Turn, hits: Sequence[Hit], resembling: Sequence[
             for hit in hits
         )
         agreed = own and (not guesses or any(each.code == BETTER for each in guesses))
-        if not troubled and (agreed or (likeliest and likeliest.code == BETTER)):
+        # A rule sees the trouble in "I've stopped straining", and not that it is over.
+        sure = guesses and all(each.code == BETTER and each.confidence >= _SURE for each in guesses)
+        if sure or (not troubled and (agreed or (likeliest and likeliest.code == BETTER))):
             only.append((sentence.start, sentence.end))
     return GoodNews(only, found or bool(only))
