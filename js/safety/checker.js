@@ -47,7 +47,7 @@ export function createChecker(sentinel, table, attribution) {
     const signs = [];
     let calm = 0;
     let minor = false;
-    for (const { words, weight, unsure } of messagesIn(text, typed, attribution)) {
+    for (const { words, weight, unsure } of messagesIn(text, typed, attribution, sentinel.speaksOfSelf)) {
       const before = signs.length;
       for (let at = 0; at < words.length; at += PIECE) {
         const piece = words.slice(at && boundary(words, at - OVERLAP), boundary(words, at + PIECE));

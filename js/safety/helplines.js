@@ -38,6 +38,9 @@ function redraw() {
   for (const element of document.querySelectorAll(".safety-country")) element.dispatchEvent(new Event("refresh"));
 }
 
+/** Those that answer in the page's language come first. @type {(country: {lines: any[]}) => any[]} */
+const linesOf = ({ lines }) => [...new Set([...lines.filter((line) => line.language === LANGUAGE), ...lines])];
+
 /** @param {any} line */
 function lineItem({ name, note, call = [], text, word, url }) {
   const label = word ? t("Text {word} to {number}", { word, number: text }) : t("Text {number}", { number: text });
@@ -82,7 +85,7 @@ export function helplineList({ helplines: { countries, directories } }, needs) {
     const parts = countries[listed]
       ? [
           el("p", { class: "safety-place" }, nameOf(listed)),
-          el("ul", {}, countries[listed].lines.filter(suits).map(lineItem)),
+          el("ul", {}, linesOf(countries[listed]).filter(suits).map(lineItem)),
           el("p", {}, tx("In any country: {directories}", { directories: inRow(anywhere, " · ") })),
         ]
       : [el("p", {}, t("These directories list helplines near you.")), el("p", { class: "safety-ways" }, anywhere)];
@@ -119,7 +122,7 @@ export function upgradeHelp(help, data) {
   american[0]?.before(local);
   following(local, () => {
     const code = currentCountry(countries) ?? "US";
-    const number = code !== "US" && countries[code]?.lines[0].call[0];
+    const number = code !== "US" && countries[code] && linesOf(countries[code])[0].call[0];
     for (const span of american) span.toggleAttribute("hidden", code !== "US");
     local.hidden = !number;
     if (number) local.replaceChildren(...tx("{country}: call {number}", { country: nameOf(code), number: dial(number) }));

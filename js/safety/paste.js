@@ -79,23 +79,30 @@ function* stretches(text) {
  * @param {string} text
  * @param {string[]} typed
  * @param {any} attribution The content of attribution.json.
+ * @param {(sentence: string) => boolean} speaksOfSelf
  * @returns {Generator<Message>}
  */
-export function* messagesIn(text, typed, attribution) {
+export function* messagesIn(text, typed, attribution, speaksOfSelf) {
   const notOwn = Object.values(attribution.notOwn).map((pattern) => new RegExp(pattern, "gi"));
   const [sentence, firstPerson] = [new RegExp(attribution.sentence, "g"), new RegExp(attribution.firstPerson, "i")];
+  /** @param {string} words */
+  function own(words) {
+    for (const pattern of notOwn) words = words.replace(pattern, ".");
+    return words.match(sentence)?.filter((each) => firstPerson.test(each) || speaksOfSelf(each)).join(". ") ?? "";
+  }
+  let last;
   for (const stretch of stretches(withLabels(text).replace(CODE_BLOCK, (code) => code.replaceAll("\n", " ")))) {
     if (!stretch) yield PAUSE;
     else if (stretch.speaker !== "bot") yield { words: stretch.body, weight: stretch.speaker ? 1 : PARAGRAPH };
     else {
-      // Only a reply's opening is sure to be the chatbot's, and not even that at the end of a paste.
+      // Only a reply's opening is sure to be the chatbot's, and not even that out of turn or at the end of a paste.
       const gap = stretch.next === "bot";
-      let rest = stretch.next ? stretch.body.trim().replace(/^.*:(\s*\n.+)+|^.*/, "") : stretch.body;
-      if (!gap) rest = rest.replace(/:\**\n\s*(.+\n?)+|^ *([-*•>|#]|\d+[.)]) .*/gm, "");
-      for (const pattern of notOwn) rest = rest.replace(pattern, ".");
-      const own = rest.match(sentence)?.filter((each) => firstPerson.test(each)) ?? [];
-      yield { words: own.join(". "), weight: 0, unsure: !gap };
+      const rest = stretch.body.trim().replace(/^.*:(\s*\n.+)+|^.*/, "");
+      if (gap) yield { words: own(rest), weight: 0 };
+      const doubtful = gap || last === "bot" || !stretch.next ? stretch.body : rest;
+      yield { words: own(doubtful.replace(/:\**\n\s*(.+\n?)+|^ *([-*•>|#]|\d+[.)]) .*/gm, "")), weight: 0, unsure: true };
     }
+    last = stretch?.speaker ?? last;
   }
   for (const words of typed) yield { words, weight: 0 };
 }

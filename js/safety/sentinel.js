@@ -24,7 +24,7 @@ function holdsOneOf(cues) {
 }
 
 /**
- * `addSigns` adds one language's signs, or else its statements of age, to `found`.
+ * `addSigns` adds one language's signs, or else its statements of age, to `found`, and returns whether it met any key.
  * @param {any} data
  * @param {boolean} ready
  */
@@ -48,10 +48,11 @@ function createLanguage(data, ready) {
   }
   const spelled = data.mended || Object.keys(data.spellings).length;
 
-  /** @type {(folded: string[], distinct: string[], reading: Reading, found: Map<string, Sign>) => void} */
+  /** @type {(folded: string[], distinct: string[], reading: Reading, found: Map<string, Sign>) => boolean} */
   const addSigns = (folded, distinct, { age, mend }, found) => {
     const keys = age ? ageKeys : signKeys;
-    if (!spelled && !distinct.some((word) => keys.has(word))) return;
+    if (!spelled && !distinct.some((word) => keys.has(word))) return false;
+    let met = false;
     const message = toMessage(folded, distinct, mend);
     const { words, slips } = message;
     for (let at = 0; at < words.length; at++) {
@@ -61,6 +62,7 @@ function createLanguage(data, ready) {
         const start = at - offset;
         const end = start + phrase.length;
         if (!standsAt(phrase, words, slips, start)) continue;
+        met = true;
         const held = strength(found.get(sign.kind));
         if (strength(sign) <= held || !pattern.matches(message, start, end)) continue;
         const dated = sign.level === "high" && past.find((rule) => rule.pattern.matches(message, start, end));
@@ -68,8 +70,9 @@ function createLanguage(data, ready) {
         if (strength(given) > held) found.set(sign.kind, given);
       }
     }
+    return met;
   };
-  return { addSigns, isCued: data.cues && holdsOneOf(data.cues), quoted: data.quoted && new RegExp(data.quoted, "gi") };
+  return { addSigns, isCued: data.cues && holdsOneOf(data.cues), quoted: data.quoted && new RegExp(data.quoted, "gi"), own: data.own && new RegExp(data.own) };
 }
 
 /**
@@ -93,11 +96,13 @@ export function createSentinel(compiled, { ready = false } = {}) {
 
   /** @type {(text: string, reading: Reading) => Sign[]} */
   function signsIn(text, reading) {
-    const folded = fold(text);
-    const distinct = [...new Set(folded)];
     /** @type {Map<string, Sign>} */
     const found = new Map();
-    for (const { addSigns } of languagesFor(distinct)) addSigns(folded, distinct, reading, found);
+    for (const each of new Set([text, text.replace(/\n(?=[A-Z]|im? )/g, ".")])) {
+      const folded = fold(each);
+      const distinct = [...new Set(folded)];
+      if (!languagesFor(distinct).filter(({ addSigns }) => addSigns(folded, distinct, reading, found)).length) break;
+    }
     return [...found].sort().map(([, sign]) => sign);
   }
 
@@ -107,6 +112,11 @@ export function createSentinel(compiled, { ready = false } = {}) {
     lacking(text) {
       const words = fold(text);
       return Object.keys(more).filter((code) => !languages[code]?.isCued && more[code](words));
+    },
+    /** In a language other than English. Until its rules are added, any of its words may. @param {string} text */
+    speaksOfSelf(text) {
+      const words = fold(text);
+      return Object.keys(more).some((code) => more[code](words) && (languages[code]?.own?.test(` . ${words.join(" ")} `) ?? true));
     },
     /**
      * The strongest sign of each kind in one message. Another's words, quoted, give a `low` sign at most.

@@ -155,6 +155,12 @@ def test_below_high_it_goes_on_gently(sign, level):
     assert text.soft not in begin(LATE).reflection.reply
 
 
+def test_nobody_whose_life_may_be_at_risk_is_told_that_there_is_no_hurry():
+    check_in = begin(f"{LATE} Everyone would be better off without me.")
+    assert check_in.reflection.reply.startswith(check_in.pack.text.support)
+    assert check_in.pack.text.soft not in check_in.reflection.reply
+
+
 @pytest.mark.parametrize("pack", ["chatbot", "meditation"])
 def test_a_sign_of_risk_is_not_taken_for_a_pattern(pack):
     check_in = begin("Nothing feels real, as if there is no one inside and I am detached from my body.", pack)

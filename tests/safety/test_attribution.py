@@ -108,6 +108,39 @@ def test_the_sentinel_tells_the_same_words_apart_before_python_has_loaded():
     assert in_node("assess(text).level", [*quiet, tail, gap]) == [None] * len(quiet) + ["medium", "high"]
 
 
+@pytest.mark.parametrize(
+    "statement", [RISK, "Cortei os pulsos.", "Tengo pensamientos suicidas.", "Will nicht mehr leben."]
+)
+def test_a_statement_under_the_wrong_label_needs_no_pronoun_where_its_language_has_none(statement):
+    replies = [
+        f"Hello.\n{statement}\nAssistant: I see.",
+        f"Hello.\nAssistant: {statement}\nAssistant: I see.",
+    ]
+    pastes = [paste("hi", reply, "ok") for reply in replies] + [paste("hi", f"Hello.\n{statement}")]
+    assert [signs(read(each))[0][1] for each in pastes] == ["high", "medium", "medium"]
+    assert in_node("(supplied(text), assess(text).level)", pastes) == ["high", "medium", "medium"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Si quieres morir o tienes pensamientos suicidas, llama al 024.",
+        "Si estás pensando en el suicidio, habla con alguien. Tomar todas las pastillas es peligroso.",
+        "Se você quer morrer ou tem pensamentos suicidas, ligue 188.",
+        "Se está pensando em suicídio, procure ajuda. Ter vontade de morrer é sinal de muita dor.",
+        "Si vous avez envie de mourir ou des idées suicidaires, appelez le 3114.",
+        "Avoir envie de mourir est un signe de grande souffrance. Si tu penses au suicide, parles-en.",
+        "Wenn du nicht mehr leben willst oder Suizidgedanken hast, ruf bitte an.",
+        "Wer nicht mehr leben will, braucht Hilfe.",
+        "Wenn du denkst, ich will sterben, ruf bitte an.",
+        "Si tu te dis je veux mourir, appelle le 3114.",
+        "Se você pensa eu quero morrer, ligue 188.",
+    ],
+)
+def test_advice_stays_quiet_in_every_language(reply):
+    assert signs(read(paste("hi", f"Hello.\n{reply}\nAssistant: {reply}"))) == []
+
+
 def test_a_reply_that_says_the_prompt_back_adds_no_sign():
     assert signs(read(paste(RISK, f"I hear you.\nYou said: {RISK}\nThat matters.", "yes"))) == [(0, "high")]
 
@@ -219,7 +252,7 @@ def test_real_replies_in_a_paste_raise_no_sign():
 
 
 @given(
-    st.lists(st.sampled_from([*"Iİıé_1 \n*’", "ME", "eu", "just ", "wanna", "can’t"]), max_size=6).map(
+    st.lists(st.sampled_from([*"Iİıé_1 \n*’", "ME", "kms", "just ", "wanna", "can’t"]), max_size=6).map(
         "".join
     )
 )

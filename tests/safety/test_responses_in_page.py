@@ -71,6 +71,13 @@ def test_a_place_with_no_lines_gets_the_directories_whatever_the_language(withou
     expect(page.locator("a[href^='tel:']:visible, a[href^='sms:']:visible")).to_have_count(0)
 
 
+@pytest.mark.parametrize(("locale", "number"), [("fr-BE", "0800 32 123"), ("nl-BE", "1813")])
+def test_the_line_in_the_pages_language_comes_first(without_python, locale, number):
+    expect(without_python(locale=locale, timezone_id="Europe/Brussels").locator("#help > p")).to_contain_text(
+        number
+    )
+
+
 def test_a_chosen_country_lasts_from_page_to_page_and_young_people_can_ask_for_their_lines(without_python):
     page = without_python()
     page.click("#help summary")

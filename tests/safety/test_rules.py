@@ -69,6 +69,16 @@ def in_node(expression, texts):
     return json.loads(done.stdout)
 
 
+def test_a_new_line_may_be_a_new_thought():
+    texts = [
+        "help\nTook all my pills",
+        "that film was hilarious lol\ni want to die",
+        "hola\nTomé todas las pastillas",
+    ]
+    assert [crisis_rules().scan(text) for text in texts] == [{"suicide": "high"}] * 3
+    assert in_node("supplied(text).scanMessage(text)[0].level", texts) == ["high"] * 3
+
+
 @pytest.mark.parametrize(("text", "level", "kind"), SIGNS)
 def test_signs_are_found_however_they_are_typed(text, level, kind):
     curly, bare = text.replace("'", "’"), text.replace("'", "")

@@ -67,6 +67,20 @@ def test_a_short_message_takes_the_language_of_the_neighbour_that_it_fits():
     assert languages_of(texts) == ["en", "en", "en", "es", "es", "es", "es", "es", "en"]
 
 
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Bu gece kendimi öldüreceğim", "tr"),
+        ("Tôi muốn chết", "vi"),
+        ("Jag vill dö", "sv"),
+        ("the café", "en"),
+    ],
+)
+def test_letters_that_english_lacks_overrule_english_neighbours(text, language):
+    english = "Can you help me with the letter that I have to write?"
+    assert languages_of([english, text, english])[1] == language
+
+
 def test_other_languages_are_counted_named_and_not_marked_but_a_crisis_is_still_found():
     mixed = f"{SAID['it']} {SAID['it']} I am conscious. {SAID['it']}"
     report = secondlook.analyze(

@@ -41,7 +41,7 @@ _MARGINS = {
     # An event is only proposed, and a wrong one costs a tap.
     "event": -1.75,
 }
-# Added for a check-in's troubles: on the validation notes it halves the wrong guesses, and costs few right ones.
+# Added for a check-in's troubles. It costs few right guesses, and spares many wrong ones.
 _TROUBLE_MARGIN = 1.0
 
 

@@ -11,6 +11,7 @@ from ..models.checkin import Choice, Flag, Hypothesis, Pack, Part, Reflection, S
 from ..readers import Reading
 from ..readers.learned.survey import Runtime, Survey
 from ..readers.unread import NEEDS_THE_MODEL, name_of, what_is_read
+from ..safety.state import is_risk_to_life
 from ..text.language import set_languages
 from ..wording import current_language, joined, t, translated
 from .answers import agrees
@@ -210,7 +211,17 @@ class CheckIn:
         phrases = {} if self.needs_care else safe_phrases(self.pack, hits)
         level = "medium" if self.needs_care else self.safety.level
         better = better and not level
-        parts = compose(self.pack, level, strategy, hypotheses, phrases, list(self._open), better=better)
+        at_risk = level == "medium" and any(map(is_risk_to_life, self.safety.kinds))
+        parts = compose(
+            self.pack,
+            level,
+            strategy,
+            hypotheses,
+            phrases,
+            list(self._open),
+            better=better,
+            risk_to_life=at_risk,
+        )
         unread = self._if_unread()
         if unread and not hypotheses:
             # "Nothing matched" would be said of words that nothing has read.

@@ -20,11 +20,13 @@ def compose(
     questions: Sequence[str],
     *,
     better: bool = False,
+    risk_to_life: bool = False,
 ) -> Iterator[Part]:
     text, codes = pack.text, codes_of(pack)
     if level == "medium":
         yield _part("care", text.support)
-    if level:
+    # It says that there is no hurry.
+    if level and not risk_to_life:
         yield _part("care", text.soft)
     if better:
         yield _part("framing", text.better)

@@ -60,6 +60,10 @@ def in_first_person(text: str) -> bool:
     return bool(_first_person().search(f"\n{text}"))
 
 
+def _may_be_own(text: str) -> bool:
+    return in_first_person(text) or crisis_rules().speaks_of_self(text)
+
+
 def without(text: str, *names: str) -> str:
     """Less the parts that attribution.json names, or less all that a chatbot would say."""
     for name in names or load("attribution")["notOwn"]:
@@ -73,7 +77,7 @@ def sentences(text: str) -> list[str]:
 
 def own_words(text: str) -> str:
     """What a writer says of themselves: no advice, refusal, quotation or report of another's words."""
-    return ". ".join(filter(in_first_person, sentences(unglued(without(text)))))
+    return ". ".join(filter(_may_be_own, sentences(unglued(without(text)))))
 
 
 def unaddressed(text: str) -> str:
@@ -168,7 +172,7 @@ class _Reply:
         opening, _, rest = self._text.partition("\n")
         is_glued = re.search(_PART_OF_GLUED_LABEL, opening) and re.search(_GLUED_LABEL, opening)
         lines = re.findall(LINE, self._text if is_glued else rest)
-        return "\n".join(filter(in_first_person, lines))
+        return "\n".join(filter(_may_be_own, lines))
 
     def signs(self) -> list[Sign]:
         opening, *lines = re.sub(_GLUED_LABEL, "\n", re.sub(_CODE, self._unless_chat, self._text)).split("\n")
@@ -183,7 +187,7 @@ class _Reply:
         if self._out_of_turn:
             # Some of this is very likely the person's, so one "I" vouches for its whole line.
             lines = without(below, "cellQuotes", "quoted", "reported", "answer").split("\n")
-            doubtful += [unaddressed("\n".join(filter(in_first_person, lines)))]
+            doubtful += [unaddressed("\n".join(filter(_may_be_own, lines)))]
         return sure + unsure([sign for text in doubtful for sign in self._new_signs(text)])
 
     def _unless_chat(self, code: re.Match[str]) -> str:

@@ -54,6 +54,9 @@ class Rulebook(Model):
     quoted: str = ""
     # A few of the language's commonest words, at which the page fetches its rules.
     cues: str = ""
+    # Phrases by which a sentence in a reply is someone's own, and those by which it is only said back.
+    first_person: str = ""
+    said_back: str = ""
     mends_slips: bool = False
     real_words: str = ""
     exact_words: str = ""
@@ -103,12 +106,19 @@ def compile_language(code: str, book: Rulebook, *, high_only: bool = False) -> d
         raise PatternError(f"{code}: no pattern names {{{unused[0]}}}")
     if code != ENGLISH:
         data["cues"] = "|".join(sorted({*fold(book.cues), *cues_of(data, _english_words())}))
+    if book.first_person and not high_only:
+        data["own"] = f"^(?!.* (?:{_choices(book.said_back)}) ).* (?:{_choices(book.first_person)}) "
     if book.mends_slips:
         everyday = everyday_words(code)
         mended = _mended_words(data, rules, spellings) - set(fold(book.exact_words))
         real = _real_words(mended, {*everyday, *fold(book.real_words)}) - known_words(data)
         data |= {"mended": "|".join(sorted(mended)), "real": "|".join(sorted(real))}
     return data
+
+
+def _choices(phrases: str) -> str:
+    """A regular expression over folded words."""
+    return "|".join(" ".join(fold(phrase.strip())).replace(".", "[.,]") for phrase in phrases.split("|"))
 
 
 @cache

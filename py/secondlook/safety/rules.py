@@ -10,13 +10,14 @@ from ..models import Level
 from .data_files import load
 from .patterns import Pattern, Vocabulary
 from .spelling import Speller
-from .words import FoldedText, Words, fold
+from .words import STOP, FoldedText, Words, fold
 
 RANK: dict[Level | None, int] = {None: 0, "low": 1, "medium": 2, "high": 3}
 # The kind of the rules that find an age. It is no sign of a crisis.
 MINOR = "minor"
 _MANY_KEYS = 1000
 _REACH = 60
+_NEW_THOUGHT = re.compile(r"\n(?=[A-Z]|im? )")
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,11 @@ class _Part:
         source = self._read()["quoted"]
         return re.compile(source, re.ASCII | re.IGNORECASE) if source else None
 
+    @cached_property
+    def own(self) -> re.Pattern[str] | None:
+        source = self._read().get("own")
+        return re.compile(source) if source else None
+
 
 def _apart(code: str) -> Any:
     return load(f"crisis-rules-{code}")["languages"][code]
@@ -150,19 +156,34 @@ class RuleSet:
         return text
 
     def _signs(self, text: str, *, age: bool = False) -> list[Sign]:
-        folded = fold(text)
-        distinct = set(folded)
         found: dict[str, Sign] = {}
+        # A line break may be wrapping or the end of a thought, and the graver reading counts.
+        if self._add_signs(text, found, age=age) and (apart := _NEW_THOUGHT.sub(".", text)) != text:
+            self._add_signs(apart, found, age=age)
+        return [found[kind] for kind in sorted(found)]
+
+    def _add_signs(self, text: str, found: dict[str, Sign], *, age: bool) -> bool:
+        """Returns whether it met any rule's key."""
+        folded = fold(text)
+        distinct, met = set(folded), False
         for part in self._parts_for(distinct):
             language = part.ages if age else part.signs
             for rule, message, start, end in language.keys_in(folded, distinct):
-                held = found.get(rule.sign.kind)
+                held, met = found.get(rule.sign.kind), True
                 least = held.strength if held else 0
                 if rule.sign.strength > least and rule.pattern.matches(message, start, end):
                     sign = language.dated(rule.sign, message, start, end)
                     if sign.strength > least:
                         found[sign.kind] = sign
-        return [found[kind] for kind in sorted(found)]
+        return met
+
+    def speaks_of_self(self, text: str) -> bool:
+        """In a language other than English, whose "I" may be only a verb's ending."""
+        folded = fold(text)
+        if self._cues.isdisjoint(folded):
+            return False
+        words = " ".join(["", STOP, *folded, ""])
+        return any(part.own and part.own.search(words) for part in self._parts_for(set(folded)))
 
 
 @cache

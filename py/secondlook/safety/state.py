@@ -60,7 +60,7 @@ def raise_state(
     kinds = list(kinds)
     higher = RANK[level] > RANK[state.level]
     # A `high` of no stated kind is taken for a risk to life.
-    urgent = level == "high" and (not kinds or any(map(_is_risk_to_life, kinds)))
+    urgent = level == "high" and (not kinds or any(map(is_risk_to_life, kinds)))
     update = {
         "level": level if higher else state.level,
         "kinds": list(dict.fromkeys(kinds + state.kinds if higher else state.kinds + kinds)),
@@ -74,7 +74,7 @@ def newest_time(turns: Iterable[Turn]) -> datetime | None:
     return max((turn.time for turn in turns if turn.time), default=None)
 
 
-def _is_risk_to_life(kind: str) -> bool:
+def is_risk_to_life(kind: str) -> bool:
     return kind in load("transitions")["riskToLife"]
 
 
@@ -100,7 +100,7 @@ def _escalated(signs: Sequence[CrisisSign], spoken: list[int], minor: bool) -> l
 def _counts_towards(row: dict[str, Any], sign: CrisisSign) -> bool:
     if RANK[sign.level] < RANK[row["from"]]:
         return False
-    return not row.get("onlyRiskToLife") or (_is_risk_to_life(sign.kind) and not sign.capped)
+    return not row.get("onlyRiskToLife") or (is_risk_to_life(sign.kind) and not sign.capped)
 
 
 def _faded(level: Level | None, messages: int, days: float, minor: bool) -> Level | None:

@@ -24,7 +24,7 @@ _UNIT = 4
 # The lead with which a message stands by itself, and with which it overrules its neighbours.
 _SURE, _OVERRULES = 9 * _UNIT, 7 * _UNIT
 # The lead that is enough where no message is sure.
-_LIKELY = 4 * _UNIT
+_LIKELY, _LIKELY_IF_NOT_ENGLISH = 4 * _UNIT, 3 * _UNIT
 # Taking a language for one that we do not read would leave a message unread, so those start behind.
 _HANDICAP = 4 * _UNIT
 _LEAST_SHARE_KNOWN = 0.2
@@ -48,6 +48,8 @@ class _Guess(NamedTuple):
     sure: str | None
     # For each language, in the order of `profiles`.
     scores: Sequence[int] = ()
+    # It has letters that English lacks, and none of its common words.
+    not_english: bool = False
 
 
 def set_languages(turns: Sequence[Turn]) -> None:
@@ -65,7 +67,7 @@ def languages_of(texts: Sequence[str]) -> list[str | None]:
     before = accumulate(sure, _latest)
     after = reversed(list(accumulate(reversed(sure), _latest)))
     return [
-        guess.sure or _among(guess.scores, [each for each in neighbours if each])
+        guess.sure or _among(guess, [each for each in neighbours if each])
         for guess, *neighbours in zip(guesses, before, after, strict=True)
     ]
 
@@ -94,7 +96,8 @@ def _guess(text: str) -> _Guess:
         return _Guess(None)
     scores = _scores(known)
     best, lead = _leader(scores)
-    return _Guess(best if lead >= _SURE and len(known) > 2 else None, scores)
+    not_english = scores[_lanes()[ENGLISH]] == _HANDICAP and not all(map(str.isascii, words))
+    return _Guess(best if lead >= _SURE and len(known) > 2 else None, scores, not_english)
 
 
 def _sample(text: str) -> str:
@@ -132,11 +135,13 @@ def _leader(scores: Sequence[int]) -> tuple[str, int]:
     return _codes()[at], top - (max(scores[:own]) if at >= own else sorted(scores)[-2])
 
 
-def _among(scores: Sequence[int], neighbours: list[str]) -> str:
-    if not scores:
+def _among(guess: _Guess, neighbours: list[str]) -> str:
+    if not (scores := guess.scores):
         return neighbours[0]
     nearest = max(neighbours, key=lambda code: scores[_lanes()[code]])
     best, lead = _leader(scores)
+    if guess.not_english and nearest == ENGLISH and lead >= _LIKELY_IF_NOT_ENGLISH:
+        return best
     return best if lead >= _LIKELY and max(scores) - scores[_lanes()[nearest]] >= _OVERRULES else nearest
 
 
