@@ -70,6 +70,7 @@ def test_either_spelling_finds_the_other(pair):
 @pytest.mark.parametrize(
     ("text", "names", "expected"),
     [
+        ("Van and Di met with Al", "van morrison with di zhang", "[name 1] and [name 2] met with Al"),
         ("Annas car, Anna’s dog, the Bergs", "Anna Berg", "[name 1]s car, [name 1]’s dog, the [name 2]s"),
         ("Does Doe do it? Don't, Don.", "Doe, Don", "Does [name 1] do it? Don't, [name 2]."),
         ("我和Anna说话", "Anna", "我和[name 1]说话"),

@@ -93,6 +93,13 @@ def test_a_fault_names_its_file_and_field(folder, file, old, new, named):
     assert named in str(error.value)
 
 
+def test_every_word_list_that_was_released_can_still_be_named(folder):
+    names = (ROOT / "tests/codebook/released-word-lists.txt").read_text().split()
+    edit(folder / FILE, PATTERNS, f"patterns = {[f'sleep {{{name}}}' for name in names]}")
+    found = read_rules(chat("Hi", "Sleep dream team"), load_codes(folder))
+    assert CODE in [each.code for each in found]
+
+
 def test_an_id_used_twice_is_refused(folder):
     (folder / "copy.toml").write_bytes((folder / FILE).read_bytes())
     with pytest.raises(InputError, match=r"copy\.toml, field id"):

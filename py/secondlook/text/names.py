@@ -10,7 +10,7 @@ from ..lang.word_lists import word_lists
 from .sentences import Span
 
 _JOINERS = re.compile(
-    r"""(?<!\S)(?:and|or|also|plus|und|et|y|e|AND|And|OR|etc|-+|\d\d?\.?)(?!\S)
+    r"""(?<!\S)(?:and|or|also|plus|with|und|et|y|e|AND|And|OR|etc|-+|\d\d?\.?)(?!\S)
       | (?<=\w\w\w)(?<![Mm]rs)(?<![Pp]rof)\.(?!\S) | '\s+'""",
     re.VERBOSE,
 )
@@ -84,6 +84,8 @@ def _forms(name: str) -> set[str]:
     """Someone listed by their full name is mostly called by one part of it, though never "de" or "J."."""
     words = [word.strip("'") for word in re.split(r"[\s._@-]+", name)]
     particles, descriptions = name_words("particles"), name_words("titles", "relations", "asides")
+    if name.islower() and words[0] in name_words("given-too"):
+        particles -= {words[0]}
     parts = [word for word in words if word not in particles and word.lower() not in descriptions]
     chosen = [name, *(part for part in parts if len(part) > 1 and not part.isdecimal())]
     chosen += [f"{part[0]}'{part[1:]}" for part in parts if _LOST_APOSTROPHE.match(part)]
