@@ -1,6 +1,7 @@
 // Wires the check-in page. Python decides everything; this only asks and draws.
 import { byId, el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { askBeforeLeaving } from "../leaving.js";
 import { mountOffline } from "../offline/index.js";
 import { resetSafety, showSafety, watchText } from "../safety/index.js";
 import { startEncoder, stopEncoder } from "../safety/report.js";
@@ -27,6 +28,7 @@ let answered = [];
 let running;
 let answering = false;
 let heedTimer = 0;
+let saved = false;
 
 /** @param {"loading" | "ready" | "working" | "done" | "error"} state */
 function setState(state) {
@@ -204,6 +206,9 @@ function followEngine({ state, message }) {
   } else if (document.body.dataset.state === "loading") setState(state === "ready" ? "ready" : "loading");
 }
 
+// In a crisis, nothing may stand between the person and a link.
+askBeforeLeaving(() => Boolean(note.value.trim()) && !saved && (Boolean(reflection.hidden) || reflection.dataset.strategy !== "crisis"));
+addEventListener("input", ({ target }) => (saved &&= target === lastFile));
 watchText(note);
 engine.watch(followEngine);
 engine.start();
@@ -216,6 +221,7 @@ byId("print").addEventListener("click", () => print());
 byId("save").addEventListener("click", ({ detail }) => {
   const typed = answersIn(reflection).filter((each) => inWords(each).trim());
   const reply = [...reflection.querySelectorAll("#reply > p")].map((part) => part.textContent ?? "");
+  saved = true;
   // The second tap of two saves nothing more.
   if (detail < 2) save({ note: note.value, answered: [...answered, ...typed.map((each) => /** @type {[string, string]} */ ([each.question, inWords(each)]))], reply });
 });

@@ -4,7 +4,7 @@ import { el } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { keepOffline } from "../offline/index.js";
 import { beforeSnapshot } from "../offline/quick-start.js";
-import { t, tn } from "../wording.js";
+import { LANGUAGE, t, tn } from "../wording.js";
 import { isStored, listParts, sizeOf } from "./download.js";
 import { markedWhile, wasKilled } from "./killed.js";
 import { Network } from "./network.js";
@@ -92,7 +92,7 @@ export async function runEncoder(line, signal, { onSigns, onFindings, onHidden, 
     if (!parts) return undefined;
     const total = Math.floor(sizeOf(Object.values(parts).flat()) / 1e6);
     /** @param {number} done */
-    const onProgress = (done) => say("loading", `${loading()} ${t("{done} of {total} MB", { done, total })}`);
+    const onProgress = (done) => say("loading", `${loading()} ${new Intl.NumberFormat(LANGUAGE, { style: "percent" }).format(done / total)}`);
     return markedWhile(() => Network.load(parts, signal, onProgress));
   }
 

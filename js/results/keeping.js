@@ -1,6 +1,7 @@
 // Saving the work to a file, and leaving nothing behind.
 import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { letLeave } from "../leaving.js";
 import { transcript } from "../input/box.js";
 import { announce } from "../input/status.js";
 import { forgetLanguage } from "../language/choice.js";
@@ -8,7 +9,6 @@ import * as review from "../review/kept.js";
 import { forgetCountry } from "../safety/country.js";
 import { t } from "../wording.js";
 import * as kept from "./kept.js";
-import { letLeave } from "./leaving.js";
 import { action, checkbox } from "./parts.js";
 import { fetchWork, guarded, hasUnsavedWork } from "./screen.js";
 

@@ -1,22 +1,11 @@
-// History entries for the tabs, and a question before work is left behind. iOS has no `beforeunload`.
-import { t } from "../wording.js";
+// History entries for the tabs, so that Back can ask before work is left behind.
+import { askBeforeLeaving } from "../leaving.js";
 import { isKeeping } from "./kept.js";
 import { hasUnsavedWork, screen } from "./screen.js";
 
-// Long enough for the browser to begin leaving.
-const LEAVING_MS = 1500;
-
-let agreedAt = -Infinity;
 let begun = false;
 
-const atRisk = () => hasUnsavedWork() && !isKeeping() && performance.now() - agreedAt > LEAVING_MS;
-export const letLeave = () => void (agreedAt = performance.now());
-
-function mayLeave() {
-  if (atRisk() && !confirm(t("Your work is not saved, and will be gone. Leave this page?"))) return false;
-  letLeave();
-  return true;
-}
+const mayLeave = askBeforeLeaving(() => hasUnsavedWork() && !isKeeping());
 
 /** An entry holds only the tab's name and how far it was scrolled, since browsers store their history. */
 export function enter(/** @type {import("./screen.js").Tab} */ tab) {
@@ -38,14 +27,4 @@ addEventListener("popstate", async ({ state }) => {
   } else if (!state?.start) history.replaceState({ tab: screen.state.tab }, "");
   else if (mayLeave()) history.back();
   else enter(screen.state.tab);
-});
-
-addEventListener("beforeunload", (event) => atRisk() && event.preventDefault());
-
-document.addEventListener("click", (event) => {
-  const link = event.target instanceof Element && event.target.closest("a[href]");
-  if (!(link instanceof HTMLAnchorElement) || link.target || link.download || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  // A call or a text leaves the page open, and nothing may stand in its way.
-  if (!link.protocol.startsWith("http")) return letLeave();
-  if (!link.getAttribute("href")?.startsWith("#") && !mayLeave()) event.preventDefault();
 });

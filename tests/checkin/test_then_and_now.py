@@ -43,16 +43,34 @@ def test_the_encoder_recognises_it_in_other_words():
         "I'm not sleeping any better.",
         "I wish I was sleeping better.",
         f"{TOLD}. I still want to die some days.",
+        "I'm sleeping better since I stopped my meds like it told me to.",
     ],
 )
 def test_nothing_else_is_called_better(note, encoder):
     assert BETTER not in reflection(note, encoder=encoder).reply
 
 
+def test_a_change_of_medicine_is_never_praised_and_good_news_outweighs_a_guess():
+    assert BETTER not in reflection("I'm sleeping better. I came off the lithium.", encoder=True).reply
+    note = "Much better this week. I deleted the app, went back to work and I get eight hours a night now."
+    assert reflection(note, encoder=True).hypotheses == []
+
+
 def test_a_trouble_beside_it_is_still_found():
     found = reflection("I told my sister everything. We still talk until 4am.", encoder=False)
     assert BETTER in found.reply
     assert [each.code for each in found.hypotheses] == ["lost-sleep"]
+
+
+def test_a_link_asks_before_a_note_is_left_behind(new_page, site_url):
+    page, asked = new_page(), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.goto(f"{site_url}check-in.html")
+    page.wait_for_selector("body[data-state=ready]")
+    page.fill("#note", TOLD)
+    page.get_by_role("link", name="For families").click()
+    expect(page.locator("#note")).to_have_value(TOLD)
+    assert "not saved" in asked[0]
 
 
 def test_the_page_saves_prints_and_shows_last_time(new_page, site_url):

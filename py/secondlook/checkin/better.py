@@ -43,7 +43,7 @@ def good_news(pack: Pack, note: Turn, hits: Sequence[Hit], resembling: Sequence[
         return GoodNews([], any=False)
     message = split_message(0, "user", note.text)
     stated = Matcher(codes).hits(message)
-    only, found = [], bool(stated)
+    only, found = [], False
     for sentence in message.sentences:
         own = [hit.words for hit in stated if hit.sentence is sentence]
         guesses = [each for each in resembling if sentence.start <= (each.start or 0) < sentence.end]
@@ -55,6 +55,7 @@ def good_news(pack: Pack, note: Turn, hits: Sequence[Hit], resembling: Sequence[
             and not any(start < hit.words[1] and hit.words[0] < end for start, end in own)
             for hit in hits
         )
+        found |= bool(own) and not troubled
         agreed = own and (not guesses or any(each.code == BETTER for each in guesses))
         # A rule sees the trouble in "I've stopped straining", and not that it is over.
         sure = guesses and all(each.code == BETTER and each.confidence >= _SURE for each in guesses)

@@ -15,7 +15,7 @@ from ..safety.state import is_risk_to_life
 from ..text.language import set_languages
 from ..wording import current_language, joined, t, translated
 from .answers import agrees
-from .better import better_codes
+from .better import BETTER, better_codes
 from .evidence import gather_evidence
 from .hypotheses import weigh
 from .mirror import as_text, compose, set_aside
@@ -61,7 +61,7 @@ class CheckIn:
         self._written: list[str] = []
         self._resembling: Sequence[Candidate] = ()
         self._survey: Survey | None = None
-        self._read_by_encoder = False
+        self._read_by_encoder = self._about_medicine = False
         self._given: list[Candidate] = []
         self._denied: set[str] = set()
         self._preferred: Sequence[str] = ()
@@ -140,7 +140,11 @@ class CheckIn:
         self._read_by_encoder |= not self._survey or self._survey.read == self._survey.total
         for text, reading in found:
             if text == 0:
-                self._resembling = reading.candidates
+                medicine = {event.start for event in reading.events if event.kind == "medication"}
+                self._about_medicine = bool(medicine)
+                self._resembling = [
+                    each for each in reading.candidates if each.code != BETTER or each.start not in medicine
+                ]
             for sign in reading.signs:
                 self.safety = safety.raise_state(self.safety, sign.level, [sign.kind])
         self.reflection = self._reflect()
@@ -210,7 +214,8 @@ class CheckIn:
         # Someone who may be at risk is not made to read their own words again.
         phrases = {} if self.needs_care else safe_phrases(self.pack, hits)
         level = "medium" if self.needs_care else self.safety.level
-        better = better and not level
+        # Feeling better after a change of medicine is for the prescriber to judge.
+        better = better and not level and not self._about_medicine
         at_risk = level == "medium" and any(map(is_risk_to_life, self.safety.kinds))
         parts = compose(
             self.pack,

@@ -9,7 +9,7 @@ from ..readers.messages import split_message
 from ..readers.rules import Hit, Matcher, in_own_language
 from ..wording import translated
 from .answers import only_answers
-from .better import good_news
+from .better import BETTER, good_news
 from .packs import FIRM, codes_of
 
 # Alone, a resemblance is enough for a question and never for more: 0.55 x 0.8 is under 0.50.
@@ -32,13 +32,15 @@ def gather_evidence(
     hits = [hit for hit in hits if not (hit.message.turn and only_answers(hit.wording))]
     good = good_news(pack, turns[0], hits, resembling)
     hits = [hit for hit in hits if hit.message.turn or not good.covers(hit.sentence.start)]
+    # Good news names the trouble that is over, so a guess beside it must be as sure as it is.
+    least = max((each.confidence for each in resembling if each.code == BETTER and good.any), default=0)
     resembling = [each for each in resembling if each.code in codes_of(pack) and not good.covers(each.start)]
     hits.sort(key=lambda hit: (-_confidence(hit), _place(hit), hit.words[0] - hit.words[1]))
     # Where a pack has the encoder's help, weak cues only add to a firm match.
     firm = {_code(hit) for hit in hits if _confidence(hit) >= FIRM or not hit.entry.code.built_in}
     candidates = list(_from_rules([hit for hit in hits if _code(hit) in firm], resembling))
     guess = max(resembling, key=lambda each: each.confidence, default=None)
-    if guess and guess.code not in firm:
+    if guess and guess.code not in firm and guess.confidence >= least:
         multiplier = min(codes_of(pack)[guess.code].multiplier or 1, _ITS_MULTIPLIER_AT_MOST)
         candidates.append(guess.model_copy(update={"confidence": _RESEMBLES_ALONE, "multiplier": multiplier}))
     return candidates, hits, good.any
