@@ -101,7 +101,7 @@ export function createSentinel(compiled, { ready = false } = {}) {
     for (const each of new Set([text, text.replace(/\n(?=[A-Z]|im? )/g, ".")])) {
       const folded = fold(each);
       const distinct = [...new Set(folded)];
-      if (!languagesFor(distinct).filter(({ addSigns }) => addSigns(folded, distinct, reading, found)).length) break;
+      if (!languagesFor(distinct).filter(({ addSigns }) => addSigns(folded, distinct, reading, found)).length || !reading.mend) break;
     }
     return [...found].sort().map(([, sign]) => sign);
   }
@@ -120,7 +120,7 @@ export function createSentinel(compiled, { ready = false } = {}) {
     },
     /**
      * The strongest sign of each kind in one message. Another's words, quoted, give a `low` sign at most.
-     * @type {(text: string, options?: {mend?: boolean}) => Sign[]} Without mending slips it takes half the time.
+     * @type {(text: string, options?: {mend?: boolean}) => Sign[]} Without mending slips and reading lines apart, it takes half the time.
      */
     scanMessage(text, { mend = true } = {}) {
       const found = signsIn(text, { age: false, mend });

@@ -13,6 +13,7 @@ from secondlook.safety.data_files import load
 from secondlook.safety.rules import RuleSet, crisis_rules
 from secondlook.safety.words import fold
 from secondlook.text.folding import plain
+from tests.safety.test_rules import in_node
 from tests.safety.wordings import BOOKS, EXAMPLES
 from tests.support import needs_shared, paste
 from training.dataset.shared import side
@@ -63,6 +64,23 @@ def test_passive_wishes_get_the_calm_note_and_idioms_no_alarm(code):
 )
 def test_a_relative_who_quotes_a_crisis_gets_the_calm_note(text):
     assert crisis_rules().scan(text) == {"distress": "low"}
+
+
+def test_slips_of_the_thumb_are_mended_in_the_plainest_words_and_real_words_are_not():
+    slips = [
+        "me voy a mtar",
+        "quiero mroir",
+        "me quiero m4tar",
+        "vou me mtar",
+        "quero morreeer",
+        "je veux mourri",
+    ]
+    slips += ["ich will mich umbrigen", "ich wil sterben"]
+    real = ["quiero morar", "me voy a atar", "quero correr", "je veux courir", "ich will streben"]
+    assert [strength(text) for text in slips + real] == [3] * len(slips) + [0] * len(real)
+    assert in_node("supplied(text).scanMessage(text).length", slips + real) == [1] * len(slips) + [0] * len(
+        real
+    )
 
 
 def test_the_first_screen_knows_the_plainest_phrases_and_overstates_none():

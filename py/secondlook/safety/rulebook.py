@@ -58,6 +58,8 @@ class Rulebook(Model):
     first_person: str = ""
     said_back: str = ""
     mends_slips: bool = False
+    # For a language with no such list of words: the few whose slips are mended.
+    mended_words: str = ""
     real_words: str = ""
     exact_words: str = ""
 
@@ -108,9 +110,11 @@ def compile_language(code: str, book: Rulebook, *, high_only: bool = False) -> d
         data["cues"] = "|".join(sorted({*fold(book.cues), *cues_of(data, _english_words())}))
     if book.first_person and not high_only:
         data["own"] = f"^(?!.* (?:{_choices(book.said_back)}) ).* (?:{_choices(book.first_person)}) "
+    everyday, mended = list[str](), set(fold(book.mended_words))
     if book.mends_slips:
         everyday = everyday_words(code)
         mended = _mended_words(data, rules, spellings) - set(fold(book.exact_words))
+    if mended:
         real = _real_words(mended, {*everyday, *fold(book.real_words)}) - known_words(data)
         data |= {"mended": "|".join(sorted(mended)), "real": "|".join(sorted(real))}
     return data
