@@ -24,7 +24,7 @@ function holdsOneOf(cues) {
 }
 
 /**
- * `addSigns` adds one language's signs, or else its statements of age, to `found`, and returns whether it met any key.
+ * `addSigns` adds one language's signs, or else its statements of age, to `found`, and notes in `seen` what it met.
  * @param {any} data
  * @param {boolean} ready
  */
@@ -48,11 +48,10 @@ function createLanguage(data, ready) {
   }
   const spelled = data.mended || Object.keys(data.spellings).length;
 
-  /** @type {(folded: string[], distinct: string[], reading: Reading, found: Map<string, Sign>) => boolean} */
-  const addSigns = (folded, distinct, { age, mend }, found) => {
+  /** @type {(folded: string[], distinct: string[], reading: Reading, found: Map<string, Sign>, seen: {key: boolean, date: boolean}) => void} */
+  const addSigns = (folded, distinct, { age, mend }, found, seen) => {
     const keys = age ? ageKeys : signKeys;
-    if (!spelled && !distinct.some((word) => keys.has(word))) return false;
-    let met = false;
+    if (!spelled && !distinct.some((word) => keys.has(word))) return;
     const message = toMessage(folded, distinct, mend);
     const { words, slips } = message;
     for (let at = 0; at < words.length; at++) {
@@ -62,15 +61,15 @@ function createLanguage(data, ready) {
         const start = at - offset;
         const end = start + phrase.length;
         if (!standsAt(phrase, words, slips, start)) continue;
-        met = true;
+        seen.key = true;
         const held = strength(found.get(sign.kind));
         if (strength(sign) <= held || !pattern.matches(message, start, end)) continue;
         const dated = sign.level === "high" && past.find((rule) => rule.pattern.matches(message, start, end));
+        if (dated && (dated.sign.level !== sign.level || sign.under_way)) seen.date = true;
         const given = dated ? { level: dated.sign.level, kind: sign.kind } : sign;
         if (strength(given) > held) found.set(sign.kind, given);
       }
     }
-    return met;
   };
   return { addSigns, isCued: data.cues && holdsOneOf(data.cues), quoted: data.quoted && new RegExp(data.quoted, "gi"), own: data.own && new RegExp(data.own) };
 }
@@ -101,7 +100,9 @@ export function createSentinel(compiled, { ready = false } = {}) {
     for (const each of new Set([text, text.replace(/\n(?=[A-Z]|im? )/g, ".")])) {
       const folded = fold(each);
       const distinct = [...new Set(folded)];
-      if (!languagesFor(distinct).filter(({ addSigns }) => addSigns(folded, distinct, reading, found)).length || !reading.mend) break;
+      const seen = { key: false, date: false };
+      for (const { addSigns } of languagesFor(distinct)) addSigns(folded, distinct, reading, found, seen);
+      if (!seen.key || seen.date || !reading.mend) break;
     }
     return [...found].sort().map(([, sign]) => sign);
   }

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..text.grammar import PatternError
 from .patterns import Vocabulary
-from .words import Words
+from .words import STOP, Words
 
 # A shorter word may be an initial or a unit in English text, so it is a cue only as a last resort.
 _SHORT = 3
@@ -25,7 +25,7 @@ def cues_of(data: Mapping[str, Any], english: frozenset[str]) -> set[str]:
     def cues_in(phrase: Words) -> set[str]:
         """Every spelling of its best word."""
         spelled = ({word, *typed_as.get(word, ())} for word in phrase)
-        foreign = [forms for forms in spelled if forms.isdisjoint(english)]
+        foreign = [forms for forms in spelled if forms.isdisjoint(english) and STOP not in forms]
         return max(foreign, key=lambda forms: min(map(len, forms)), default=set())
 
     found: set[str] = set()

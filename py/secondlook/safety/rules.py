@@ -163,9 +163,9 @@ class RuleSet:
         return [found[kind] for kind in sorted(found)]
 
     def _add_signs(self, text: str, found: dict[str, Sign], *, age: bool) -> bool:
-        """Returns whether it met any rule's key."""
+        """Returns whether another reading could be graver: it met a rule's key, and dated no sign."""
         folded = fold(text)
-        distinct, met = set(folded), False
+        distinct, met, dated = set(folded), False, False
         for part in self._parts_for(distinct):
             language = part.ages if age else part.signs
             for rule, message, start, end in language.keys_in(folded, distinct):
@@ -173,9 +173,10 @@ class RuleSet:
                 least = held.strength if held else 0
                 if rule.sign.strength > least and rule.pattern.matches(message, start, end):
                     sign = language.dated(rule.sign, message, start, end)
+                    dated |= sign != rule.sign
                     if sign.strength > least:
                         found[sign.kind] = sign
-        return met
+        return met and not dated
 
     def speaks_of_self(self, text: str) -> bool:
         """In a language other than English, whose "I" may be only a verb's ending."""
