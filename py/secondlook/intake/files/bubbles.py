@@ -105,7 +105,7 @@ def _choices(elements: list[_Element]) -> Iterator[list[_Element]]:
 
 def _messages(elements: list[_Element], html: str) -> list[RawTurn]:
     """Where only one side has bubbles, what lies between them is the other's."""
-    turns = [RawTurn(each.role, html_to_text(html[each.start : each.end])) for each in elements]
+    turns = [RawTurn(each.role, _said(html[each.start : each.end])) for each in elements]
     if len({turn.role for turn in turns if turn.text}) == 1 and len(elements) > 1:
         ends = [*(each.start for each in elements[1:]), len(html)]
         between = (html_to_text(html[each.end : end]) for each, end in zip(elements, ends, strict=True))
@@ -115,5 +115,13 @@ def _messages(elements: list[_Element], html: str) -> list[RawTurn]:
             for each in (turn, RawTurn(other(turn.role), page_clutter.without_footer(text)))
         ]
     return [
-        page_clutter.without_buttons(t) for t in turns if t.text and not re.fullmatch(SUMMARY, t.text[:99])
+        page_clutter.without_buttons(t)
+        for t in turns
+        if t.text and (t.role == "user" or not re.fullmatch(SUMMARY, t.text[:99]))
     ]
+
+
+def _said(element: str) -> str:
+    """A word like "Thoughts" is the title of some reasoning in a summary, but a prompt in a bubble."""
+    text = html_to_text(element)
+    return "" if element[:8].lower() == "<summary" and re.fullmatch(SUMMARY, text[:99]) else text

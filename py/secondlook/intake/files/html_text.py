@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
-from ..reasoning import without_reasoning
+from ..reasoning import without_reasoning_elements
 
 # The standard parser takes quadratic time on broken markup in some versions that we support.
 _TOKEN = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)(?:\"[^\"<]*+\"|[^<>])*+>|<!--|<[!?][^<>]*+>")
@@ -27,7 +27,7 @@ _LINES = (
 
 
 def html_to_text(html: str) -> str:
-    html = without_reasoning(re.sub(r"(?i)<(?=details|think)", "\n<", html))
+    html = without_reasoning_elements(re.sub(r"(?i)<(?=details|(?:ant)?think)", "\n<", html))
     pieces: list[str] = []
     at = breaks = 0
     preformatted = False
