@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..models import Conversation, Role, Speakers, Turn
+from .entities import with_whole_words_outside_code
 from .reasoning import without_reasoning
 
 
@@ -36,7 +37,7 @@ def whole_characters(text: str) -> str:
 def _tidy(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n")
-    return whole_characters(text.strip())
+    return whole_characters(with_whole_words_outside_code(text.strip()))
 
 
 def short_name(value: object) -> str | None:

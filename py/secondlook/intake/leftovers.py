@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 
 from ..models import Conversation
 from .build import whole_characters
+from .entities import with_whole_words
 from .file import File, Run
 from .passages import LINE, Passage, passages
 from .sources import Source
@@ -76,7 +77,7 @@ class Ledger:
             if passage.file != name:
                 yield from waiting
                 name, before, waiting = passage.file, None, []
-            place, rest = self._find(passage.text)
+            place, rest = self._find(with_whole_words(passage.text))
             if rest and rest not in harmless:
                 if matters(rest):
                     waiting.append(Leftover(passage._replace(text=rest), before))

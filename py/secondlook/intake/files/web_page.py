@@ -21,7 +21,6 @@ from .json_stream import JsonStream
 
 _CHATGPT_DATA = r"(?:var|let|const)\s+jsonData\s*=\s*(?=[\[{])"
 _BARE = r"[<>]|&(?!#?\w{1,8};)"
-_APOSTROPHE = r"(?<=\w)&(?:#x27|#0?39|apos);(?=\w)"
 _SENTENCE = r"(?m)^(?:\S++ ){3}"
 _ENCODED_MESSAGE = r'"isUser":\s*(true|false),\s*"name":\s*"[^"]*+",\s*"message":\s*"([^"]*+)"'
 
@@ -45,9 +44,6 @@ def _unescaped(conversation: Conversation) -> Conversation:
         conversation.title = conversation.title and unescape(conversation.title)
         for turn in conversation.turns:
             turn.text = unescape(turn.text)
-    else:
-        for turn in conversation.turns:
-            turn.text = re.sub(_APOSTROPHE, "'", turn.text)
     return conversation
 
 
