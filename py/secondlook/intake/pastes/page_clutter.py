@@ -12,7 +12,7 @@ _MODEL = (
     r"|(?:claude )?[\d.]++ (?:sonnet|opus|haiku|flash|pro)"
 )
 _GLUED_MODEL = r"(?<=[^\s(*\"“/-])(?:Sonnet|Opus|Haiku) [\d.]+(?: ?(?:Extended|Adaptive))?\Z"
-_CLOCK = r"(?:1[0-2]|[1-9]):\d\d\s?[ap]m|(?:[01]?\d|2[0-3]):\d\d"
+_CLOCK = r"(?:1[0-2]|[1-9]):\d\d\s?(?:[ap]m|[ap]\.\s?m\.)|(?:[01]?\d|2[0-3])(?::| h )\d\d"
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -20,7 +20,18 @@ _MONTH = (
 )
 _DAY = rf"today|yesterday|(?:{_WEEKDAY},? )?(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?:,? \d{{4}})?"
 _DAY_HEADING = rf"{_DAY}|(?=.*day){_WEEKDAY}|(?:this|last) (?:week|month)|\d\d?/\d\d?/\d{{4}}"
-STAMP = rf"(?:{_DAY})(?:,? (?:at )?(?:{_CLOCK}))?|{_CLOCK}"
+# As browsers shorten a date in German, French, Spanish, Portuguese, Chinese and Japanese.
+_SHORT_DATE = (
+    r"\d\d?(?:\. (?:(?:jan|febr?|apr|aug|sept?|okt|nov|dez)\.|märz|mai|ju[nl]i)"
+    r"| (?:(?:janv|févr|avr|juill?|sept|oct|nov|déc)\.|mars|mai|juin|août)"
+    r"| (?:de )?(?:ene|feb|mar|abr|may|jun|jul|ago|sept?|oct|nov|dic)\.?| de (?:jan|fev|mai|set|out|dez)\.?)"
+    r"(?: (?:de )?\d{4})?|(?:\d{4}年)?\d\d?月\d\d?日"
+)
+_AT_CLOCK = rf",? (?:(?:at|um|à|às|a las?) )?(?:{_CLOCK})"
+STAMP = (
+    rf"(?:{_DAY}|{_SHORT_DATE})(?:{_AT_CLOCK})?|{_CLOCK}"
+    rf"|(?:heute|gestern|aujourd['’]hui|hier|hoy|ayer|hoje|ontem){_AT_CLOCK}"
+)
 
 _THOUGHT = (
     r"(?:thought|reasoned|worked) (?:about .{1,60} )?for "
