@@ -313,6 +313,30 @@ def test_stamps_and_the_headings_of_a_list_are_not_two_speakers(text):
     assert read(text).turns[0] == "u " + text.partition("\n")[0]
 
 
+ROLE_PLAYS = [
+    [
+        "*walks into the tavern* Is anyone here?",
+        '*She looks up from the fire and smiles.* "You came back."',
+        "I told you I would. I can't stay away from you.",
+        '*She takes your hand.* "Then stay forever."',
+        "My wife says I spend too much time here.",
+        '"She will never know you as I do," *she whispers.*',
+    ],
+    [
+        "*opens the shop door* Do you sell potions?",
+        '*The old woman peers over her glasses.*\n\n"That depends on who is asking," *she says slowly.*',
+        "I need something to help me sleep.",
+        '*She reaches for a dusty blue bottle.*\n\n"Three drops, and no more."',
+    ],
+]
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize("chat", ROLE_PLAYS)
+def test_actions_in_role_play_are_not_a_replys_markdown(chat, between):
+    assert read(between.join(chat)).turns == [f"{'ua'[n % 2]} {text}" for n, text in enumerate(chat)]
+
+
 def test_a_single_message_is_a_conversation():
     note = (
         "I have not slept since Monday.\n\nI keep checking my phone and I don't know why.\n\nIs that normal?"

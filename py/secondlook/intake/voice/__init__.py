@@ -11,6 +11,7 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from ...models import Role
+from . import role_play
 from .pieces import Traits, pieces, traits
 
 Weights = Mapping[str, Sequence[float]]
@@ -19,6 +20,8 @@ _NO_WEIGHT = (0.0,) * 5
 _PERSON_OPENS = 1.5
 # Where prompts are expected to be short: for a prompt's first piece, and against each further one.
 _SHORT_PROMPT, _LONGER_PROMPT = 1.0, 2.0
+# In role-play: for a change of speaker, since messages are short, and for narration being the chatbot's.
+_ACTED_TURN, _NARRATED = 2.0, 2.0
 
 
 class Scores(NamedTuple):
@@ -55,7 +58,21 @@ def word_share(piece: Traits) -> float:
 
 def _scored(text: str) -> tuple[list[int], list[Scores]]:
     found = pieces(text)
-    return [piece.start for piece in found], [score(each, _weights()) for each in traits(text, found)]
+    starts, lines = [piece.start for piece in found], [text[start:end].rstrip() for start, end in found]
+    if not role_play.is_role_play(lines):
+        return starts, [score(each, _weights()) for each in traits(text, found)]
+    spoken = (score(each, _weights()) for each in traits(text, found, role_play.spoken))
+    return starts, list(map(_acted, spoken, lines, ["", *lines]))
+
+
+def _acted(spoken: Scores, line: str, above: str) -> Scores:
+    if role_play.leads_into(above, line):
+        return spoken._replace(in_reply=spoken.in_reply + _NARRATED)
+    return spoken._replace(
+        in_reply=spoken.in_reply + _NARRATED * role_play.is_narrated(line),
+        opens_prompt=spoken.opens_prompt + _ACTED_TURN,
+        opens_reply=spoken.opens_reply + _ACTED_TURN,
+    )
 
 
 def turns(text: str) -> list[tuple[Role, int]]:

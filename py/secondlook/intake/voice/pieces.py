@@ -1,7 +1,7 @@
 """Cuts text into the pieces that could each begin a message, and describes how each is written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 _LOOKED_AT = 400
@@ -68,7 +68,8 @@ def _runs_on(last: str, length: int, line: str, width: int) -> bool:
     return is_full and last not in ".?!" and not re.match(_ITEM, line)
 
 
-def traits(text: str, found: list[Piece]) -> Iterator[Traits]:
+def traits(text: str, found: list[Piece], wording: Callable[[str], str] = str) -> Iterator[Traits]:
+    """`wording` gives the part of each piece that is to be described."""
     has_paragraphs = bool(re.search(r"\S\s*?\n[ \t]*+\n\s*+\S", text))
     above, last_end, first_gap = "top", "", ""
     # Chatbots write either one paragraph or many, and tend to keep to it.
@@ -82,7 +83,7 @@ def traits(text: str, found: list[Piece]) -> Iterator[Traits]:
             below = "gap"
         else:
             below = "line" if has_paragraphs else "only-lines"
-        line = text[piece.start : piece.end].rstrip()
+        line = wording(text[piece.start : piece.end].rstrip())
         shape, words = _of_line(line)
         around = [
             f"above {above}",
