@@ -80,9 +80,13 @@ async function ownMarks({ ownMarks }) {
 }
 
 /** @param {Overview} overview */
-function noMoments({ fiction, markedMessages }) {
+function noMoments({ fiction, markedMessages, notices, total }) {
   if (fiction) {
     return el("section", {}, el("h2", {}, t("Set aside as fiction")), el("p", {}, t("You marked this as fiction, and can undo that.")));
+  }
+  if (total === 1 && !markedMessages && notices.some(({ id }) => id === "link-not-opened")) {
+    const why = t("Only the words beside the link were read. To have the chat read, copy it by the steps above.");
+    return el("section", {}, el("h2", {}, t("The linked chat was not read")), el("p", {}, why), el("p", {}, whatNow()));
   }
   return el(
     "section",

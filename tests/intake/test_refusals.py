@@ -110,3 +110,10 @@ def test_running_out_of_memory_gives_one_message(tmp_path, capsysbinary, monkeyp
     (tmp_path / "chat").write_text(CHAT)
     status, _, said = run(capsysbinary, "analyze", "--rules-only", tmp_path / "chat")
     assert (status, said.count("\n"), "out of memory" in said) == (2, 1, True)
+
+
+def test_a_link_with_a_few_words_leads_with_the_steps(capsysbinary, tmp_path):
+    (tmp_path / "link.txt").write_text("Check out this chat https://claude.ai/share/abc")
+    status, *printed = run(capsysbinary, "analyze", "--rules-only", tmp_path / "link.txt")
+    text = "".join(printed)
+    assert (status, "The linked chat was not read" in text, "Nothing was marked" in text) == (0, True, False)

@@ -161,3 +161,10 @@ def test_work_outlives_a_crash_but_not_clearing(page):
     assert "researchers’ page" in asked[0]
     expect(page.locator("#notice")).to_contain_text("Everything is cleared")
     assert page.evaluate(DATABASES) == 0
+
+
+def test_a_link_with_a_few_words_leads_with_the_steps(page):
+    read_in_page(page, "Check out this chat https://claude.ai/share/abc")
+    expect(page.locator("#notice .banner").first).to_contain_text("Select all, copy")
+    expect(page.get_by_role("heading", name="The linked chat was not read")).to_be_visible()
+    expect(page.get_by_role("heading", name="Nothing is marked")).to_have_count(0)

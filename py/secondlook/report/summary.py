@@ -103,6 +103,8 @@ def notices(view: View) -> list[Notice]:
     if any(turn.language for each in view.conversations.values() for turn in each.turns):
         kinds.pop(UNREAD, None)
     stored = [Notice(id=id, message=_joined(view, alike)) for id, alike in kinds.items()]
+    # How to copy a linked chat matters more than how the few words beside the link were read.
+    stored.sort(key=lambda notice: notice.id != "link-not-opened")
     return stored + unread_notices(language for place, language in view.unread.items() if place in view.order)
 
 

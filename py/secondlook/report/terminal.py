@@ -97,7 +97,9 @@ def _events(view: View, colour: bool) -> Iterator[Line]:
 def _patterns(view: View, colour: bool) -> Iterator[Line]:
     listed = entries(view)
     if not listed:
-        yield from _heading(t("Nothing was marked"))
+        has_link = any(notice.id == "link-not-opened" for notice in view.report.notices)
+        is_only_link = has_link and len(view.report.conversations) == 1
+        yield from _heading(t("The linked chat was not read") if is_only_link else t("Nothing was marked"))
     group = ""
     most = len(listed) if len(listed) <= _FEW_ENTRIES else _CARDS_PER_PATTERN
     for pattern, own in by_pattern(view, listed):
