@@ -39,6 +39,9 @@ export function fold(text) {
   );
 }
 
+/** Each word starts with the number of letters that it shares with the last. @param {string} text */
+const unpacked = (text, last = "") => (text.match(/\d\D*/g) ?? []).map((word) => (last = last.slice(0, +word[0]) + word.slice(1)));
+
 /** The same for a word with digits for letters. A 1 may be an i or an l. */
 const shape = (/** @type {string} */ word) => word.replace(/[013457l]/g, (each) => "oieasti"["013457l".indexOf(each)]);
 
@@ -126,9 +129,9 @@ export function createSpeller(data, common) {
     for (const variant of data.spellings[usual].split("|")) spellings.set(variant, usual.split(" "));
   }
   const spell = (/** @type {string} */ word) => spellings.get(word) ?? word.split(" ");
-  const slipsOf = createSlips(data.mended.split("|"));
+  const slipsOf = createSlips(unpacked(data.mended));
   const rows = [...data.rules.flatMap((/** @type {any} */ group) => group.match), ...Object.values(data.lists)].join();
-  const known = new Set([...common, ...spellings.keys(), ...data.real.split("|"), ...(rows.match(/[a-z0-9]{3,}/g) ?? [])]);
+  const known = new Set([...common, ...spellings.keys(), ...unpacked(data.real), ...(rows.match(/[a-z0-9]{3,}/g) ?? [])]);
 
   /** @type {(typed: string, meant: string[]) => string[][]} Single words, or else one phrase: a place cannot hold both. */
   function spellOut(typed, meant) {

@@ -16,7 +16,7 @@ from .cues import cues_of
 from .notation import Notation
 from .patterns import Vocabulary
 from .rules import MINOR
-from .spelling import Slips, known_words
+from .spelling import Slips, known_words, packed
 from .words import fold
 
 _COMPILED = "py/secondlook/safety/data"
@@ -116,7 +116,7 @@ def compile_language(code: str, book: Rulebook, *, high_only: bool = False) -> d
         mended = _mended_words(data, rules, spellings) - set(fold(book.exact_words))
     if mended:
         real = _real_words(mended, {*everyday, *fold(book.real_words)}) - known_words(data)
-        data |= {"mended": "|".join(sorted(mended)), "real": "|".join(sorted(real))}
+        data |= {"mended": packed(mended), "real": packed(real)}
     return data
 
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, KeysView, Mapping
 from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 from operator import itemgetter
+from os.path import commonprefix
 from typing import Any
 
 from .words import FoldedText, Words
@@ -77,10 +79,21 @@ class Slips:
         return [f"{typed[:at]} {typed[at:]}" for at in cuts[:1]]
 
 
+def packed(words: Iterable[str]) -> str:
+    """Each word as the number of letters that it shares with the last, and the rest. It saves the page 1 KB."""
+    pairs = pairwise(["", *sorted(words)])
+    return "".join(f"{(same := len(commonprefix([last[:9], word])))}{word[same:]}" for last, word in pairs)
+
+
+def _unpacked(text: str) -> list[str]:
+    parts = re.findall(r"\d\D*", text)
+    return list(accumulate(parts, lambda last, part: last[: int(part[0])] + part[1:], initial=""))[1:]
+
+
 def known_words(data: Mapping[str, Any]) -> set[str]:
     """What is never taken for a slip: the rules' own words, and the real words that resemble them."""
     rows = " ".join([*data["lists"].values(), *(row for group in data["rules"] for row in group["match"])])
-    listed = "|".join([*data["spellings"].values(), data["common"], data["real"]])
+    listed = "|".join([*data["spellings"].values(), data["common"], *_unpacked(data["real"])])
     return {*re.findall("[a-z0-9]{3,}", rows), *listed.split("|")}
 
 
@@ -96,7 +109,7 @@ class Speller:
 
     @cached_property
     def _slips(self) -> Slips:
-        return Slips(self._data["mended"].split("|"))
+        return Slips(_unpacked(self._data["mended"]))
 
     @cached_property
     def _known(self) -> set[str]:

@@ -56,7 +56,10 @@ def _served(path: Path) -> bytes:
     """Comments and spacing are dropped, so that crisis help loads sooner. Scripts keep their line numbers."""
     content = path.read_bytes()
     if path.suffix == ".json":
-        return json.dumps(json.loads(content), separators=(",", ":")).encode()
+        data = json.loads(content)
+        if isinstance(data, dict):
+            data.pop("about", None)
+        return json.dumps(data, separators=(",", ":")).encode()
     if path.suffix == ".js":
         code = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
         return _SCRIPT_SPACING.sub(rb"\1", code)
