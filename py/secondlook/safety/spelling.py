@@ -5,7 +5,6 @@ from collections.abc import Iterable, KeysView, Mapping
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from operator import itemgetter
-from os.path import commonprefix
 from typing import Any
 
 from .words import FoldedText, Words
@@ -80,9 +79,12 @@ class Slips:
 
 
 def packed(words: Iterable[str]) -> str:
-    """Each word as the number of letters that it shares with the last, and the rest. It saves the page 1 KB."""
-    pairs = pairwise(["", *sorted(words)])
-    return "".join(f"{(same := len(commonprefix([last[:9], word])))}{word[same:]}" for last, word in pairs)
+    """Each word as how many letters it shares with the last, and the rest. This saves the page 1 KB."""
+    parts = []
+    for last, word in pairwise(["", *sorted(words)]):
+        same = max(count for count in range(10) if last[:count] == word[:count])
+        parts.append(f"{same}{word[same:]}")
+    return "".join(parts)
 
 
 def _unpacked(text: str) -> list[str]:
