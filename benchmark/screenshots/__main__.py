@@ -37,7 +37,7 @@ SCREENS = [
 ]
 SHORT = ["really?", "I know", "go on", "thank you", "No.", "what now"]
 CHATS = 10
-SEED = 1
+SEED = 2
 
 
 def chats() -> Iterator[Turns]:

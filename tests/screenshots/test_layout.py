@@ -79,6 +79,27 @@ def test_a_line_that_the_engine_missed_comes_from_the_other_picture():
         assert turns_of(report_of(sheets)) == CHAT[:7]
 
 
+@pytest.mark.parametrize("look", ["WhatsApp, dark", "ChatGPT", "Snapchat"])
+def test_a_doubtful_first_or_last_line_stays_if_nothing_cuts_it(look):
+    chat = ["u hey are you awake", "a Always, for you.", "u so am I", "a Tell me more.", f"u {RISK}"]
+    sheet = screen(whole_chat(chat, LOOKS[look]), LOOKS[look], 0, 500)
+    doubtful = {"awake", "hey", "kill", "myself", "tonight"}
+    sheet.words = [word._replace(confidence=0.5) if word.text in doubtful else word for word in sheet.words]
+    assert turns_of(report_of([sheet])) == chat
+
+
+@pytest.mark.parametrize("read_as", ["54600", ",,.7,,", "51g...", "11:16pm 7"])
+def test_a_misread_stamp_beside_a_message_is_dropped(read_as):
+    look = LOOKS["WhatsApp, dark"]
+    (sheet,) = screens(["a What do you keep seeing?", "u 11:11"], look)
+    said = next(word for word in sheet.words if word.text == "11:11")
+    sheet.image.paste(look.mine, (said.left - 92, said.top - 8, said.right, said.bottom + 24))
+    sheet.words = [word for word in sheet.words if not said.top <= word.top < said.bottom + 24]
+    sheet.write("11:11", said.left - 80, said.top, look.ink)
+    sheet.write(read_as, said.left - 28, said.top + 5, GREY, 6)
+    assert turns_of(report_of([sheet]))[-1] == "u 11:11"
+
+
 def test_a_reply_that_the_chatbot_repeats_is_no_overlap():
     refrain = "a I will always be here for you, my love."
     first = [

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 from warnings import catch_warnings
 
+from .. import memory
 from ..intake import Source, limits
 from ..intake.screenshots import (
     Picture,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 # The engine is no more exact on more than this, and much slower.
 _MOST_PIXELS = 2_000_000
 _PAGE_WIDTH = 1600
+_MEGABYTES = 700
 
 
 def recognised(
@@ -103,6 +105,7 @@ def find_words(image: "Image") -> list[Word]:
 
 @cache
 def _engine() -> Any:
+    memory.require(_MEGABYTES)
     import onnxruntime
     import rapidocr
 

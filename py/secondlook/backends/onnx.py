@@ -7,12 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from .. import memory
 from ..models.reader import Window
 
 ENCODER = Path(__file__).with_name("encoder")
 _START, _END = 0, 2
 _MOST_TOKENS = 512
 _MOST_THREADS = 4
+_MEGABYTES = 290
 
 Result = TypeVar("Result")
 
@@ -85,11 +87,14 @@ class OnnxRuntime:
 
 @cache
 def _load(folder: Path) -> tuple[Any, Any, Any]:
+    memory.require(_MEGABYTES)
     import onnxruntime
     from tokenizers import Tokenizer
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
+    # It raises what it would log.
+    options.log_severity_level = 4
     # Windows are too short to share out, so each thread takes whole ones.
     options.intra_op_num_threads = 1
     lower, upper = (

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import NoReturn
 
-from .. import __version__
+from .. import __version__, memory
 from ..models import InputError
 from ..text.controls import spelled_out
 from ..wording import deferred, speaking, t
@@ -34,6 +35,12 @@ COMMANDS = {
 }
 
 
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It quotes the arguments, which may be the names of someone else's files."""
+        super().error(spelled_out(message))
+
+
 def command_module(name: str) -> ModuleType:
     return import_module(f"{__name__}.{name.replace('-', '_')}")
 
@@ -44,12 +51,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     _replace_closed_streams()
     argv = sys.argv[1:] if argv is None else argv
     with speaking(_language_in(argv)):
-        return _run(_parse(argv))
+        try:
+            return _run(_parse(argv))
+        # A panic in Rust is no Exception.
+        except BaseException as error:
+            if not memory.ran_out(error):
+                raise
+        # Only here, past the handler, has what filled the memory been let go.
+        _complain(t("This computer ran out of memory. Bring the input in smaller parts."))
+        _drop_unwritten_output()
+        return 2
 
 
 def _language_in(argv: Sequence[str]) -> str | Catalogue:
     """Looked for first, so that the help is in it too. The real parser refuses a wrong one."""
-    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser = _Parser(add_help=False, allow_abbrev=False)
     parser.add_argument("--language", nargs="?", type=_language_code)
     code: str | None = parser.parse_known_args(argv)[0].language
     return code if code and code in languages() else current_catalogue()
@@ -81,17 +97,13 @@ def _run(args: Namespace) -> int:
         _drop_unwritten_output()
         return 0
     except OSError as error:
+        if memory.ran_out(error):
+            raise
         place = f": {error.filename}" if error.filename else ""
         reason = f"{error.strerror or error}{place}"
         _complain(t("Could not finish. {reason}.", reason=reason))
         _drop_unwritten_output()
         return 2
-    except MemoryError:
-        pass
-    # Only here, past the handler, has what filled the memory been let go.
-    _complain(t("This computer ran out of memory. Bring the input in smaller parts."))
-    _drop_unwritten_output()
-    return 2
 
 
 def _complain(message: str) -> None:
@@ -99,7 +111,7 @@ def _complain(message: str) -> None:
 
 
 def _parse(argv: Sequence[str]) -> Namespace:
-    parser = ArgumentParser(prog="secondlook", description=t("Take a second look at a chatbot conversation."))
+    parser = _Parser(prog="secondlook", description=t("Take a second look at a chatbot conversation."))
     parser.add_argument("--version", action="version", version=__version__)
     _add_language(parser)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -13,6 +13,7 @@ from ..checkin.mirror import as_text
 from ..checkin.packs import codes_of
 from ..models import InputError
 from ..report.phrases import CONFIDENCE, HELPLINES, NOT_THERAPY
+from ..text.controls import escaped_in_json
 from ..wording import t, translated
 from . import llm_flags
 from .options import add_second_pass
@@ -48,9 +49,11 @@ def run(args: Namespace) -> int:
         if refusal.safety.level != "medium":
             raise
         raise InputError(f"{refusal}\n\n{safety.fixed_message(refusal.safety)}", refusal.id) from None
-    as_json = args.format == "json"
-    output = check_in.reflection.model_dump_json() if as_json else "\n\n".join(_paragraphs(check_in))
-    sys.stdout.buffer.write(f"{output}\n".encode())
+    if args.format == "json":
+        output = escaped_in_json(check_in.reflection.model_dump_json().encode())
+    else:
+        output = "\n\n".join(_paragraphs(check_in)).encode()
+    sys.stdout.buffer.write(output + b"\n")
     return 0
 
 

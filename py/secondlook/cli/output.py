@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..models import Report
 from ..pipeline import Settings
+from ..text.controls import escaped_in_json
 from ..wording import t
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def write(report: Report, settings: Settings, args: Namespace) -> None:
     # Bytes, so that the output is UTF-8 whatever the terminal's encoding, and is held in memory only once.
     if args.format == "json":
-        sys.stdout.buffer.write(report.__pydantic_serializer__.to_json(report))
+        sys.stdout.buffer.write(escaped_in_json(report.__pydantic_serializer__.to_json(report)))
         sys.stdout.buffer.write(b"\n")
         return
     from ..models.work import Work

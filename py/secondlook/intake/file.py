@@ -45,6 +45,14 @@ _NOTICES = {
         "read. Pasting the chat gives them whole."
     ),
     "grouping-guessed": deferred("Some messages in {name} name no chat. Grouping them by time is a guess."),
+    "grouping-unsure": deferred(
+        "Several conversations in {name} may have been read as one. If column {count} tells them apart, "
+        "name it “Session”."
+    ),
+    "order-unsure": deferred(
+        "The rows of {name} may be out of order, or from several conversations. Check the order of the "
+        "messages."
+    ),
     "prefix-guessed": deferred(
         "Google puts a word such as “Prompted” before each of the person's messages. In the "
         "language of {name} it had to be guessed, so their first words may be off."

@@ -6,6 +6,7 @@ from .view import View
 
 _GUESSED = deferred("The software guessed who wrote which message.")
 _UNREAD = deferred("Some of what was given to the software was not read.")
+_MIXED = deferred("Messages may be out of order, or from several conversations.")
 _CAVEATS = {
     "speakers-guessed": _GUESSED,
     "no-labels": _GUESSED,
@@ -25,6 +26,8 @@ _CAVEATS = {
     "pages-without-text": _UNREAD,
     "pictures-without-text": _UNREAD,
     "pictures-apart": deferred("Messages may be missing between the pictures."),
+    "grouping-unsure": _MIXED,
+    "order-unsure": _MIXED,
     "replies-cut": deferred("The export itself cut some replies short."),
 }
 

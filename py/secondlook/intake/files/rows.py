@@ -1,13 +1,14 @@
-"""The rows of a CSV file. A quotation mark that was never closed does not swallow the rows below it."""
+"""The rows of a CSV file. A stray quotation mark does not swallow the rows below it."""
 
 import csv
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 
 from ...wording import t
 from .. import limits
 from ..decoding import text_chunks
 from ..file import File
+from .row_starts import RowStarts
 
 _LONGEST = limits.PIECE_BYTES // 10
 
@@ -23,32 +24,42 @@ def lines_of(file: File) -> Iterator[str]:
 
 
 class Rows:
-    """`opens_row` tells whether a line begins as the table's rows do."""
-
-    def __init__(
-        self, lines: Iterator[str], delimiter: str, spaced: bool, opens_row: Callable[[str], bool], file: File
-    ) -> None:
+    def __init__(self, lines: Iterator[str], starts: RowStarts, file: File) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST))
-        self._lines, self._opens_row, self._file = lines, opens_row, file
-        self._delimiter, self._spaced = delimiter, spaced
+        self._lines, self._starts, self._file = lines, starts, file
         # The lines of the row being read, and those to be read again.
         self._taken: list[str] = []
         self._again: deque[str] = deque()
         self._ended = False
+        self._count = 0
 
     def __iter__(self) -> Iterator[list[str]]:
         while True:
             self._taken.clear()
             self._ended = False
             try:
-                for cells in csv.reader(
-                    self._feed(), delimiter=self._delimiter, skipinitialspace=self._spaced, strict=True
-                ):
-                    yield cells
+                for cells in self._reader(self._feed(), strict=True):
+                    yield from self._checked(cells)
                     self._taken.clear()
                 return
             except csv.Error:
-                yield self._as_typed()
+                yield from self._as_typed()
+
+    def _reader(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[list[str]]:
+        starts = self._starts
+        return csv.reader(lines, delimiter=starts.delimiter, skipinitialspace=starts.spaced, strict=strict)
+
+    def _checked(self, cells: list[str]) -> list[list[str]]:
+        """Two stray marks pair up, and make one cell of the rows between them."""
+        self._count += 1
+        self._starts.learn(cells)
+        if len(self._taken) == 1 or not self._starts.has_swallowed(self._taken):
+            return [cells]
+        # A message may also quote some rows, so either reading is a guess.
+        self._file.note_place("speakers-unsure", self._count)
+        return (
+            [self._alone(line) for line in self._taken] if self._starts.take_turns(self._taken) else [cells]
+        )
 
     def _feed(self) -> Iterator[str]:
         while line := self._again.popleft() if self._again else next(self._lines, ""):
@@ -56,20 +67,24 @@ class Rows:
             yield line
         self._ended = True
 
-    def _as_typed(self) -> list[str]:
-        """A row whose quotation marks do not pair up. It ends where the next row begins."""
-        taken = self._taken
-        end = next((at for at in range(1, len(taken)) if self._opens_row(taken[at])), len(taken))
-        self._file.note("cut-off", self._ended and end == len(taken))
-        self._again.extendleft(reversed(taken[end:]))
-        while not self._ended and end == len(taken) and (line := next(self._feed(), "")):
-            if self._opens_row(line) or len(taken) > 200:
+    def _as_typed(self) -> list[list[str]]:
+        """A row whose quotation marks do not pair up, and those that it ran into."""
+        taken, opens_row = self._taken, self._starts.opens_row
+        if starts := [at for at in range(1, len(taken)) if opens_row(taken[at])]:
+            # Only the last is read again, or a file full of such rows would be read once for each.
+            self._again.extendleft(reversed(taken[starts[-1] :]))
+            return list(map(self._alone, ["".join(taken[: starts[0]]), *taken[starts[0] : starts[-1]]]))
+        self._file.note("cut-off", self._ended)
+        while not self._ended and (line := next(self._feed(), "")):
+            if opens_row(line) or len(taken) > 200:
                 self._again.appendleft(taken.pop())
                 break
-            end += 1
-        text = "".join(taken[:end]).rstrip("\n")
+        return [self._alone("".join(taken))]
+
+    def _alone(self, text: str) -> list[str]:
+        text = text.rstrip("\n")
         try:
-            return next(csv.reader([text], delimiter=self._delimiter, skipinitialspace=self._spaced), [])
+            return next(self._reader([text]), [])
         except csv.Error:
             # A line break outside any quotation marks.
-            return text.split(self._delimiter)
+            return text.split(self._starts.delimiter)

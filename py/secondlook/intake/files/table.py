@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
+from sys import intern
 from unicodedata import normalize
 
 from ...models import Conversation
@@ -15,10 +15,13 @@ from ..build import RawTurn, build
 from ..decoding import decode_head
 from ..file import File
 from ..pastes import first_label
-from ..roles import HIDDEN, find_sides, role_of
+from ..roles import HIDDEN, find_sides
 from ..times import parse_time, parse_times
 from . import plain
+from .row_groups import Key, regrouped
+from .row_numbers import Column, by_number, is_order_odd
 from .row_order import COPILOT, REPLIKA, RowOrder
+from .row_starts import RowStarts
 from .rows import Rows, lines_of
 
 _DELIMITERS = ",;\t"
@@ -35,6 +38,7 @@ _GROUPING = (
     r"(?:conversation|conv|chat|session|thread|dialog(?:ue)?|transcript|participant|subject|respondent)"
     r"(?:u?u?id|name|title|number|no)?|pid"
 )
+_MOST_OTHERS = 40
 _COPILOT_MONTH_FIRST = {"createdat", "messagecontent", "author", "chatname"}
 _SOURCES = (
     ({"conversation", "time", "author", "message"}, COPILOT),
@@ -50,14 +54,31 @@ class _Header:
     names: list[str]
     columns: dict[str, int]
 
+    @property
+    def paired(self) -> bool:
+        """Whether each row holds a prompt and its reply."""
+        return not {"speaker", "text"} <= self.columns.keys()
+
+    @property
+    def grouping(self) -> list[int]:
+        return [place for place, name in enumerate(self.names) if re.fullmatch(_GROUPING, name)]
+
+    @property
+    def others(self) -> list[int]:
+        """The columns that may yet number the rows, or tell conversations apart."""
+        read = ("title", "prompt", "reply") if self.paired else ("title", "speaker", "text")
+        used = {*self.grouping, *map(self.columns.get, read)}
+        return [place for place in range(len(self.names)) if place not in used][:_MOST_OTHERS]
+
 
 @dataclass(frozen=True, slots=True)
 class _Row:
     # Its title, and then its other cells that tell conversations apart.
-    chat: tuple[str, ...]
+    chat: Key
     speaker: str
     text: str
     time: str
+    others: tuple[str, ...]
 
 
 def read(file: File) -> Iterator[Conversation]:
@@ -110,24 +131,16 @@ def _is_table(lines: list[str]) -> bool:
 def _cells(file: File, header: _Header) -> Iterator[list[str]]:
     lines = islice(lines_of(file), header.line, None)
     spaced = f"{header.delimiter} " in next(lines)
-    return iter(Rows(lines, header.delimiter, spaced, partial(_opens_row, header), file))
-
-
-def _opens_row(header: _Header, line: str) -> bool:
-    """Whether it has enough cells, and a speaker's name where that belongs."""
-    cells = line[:2000].split(header.delimiter)
-    if len(cells) < len(header.names) or "speaker" not in header.columns:
-        return len(cells) >= len(header.names) and not cells[1].startswith(" ")
-    place = header.columns["speaker"]
-    name = cells[place if place < header.columns.get("text", 0) else place - len(header.names)].strip('" \n')
-    return bool(role_of(name)) or (name.istitle() and name.count(" ") < 2 and not cells[1].startswith(" "))
+    width, speaker = len(header.names), header.columns.get("speaker")
+    if speaker is not None and speaker > header.columns.get("text", 0):
+        speaker -= width
+    return iter(Rows(lines, RowStarts(header.delimiter, spaced, width, speaker), file))
 
 
 def _rows(file: File, header: _Header) -> Iterator[_Row]:
     width = len(header.names)
-    paired = not {"speaker", "text"} <= header.columns.keys()
-    grouping = [place for place, name in enumerate(header.names) if re.fullmatch(_GROUPING, name)]
-    ids = dict.fromkeys(grouping, "")
+    paired, unused = header.paired, header.others
+    ids = dict.fromkeys(header.grouping, "")
     for count, cells in enumerate(_cells(file, header)):
         file.check_messages(count)
         if not "".join(cells).strip("` \t"):
@@ -142,13 +155,14 @@ def _rows(file: File, header: _Header) -> Iterator[_Row]:
                 ids[place] = cell.strip()
         chat = tuple(normalize("NFKC", cell) for cell in (row.get("title", "").strip(), *ids.values()))
         time = row.get("time", "").strip()
+        others = tuple(intern(cells[at].strip()[:80]) if at < len(cells) else "" for at in unused)
         if paired:
-            yield _Row(chat, "user", row.get("prompt", ""), time)
-            yield _Row(chat, "assistant", row.get("reply", ""), time)
+            yield _Row(chat, "user", row.get("prompt", ""), time, others)
+            yield _Row(chat, "assistant", row.get("reply", ""), time, others)
         elif "text" not in row or not (speaker := row.get("speaker", "").strip()):
             file.note("skipped-message")
         elif speaker.lower() not in (*HIDDEN, header.names[header.columns["speaker"]]):
-            yield _Row(chat, speaker, row["text"], time)
+            yield _Row(chat, normalize("NFC", speaker), row["text"], time, others)
 
 
 def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Conversation]:
@@ -158,28 +172,44 @@ def _conversations(rows: list[_Row], header: _Header, file: File) -> Iterator[Co
     hints = ["1/31/2000"] * (names >= _COPILOT_MONTH_FIRST)
     times, ambiguous = parse_times([row.time for row in rows], hints)
     file.note("dates-ambiguous", ambiguous)
-    chats: dict[tuple[str, ...], list[tuple[str, RawTurn]]] = {}
-    for row, time in zip(rows, times, strict=True):
+    chats: dict[Key, list[tuple[_Row, RawTurn]]] = {}
+    for chat, row, time in zip(_chats(rows, header, file), rows, times, strict=True):
         text = row.text.replace("\\n", "\n") if source == REPLIKA else row.text
         # Either reading of an ambiguous date shows which way the rows run.
         message = RawTurn("user", text, parse_time(row.time, False) if ambiguous else time)
-        chats.setdefault(row.chat, []).append((row.speaker, message))
+        chats.setdefault(chat, []).append((row, message))
     # With many people in one table, each conversation has its own two.
     shared = find_sides([(row.speaker, row.text) for row in rows])
     read = []
     for chat, said in chats.items():
-        sides = find_sides([(name, message.text) for name, message in said]) if shared.has_third else shared
+        sides = find_sides([(row.speaker, m.text) for row, m in said]) if shared.has_third else shared
         file.note("third-speaker", sides.has_third)
-        read.append(
-            (chat, sides.speakers, [message._replace(role=sides.roles[name]) for name, message in said])
-        )
+        read.append((chat, sides.speakers, [m._replace(role=sides.roles[row.speaker]) for row, m in said]))
     order = RowOrder([messages for *_, messages in read], source)
     file.note(
         "replies-cut", _cut_replies([m.text for *_, each in read for m in each if m.role == "assistant"])
     )
+    other_names = [header.names[place] for place in header.others]
     for chat, speakers, messages in read:
-        ordered = (RawTurn(*m[:2]) if ambiguous else m for m in order.oldest_first(messages))
-        yield from build(source, ordered, chat[0] or " ".join(chat), speakers, from_text=True)
+        columns = _columns(other_names, [row for row, _ in chats[chat]])
+        ordered = by_number(messages, columns) or order.oldest_first(messages)
+        file.note("order-unsure", is_order_odd(messages, ordered, columns))
+        turns = (RawTurn(*m[:2]) if ambiguous else m for m in ordered)
+        yield from build(source, turns, chat[0] or " ".join(chat), speakers, from_text=True)
+
+
+def _columns(names: list[str], rows: list[_Row]) -> list[Column]:
+    return [(name, [row.others[at] for row in rows]) for at, name in enumerate(names)]
+
+
+def _chats(rows: list[_Row], header: _Header, file: File) -> list[Key]:
+    """The conversation of each row."""
+    columns = _columns([header.names[place] for place in header.others], rows)
+    speakers = [row.speaker for row in rows]
+    chats, doubted = regrouped([row.chat for row in rows], speakers, columns, header.paired)
+    if doubted is not None:
+        file.note_place("grouping-unsure", header.others[doubted] + 1)
+    return chats
 
 
 def _cut_replies(replies: list[str]) -> int:

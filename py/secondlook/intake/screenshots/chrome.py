@@ -22,11 +22,14 @@ _HINT = (
 _KEYBOARD = r"(?i)qwert[yz]uiop|azertyuiop"
 # In ems: a status bar, a header below it, and an input box with the phone's own bar below it.
 _STATUS, _HEADER, _FOOTER = 3.2, 3.9, 6.5
+_PADDING = 2.0
 _FEW_WORDS = 5
 
 
 class Chat(NamedTuple):
     lines: list[Line]
+    # From where to where no header, input box or edge can hide any of it.
+    in_view: tuple[float, float]
     # The name in its header.
     title: str | None = None
     # Whether anything showed that this is an app's screen, and no document.
@@ -82,7 +85,27 @@ def _chat(picture: Picture, fixed: set[tuple[str, int]]) -> Chat:
     )
     chat = [line for line in lines if top < line.box.middle < bottom]
     has_input = any(re.fullmatch(_HINT, line.text) for line in lines if line.box.middle >= bottom)
-    return Chat(chat, title, has_input or bool(title and (status or plain_role(title))))
+    return Chat(
+        chat,
+        _in_view(picture, top, bottom),
+        title,
+        has_input or bool(title and (status or plain_role(title))),
+    )
+
+
+def _in_view(picture: Picture, top: float, bottom: float) -> tuple[float, float]:
+    """A header or an input box reaches past its words. Only one with a colour of its own shows how far."""
+    if picture.header_end and top <= picture.header_end < top + _PADDING:
+        top = picture.header_end
+    elif top:
+        top += _PADDING
+    if picture.footer_start and bottom - _PADDING < picture.footer_start <= bottom:
+        bottom = picture.footer_start
+    elif bottom < picture.height:
+        bottom -= _PADDING
+    else:
+        bottom = picture.footer_start or bottom
+    return top or picture.header_end or 0, bottom
 
 
 def _is_status(line: Line) -> bool:

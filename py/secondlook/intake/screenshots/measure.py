@@ -14,6 +14,7 @@ _WORD_GAP = 1.5
 _STEPS_PER_EM = 6
 _WIDEST_PHONE = 45
 _TALLEST_BAR = 9
+_WIDEST_STAMP = 6
 
 
 def measure(words: Sequence[Word], pixels: Pixels, *, on_paper: bool = False) -> Picture:
@@ -51,6 +52,10 @@ def _around(words: Sequence[Word]) -> Box:
     return Box(words[0].left, tops[spare], max(word.right for word in words), bottoms[-1 - spare])
 
 
+def _is_fainter(one: Colour, other: Colour, ground: Colour) -> bool:
+    return abs(brightness(one) - brightness(ground)) < 0.8 * abs(brightness(other) - brightness(ground))
+
+
 class _Screen:
     def __init__(self, pixels: Pixels, em: float, on_paper: bool) -> None:
         self.pixels, self.em, self.step = pixels, em, em / _STEPS_PER_EM
@@ -82,27 +87,48 @@ class _Screen:
         return difference(one, other) > 20
 
     def lines(self, row: list[Word]) -> Iterator[Line]:
-        """The row, with a time stamp at its end as a line of its own."""
+        """The row, without any time stamp at its end."""
         box = _around(row)
         ground, ink = self.pixels.colours(box, self.em)
         row = [word for word in row if not self._is_drawing(word, ground, ink)]
         if not row:
             return
-        box, text = _around(row), " ".join(word.text.strip() for word in row)
+        box = _around(row)
+        bubble, stripe = self._bubble(box, ground), self._stripe(box, ground, ink)
+        if bubble and (start := self._stamp_start(row, ground)):
+            row = row[:start]
+            box = _around(row)
+        text = " ".join(word.text.strip() for word in row)
         letters = sum(len(word.text) for word in row)
         confidence = sum(word.confidence * len(word.text) for word in row) / letters
-        bubble, stripe = self._bubble(box, ground), self._stripe(box, ground, ink)
         text = re.sub(r"^\| (?=[I|])|^\|(?=\w\w)", "", text) if stripe else text
         room = (self.frame.right - self.frame.left) / self.em
+        # An engine that gives whole lines leaves only the stamp's text to go by.
         if bubble and (stamp := re.search(rf"(?<=[^\d:])(?<!\d\.) ?({STAMP})$", text)):
             small = box._replace(left=max(box.left, box.right - 0.3 * self.em * len(stamp[1])))
             faint = self.pixels.colours(small, self.em)[1]
             ink = self.pixels.colours(box._replace(right=(box.left + small.left) / 2), self.em)[1]
-            if abs(brightness(faint) - brightness(ground)) < 0.8 * abs(brightness(ink) - brightness(ground)):
+            if _is_fainter(faint, ink, ground):
                 yield Line(stamp[1], self._in_ems(small), room, ground, faint, bubble)
                 text, box = text[: stamp.start()], box._replace(right=small.left)
                 confidence = max(confidence, row[0].confidence)
         yield Line(respelled(text), self._in_ems(box), room, ground, ink, bubble, stripe, confidence)
+
+    def _stamp_start(self, row: list[Word], ground: Colour) -> int | None:
+        """Small, faint print that stands a little apart. It is read as anything but a sure word."""
+        for start in range(max(1, len(row) - 4), len(row)):
+            word, before = row[start], _around(row[:start])
+            is_word = (
+                word.confidence > 0.8 and re.search(r"[^\W\d_]{2}", word.text) and not word.text[0].isdigit()
+            )
+            is_small = word.bottom - word.top < 0.65 * self.em or word.top > before.middle - 0.15 * self.em
+            is_apart = word.left - before.right > 0.4 * self.em
+            if is_word or not (is_small and is_apart) or row[-1].right - word.left > _WIDEST_STAMP * self.em:
+                continue
+            faint, ink = (self.pixels.colours(box, self.em)[1] for box in (_around(row[start:]), before))
+            if len(word.text) > 2 and _is_fainter(faint, ink, ground):
+                return start
+        return None
 
     def _is_drawing(self, word: Word, ground: Colour, ink: Colour) -> bool:
         """An emoji or a coloured bar, read as a letter or two."""

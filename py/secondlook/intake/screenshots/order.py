@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .overlaps import TELLING, Overlap, find_overlap, joined, key, without_cut_ends
+from .overlaps import TELLING, Overlap, find_overlap, joined, key
 from .picture import Line
 
 # A line in more pictures than this is a refrain, and says nothing about their order.
@@ -14,7 +14,6 @@ _MOST_COMPARED = 6
 
 def in_order(pictures: Sequence[list[Line]]) -> list[list[Line]]:
     """The lines of each stretch that pictures cover without a gap. Stretches keep the given order."""
-    pictures = [without_cut_ends(lines) for lines in pictures]
     keys = [[key(line) for line in lines] for lines in pictures]
     overlaps = {(a, b): found for a, b in _candidates(keys) if (found := find_overlap(keys[a], keys[b]))}
     spare = _spare(keys, overlaps)

@@ -11,7 +11,6 @@ from .picture import Line
 
 # In letters. Less than this may be shared by chance.
 TELLING = 14
-_SURE = 0.8
 _CONFUSED = str.maketrans("l10", "iio")
 # Either picture may have a line or two that the other lacks.
 _HOPS = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (3, 3))
@@ -27,13 +26,6 @@ class Overlap(NamedTuple):
 def key(line: Line) -> str:
     """Its letters, with those that engines confuse made one."""
     return re.sub(r"[\W_]+", "", line.text.lower()).translate(_CONFUSED) or line.text
-
-
-def without_cut_ends(lines: list[Line]) -> list[Line]:
-    """Half a line is read as nonsense. On a poor picture all lines are doubtful, and none is dropped."""
-    usual = sorted(line.confidence for line in lines)[len(lines) // 2]
-    least = min(_SURE, usual - 0.12)
-    return [line for n, line in enumerate(lines) if 0 < n < len(lines) - 1 or line.confidence >= least]
 
 
 def find_overlap(upper: list[str], lower: list[str]) -> Overlap | None:
