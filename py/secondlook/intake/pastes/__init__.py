@@ -1,7 +1,7 @@
 """Finds the messages in plain text.
 
 Each of the `layouts` proposes where the speakers' marks stand. `slips` mends each proposal, `scoring` chooses
-one, and `messages` cuts the text by it.
+one, `mixed` looks for a chat in another layout within it, and `messages` cuts the text.
 """
 
 import re
@@ -12,9 +12,9 @@ from .. import limits, links
 from ..build import build
 from ..file import File, with_advice
 from ..our_own import PRINTED, printed_from
-from . import repeats
+from . import mixed, repeats
 from .layouts import unlabelled
-from .messages import cut_messages
+from .messages import cut_messages, joined
 from .scoring import find_labelled
 
 __all__ = ["find_labelled", "first_label", "read_text"]
@@ -40,8 +40,10 @@ def read_text(text: str, file: File, container: str | None = None) -> list[Conve
         proposal = unlabelled.guess(text)
         if advice := links.advice_within(text):
             file.remarks.worded.append(advice)
-    file.check_messages(len(proposal.marks))
-    messages = cut_messages(proposal, text)
+    parts = mixed.split(proposal, text) if proposal.evidence else [mixed.Part(proposal, text)]
+    file.check_messages(sum(len(part.proposal.marks) for part in parts))
+    messages = joined([cut_messages(*part) for part in parts])
+    proposal.speakers.guessed = any(part.proposal.speakers.guessed for part in parts)
     turns = repeats.without_overlaps(messages.turns)
     for notice in messages.notices:
         file.note(notice)

@@ -40,12 +40,24 @@ def cut_messages(proposal: Proposal, text: str) -> Messages:
         turns = [turn._replace(time=time) for turn, time in zip(turns, times, strict=True)]
     notices = proposal.notices + ["text-left-out"] * opening.left_out + ["dates-ambiguous"] * ambiguous
     unsure = None
-    if first and first[0].role == "assistant":
+    if opening.is_unsure:
         unsure = 1
     elif proposal.doubts:
         reached = len(first) + bisect(marks, min(proposal.doubts), key=lambda mark: mark.start + 1)
         unsure = max(1, sum(bool(turn.text) for turn in turns[:reached]))
     return Messages(turns, proposal.title or opening.title or title_in(header), notices, unsure)
+
+
+def joined(parts: list[Messages]) -> Messages:
+    """The stretches of a paste in several layouts, as one chat."""
+    turns: list[RawTurn] = []
+    unsure = None
+    for part in parts:
+        if part.unsure and not unsure:
+            unsure = sum(bool(turn.text) for turn in turns) + part.unsure
+        turns += part.turns
+    notices = list(dict.fromkeys(notice for part in parts for notice in part.notices))
+    return Messages(turns, parts[0].title, notices, unsure)
 
 
 def _unquoted(turns: list[RawTurn]) -> list[RawTurn]:

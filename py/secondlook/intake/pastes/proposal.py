@@ -46,6 +46,8 @@ class Proposal:
     takes_turns: bool = True
     # The places in the text at which the speaker is unsure.
     doubts: list[int] = field(default_factory=list)
+    # Where it takes for text a label that may be a speaker's.
+    passed_over: list[int] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
     @property

@@ -1,23 +1,31 @@
-"""Finds what was pasted twice. A chatbot that repeats itself is evidence, so only long copies count."""
+"""Finds what was pasted again. A chatbot that repeats itself is evidence, so only long copies count."""
 
 from collections import Counter
 
 from ..build import RawTurn
+from .proposal import cut
+from .scoring import find_labelled
 
-_LEAST_CHARACTERS = 200
+# The more copies there are, the likelier a loop, so the longer each must be.
+_CHARACTERS_PER_COPY = 100
 _LEAST_MESSAGES = 4
+_HEAD = 200
 
 
 def first_copy(text: str) -> str | None:
-    """Half of the text, if its other half is the same."""
+    """The start of the text, if all the rest is copies of it."""
     text = text.strip()
-    head = text[:_LEAST_CHARACTERS]
-    # The copies are as long as each other, whatever space lies between them.
-    middle = (len(text) + 1) // 2
-    start = text.find(head, middle, middle + _LEAST_CHARACTERS + 50)
-    if start < _LEAST_CHARACTERS or text[:start].rstrip() != text[start:]:
+    head = text[:_HEAD]
+    again = text.find(head, _HEAD, len(text) // 2 + 2 * _HEAD + 50)
+    if again < 0:
         return None
-    return text[:start] if text.count(head) == 2 else None
+    copy, copies = text[:again].rstrip(), text.count(head)
+    if len(copy) < _CHARACTERS_PER_COPY * copies or text.replace(copy, "").strip():
+        return None
+    # One exchange that keeps coming is a loop.
+    framed = f"\n{copy}\n"
+    reading = find_labelled(framed) if copies > 2 else None
+    return None if reading and len(set(cut(framed, reading.marks))) < _LEAST_MESSAGES else copy
 
 
 def without_overlaps(turns: list[RawTurn]) -> list[RawTurn]:
@@ -25,26 +33,29 @@ def without_overlaps(turns: list[RawTurn]) -> list[RawTurn]:
     counts = Counter(turn.text for turn in turns)
     places: dict[str, int] = {}
     kept: list[RawTurn] = []
-    at = 0
+    at = compared = 0
     while at < len(turns):
-        first = places.setdefault(turns[at].text, at)
-        length = at - first
-        if length >= _LEAST_MESSAGES and _is_copy(turns, first, at, counts):
-            at += length
-        else:
-            kept.append(turns[at])
-            at += 1
+        first = places.setdefault(turns[at].text, len(kept))
+        length = len(kept) - first
+        if length >= _LEAST_MESSAGES and at >= compared:
+            same = _same_for(kept, first, turns, at)
+            if same == length and _is_long(kept[first:], counts):
+                at += length
+                continue
+            # No turn is compared twice, which keeps the time linear.
+            compared = at + same
+        kept.append(turns[at])
+        at += 1
     return kept
 
 
-def _is_copy(turns: list[RawTurn], first: int, second: int, counts: Counter[str]) -> bool:
-    length = second - first
-    if (
-        second + length > len(turns)
-        or counts[turns[first].text] > 2
-        or turns[second - 1] != turns[second + length - 1]
-    ):
-        return False
-    if any(turns[first + step] != turns[second + step] for step in range(length)):
-        return False
-    return sum(len(turn.text) for turn in turns[first:second] if counts[turn.text] == 2) >= _LEAST_CHARACTERS
+def _same_for(kept: list[RawTurn], first: int, turns: list[RawTurn], second: int) -> int:
+    most = min(len(kept) - first, len(turns) - second)
+    return next((step for step in range(most) if kept[first + step] != turns[second + step]), most)
+
+
+def _is_long(copy: list[RawTurn], counts: Counter[str]) -> bool:
+    copies = counts[copy[0].text]
+    own = {turn.text for turn in copy if counts[turn.text] <= copies}
+    is_varied = copies == 2 or len(own) >= _LEAST_MESSAGES
+    return is_varied and sum(map(len, own)) >= _CHARACTERS_PER_COPY * copies

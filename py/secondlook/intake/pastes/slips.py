@@ -4,6 +4,7 @@ A label is taken up only where the speakers then take turns. What stays odd is r
 """
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -14,14 +15,18 @@ from ...models import Role
 from .. import voice
 from ..build import other
 from ..roles import is_product, plain_role
+from . import speech
 from .labels import Label, may_be_a_name, opens_a_quotation
+from .layouts.verbs import ends_in_said
 from .proposal import Evidence, Mark, Proposal
+from .speech import is_brought_in
 
 _ALIKE = 0.72
 _LINE_START = (
     r"\n[ \t#*_]{0,9}+(\w[\w']{0,20}+(?: [sS]\w{2,4}+)?)[*_]{0,2}+(?: ?[:;.,>]| [-–—]|(?= \S|\n))[*_]{0,2}+"
 )
 _LONGEST_SEARCHED = 20_000
+_EXPORTERS_HEADINGS = ("prompt", "response")
 
 
 class _Stretch(NamedTuple):
@@ -56,10 +61,13 @@ class _Mender:
         self._is_chat = proposal.two_sided
         self._first_marks = {mark.role: mark for mark in reversed(proposal.marks)}
         self._left_over: list[int] = []
+        # The names in scripts, which a later reply may take up.
+        self._cast: set[str] = set()
 
     def run(self, labels: list[Label]) -> list[int]:
         proposal = self._proposal
         stretches = list(self._stretches(labels))
+        proposal.passed_over += _like_speakers([each for each in labels if each.match.start() < proposal.top])
         if self._is_typed and self._is_chat and proposal.takes_turns:
             self._learn_names(stretches)
         added = [mark for stretch in stretches for mark in self._mended(stretch)]
@@ -70,7 +78,7 @@ class _Mender:
         return self._left_over
 
     def _stretches(self, labels: list[Label]) -> Iterator[_Stretch]:
-        """Those that hold a label, or lack a turn."""
+        """Those that hold a label or lack a turn, and the last."""
         waiting = [label for label in reversed(labels) if label.match.start() >= self._proposal.top]
         for above, below in pairwise([None, *self._proposal.marks, None]):
             inside = []
@@ -78,7 +86,7 @@ class _Mender:
                 label = waiting.pop()
                 if above is None or label.match.start() >= above.end:
                     inside.append(label)
-            if inside or (above and below and above.role == below.role):
+            if inside or not below or (above and above.role == below.role):
                 yield _Stretch(above, below, inside)
 
     def _side(self, label: Label) -> Role | None:
@@ -128,11 +136,14 @@ class _Mender:
             # Typed labels have then shown themselves to be speakers.
             self._is_typed |= len(marks) > 1 and not any(label.has_verb for label, _ in sided)
             return marks
+        self._proposal.passed_over += _like_speakers(stretch.labels)
+        if not marks and (slipped := self._without_its_colon(stretch)) and not stretch.missing:
+            return slipped
+        self._doubt_other_names(stretch)
         if not marks:
-            self._doubt_a_lone_name(stretch)
-            return self._without_its_colon(stretch)
+            return slipped
         self._left_over += [mark.start for mark in marks]
-        if stretch.above and not self._is_brought_in(marks[0]):
+        if stretch.above and not is_brought_in(self._text, marks[0].start):
             # Replies begin lines with "You said:" too, but a paste's last prompt may be one of them.
             self._proposal.doubts += [
                 mark.start
@@ -141,21 +152,54 @@ class _Mender:
             ]
         return []
 
-    def _doubt_a_lone_name(self, stretch: _Stretch) -> None:
-        """No turn is missing, but one line has a name before it and sounds like a person."""
-        if not (self._is_typed and self._is_chat and stretch.above and len(stretch.labels) == 1):
+    def _doubt_other_names(self, stretch: _Stretch) -> None:
+        """No turn is missing, but a line of a typed log has a name before it, and may be someone else's."""
+        labels = stretch.labels
+        if not (self._is_typed and self._is_chat and stretch.above and labels):
             return
-        (label,) = stretch.labels
-        said = self._text[label.match.end() : label.match.end() + 500].partition("\n")[0]
+        is_few = len({label.key for label in labels}) < 3 and not is_brought_in(
+            self._text, labels[0].match.start()
+        )
+        if (len(labels) == 1 and self._speaks_of_itself(labels[0])) or (
+            is_few and self._interrupts(labels[0], stretch.above)
+        ):
+            self._proposal.doubts.append(labels[0].match.start())
+
+    def _line(self, label: Label) -> str:
+        return self._text[label.match.end() : label.match.end() + 500].partition("\n")[0]
+
+    def _speaks_of_itself(self, label: Label) -> bool:
+        said = self._line(label)
         is_name = label.name.istitle() and " " not in label.name and may_be_a_name(label.key)
         is_own = re.search(r"(?i)\b(?:i|my|me)\b", said) and not label.match["bold"]
-        if (
-            is_name
-            and is_own
-            and not self._is_brought_in(label.mark("user"))
+        is_plain = is_name and is_own and not self._side(label)
+        return (
+            bool(is_plain)
+            and not is_brought_in(self._text, label.match.start())
             and voice.like_a_reply(said) < 0
-        ):
-            self._proposal.doubts.append(label.match.start())
+        )
+
+    def _interrupts(self, label: Label, above: Mark) -> bool:
+        """Whether it is a name, is written like the speakers' own labels, and is not a part in a script."""
+        text, (start, end) = self._text, label.match.span()
+        if _style(text, start, end) != _style(text, above.start, above.end) or not may_be_a_name(label.key):
+            return False
+        if label.mark("user").stamp and above.stamp:
+            return True
+        said = text[end : end + 100].lstrip().partition("\n")[0]
+        language = speech.spoken_in(said)
+        if not language or not (is_product(label.key) or speech.is_a_persons_name(label.name, language)):
+            return False
+        marks = self._proposal.marks
+        prompt = marks[max(0, bisect(marks, above.start, key=lambda mark: mark.start) - 2)]
+        is_staged = (
+            label.key in self._cast
+            or speech.sets_a_scene(text, above.end, start)
+            or speech.announces_a_script(text, prompt.end, above.end, end=start)
+        )
+        if is_staged:
+            self._cast.add(label.key)
+        return not is_staged
 
     def _belongs(self, stretch: _Stretch, labels: list[Label], marks: list[Mark]) -> bool:
         """Whether these labels start messages, rather than being shown in one."""
@@ -170,8 +214,10 @@ class _Mender:
             return not opens_a_quotation(self._text, marks[0].end) or not labels[0].has_verb
         if not stretch.above:
             opens = self._text.count("\n", self._proposal.top, marks[0].start) < 4
-            return opens and (self._is_typed or len(marks) > 1) and not self._is_brought_in(marks[0])
-        if self._is_brought_in(marks[0]):
+            return (
+                opens and (self._is_typed or len(marks) > 1) and not is_brought_in(self._text, marks[0].start)
+            )
+        if is_brought_in(self._text, marks[0].start):
             return False
         if labels[-1].has_verb:
             return is_product(labels[-1].key) and not opens_a_quotation(self._text, marks[-1].end)
@@ -179,30 +225,77 @@ class _Mender:
         is_apart = self._text[marks[0].start - 1] == "\n" and any(is_product(each.key) for each in labels)
         return self._is_typed or (is_apart and len(marks) > 1)
 
-    def _is_brought_in(self, mark: Mark) -> bool:
-        """Whether the line above ends in a colon, as before an example."""
-        above = self._text[max(0, mark.start - 200) : mark.start].rstrip("\n *").rpartition("\n")[2]
-        return above.endswith(":") and above.count(" ") > 1
-
     def _without_its_colon(self, stretch: _Stretch) -> list[Mark]:
         """The missing side's label, too damaged to have the shape of one, or run into the line above."""
-        above, below, role = stretch.above, stretch.below, stretch.missing
-        if not (above and below and role and self._is_chat and self._proposal.takes_turns):
+        above, below = stretch.above, stretch.below
+        if not (above and self._is_chat and self._proposal.takes_turns) or (below and not stretch.missing):
             return []
+        role = other(above.role)
         usual = self._first_marks[role]
         written = self._text[usual.start : usual.end].strip("\n \t#*_:：")
-        end = min(below.start, above.end + _LONGEST_SEARCHED)
+        end = min(below.start if below else len(self._text), above.end + _LONGEST_SEARCHED)
         if not 1 < len(written) < 30:
             return []
         glued = re.compile(rf"(?<=[.!?]) ?\**{re.escape(written)}\**:\**").search(self._text, above.end, end)
-        found = [glued] if glued else []
+        # Prose has "... you. You said:" too, so at the end only a missing space shows a label.
+        found = [glued] if glued and (below or (self._is_typed and glued[0][0] != " ")) else []
         for line in re.compile(_LINE_START).finditer(self._text, above.end, end):
             # "You are" and "Use it" open sentences, so with no sign after it the name has to be whole.
             is_set_off = line[0].rstrip("*_")[-1] in ":;>-–—" or self._text[line.end()] == "\n"
             is_whole = line[1] == written and written.lower() in ("user", "human", "assistant")
-            if is_whole or (is_set_off and _is_misspelt(line[1].lower(), written.lower(), expected=True)):
+            is_alike = is_whole or (
+                is_set_off and _is_misspelt(line[1].lower(), written.lower(), expected=True)
+            )
+            if is_alike and (below or self._opens_the_last_message(line, written, is_set_off)):
                 found.append(line)
+        if found and not below:
+            # No later turn bears it out.
+            self._proposal.doubts.append(found[-1].end())
         return [Mark(role, *each.span()) for each in found[-1:]]
+
+    def _opens_the_last_message(self, line: re.Match[str], usual: str, is_set_off: bool) -> bool:
+        """No turn is known to be missing there, so a word, a list's item or an example must not pass."""
+        text, name = self._text, line[1].lower()
+        rest = text[line.end() : line.end() + 500].strip()
+        if not rest or is_brought_in(text, line.start()) or opens_a_quotation(text, line.end()):
+            return False
+        if not is_set_off:
+            return line[0][-1] in ".," or bool(re.match(r"(?:[Ii]\b|[A-Z][a-z']*,? (?:[a-z]|I\b))", rest))
+        sign = re.escape(line[0].rstrip("*_")[-1])
+        neighbours = (speech.line_above(text, line.start()), rest.partition("\n")[2].lstrip())
+        is_item = sign != ":" and any(re.match(rf"\W*\w+\W*{sign} ", each) for each in neighbours)
+        is_word = name != usual.lower() and speech.is_everyday(name)
+        return not (is_item or is_word or text.count("\n```", line.start()) % 2)
+
+
+def _like_speakers(labels: list[Label]) -> list[int]:
+    """The places of those that may be two speakers', unlike "Pros:" and "Cons:"."""
+    counts = Counter(label.key for label in labels) if len(labels) > 1 else Counter()
+    if len(counts) < 2:
+        return []
+    is_run = len(counts) == 2 and len(labels) > 2
+    marked = [label for label in labels if _marks_a_speaker(label)]
+    recurring = [label for label in labels if is_run or counts[label.key] > 1]
+    if len({label.key for label in marked + recurring}) < 2:
+        return []
+    if not marked and not any(speech.is_a_persons_name(label.name) for label in recurring):
+        return []
+    return [label.match.start() for label in marked + recurring]
+
+
+def _marks_a_speaker(label: Label) -> bool:
+    found = label.match
+    if found["before"] or found["bare"] or found["after"] or ends_in_said(found["name"]):
+        return True
+    return label.key in _EXPORTERS_HEADINGS or (len(label.key) < 16 and bool(plain_role(label.key)))
+
+
+def _style(text: str, start: int, end: int) -> tuple[str, bool]:
+    """The signs around a label, and whether its words follow on the same line."""
+    label = text[start:end]
+    return "".join(re.findall(r"^\n[ \t]|[*#>:：\[]", label)), text[end : end + 3].lstrip(" ").startswith(
+        "\n"
+    )
 
 
 def _is_misspelt(name: str, usual: str, expected: bool) -> bool:

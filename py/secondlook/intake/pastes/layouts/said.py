@@ -14,8 +14,9 @@ from ...roles import is_product, plain_role
 from .. import page_clutter
 from ..labels import SPACE, opens_a_quotation
 from ..proposal import Evidence, Mark, Proposal
+from ..speech import line_above
 from .previews import without_preview
-from .verbs import NAME_SAID, PERSON_SAID
+from .verbs import NAME_SAID, PERSON_SAID, ends_in_said
 
 _BOT = rf"(.{{1,60}}?)(?:\s|(?![a-z]))(?:{NAME_SAID})"
 _AROUND = "#*_:： \t\u200b\u200e"
@@ -33,6 +34,12 @@ _UNLIKE_A_NAME = (
     r"(?:My|His|Her|Our|Your|Their|The|An?|One|M(?:a|on|es)) [a-z]"
     r"|(?i:(?:as|and|but|so|then|when|what|like) |(?:m[ou]m|dad|mother|father|someone|everyone)$)"
 )
+_RECALLS = (
+    r"(?i)\b(?:(?:remember|recall|look at|back to) (?:what|when|how) you|your (?:own|exact) words"
+    r"|you (?:once |just )?(?:told me|wrote))\b[^?]*$|^\W*(?:earlier|before|remember|think back)\W*$"
+)
+_ANSWERS = r"(?im)^\W*(?:and |then |so )?I (?:answered|replied|responded|say:|said:|told you:)"
+_OWN = r"(?i)\b(?:i|im|me|my)\b"
 _SHORT_LINE = r"\n([^\n]{2,90}+)(?=\n)"
 
 
@@ -50,7 +57,9 @@ def propose(text: str) -> Iterator[Proposal]:
         marks = _with_inline_labels(marks, text)
     name = site if site.lower() == bot.lower() else bot or None
     speakers = Speakers(user="You", assistant=name, guessed=guessed)
-    yield Proposal(_SITES[site], marks, Evidence.EXACT, speakers, partial(_tidy, site=site, bot=name))
+    tidy = partial(_tidy, site=site, bot=name)
+    doubts = [marks[-1].end] if _may_be_recalled(marks, text) else []
+    yield Proposal(_SITES[site], marks, Evidence.EXACT, speakers, tidy, doubts=doubts)
 
 
 def _tidy(messages: list[RawTurn], site: str, bot: str | None) -> list[RawTurn]:
@@ -95,7 +104,7 @@ def _labels(text: str) -> list[tuple[str, Mark]]:
 def _speaker(line: str) -> str | None:
     """The bot's name, "" for the person, or None if the line is no label."""
     words = " ".join(line.strip(_AROUND).split())
-    if not re.search(rf"(?:{NAME_SAID}|{PERSON_SAID})\Z", words[-16:].lower()):
+    if not ends_in_said(words):
         return None
     if re.fullmatch(PERSON_SAID, words, re.IGNORECASE):
         return ""
@@ -107,7 +116,7 @@ def _speaker(line: str) -> str | None:
 
 def _in_another_language(lines: list[str]) -> dict[str, str]:
     """A chatbot's name in a line that ends with a colon, and the other such line that takes turns with it."""
-    lines = [line for line in lines if len(line) < 40 and line.rstrip("* ").endswith((":", "："))]
+    lines = [line for line in lines if len(line) < 40 and re.fullmatch(r"[^:：]+[:：][* ]*", line)]
     for bot, count in Counter(lines).most_common(5):
         names = [name for name in re.findall(r"[A-Z][A-Za-z]++", bot) if is_product(name)]
         if not names or plain_role(bot.strip(_AROUND)):
@@ -176,6 +185,37 @@ def _goes_on_as_a_reply(text: str) -> bool:
     quotation, _, rest = text[:4000].strip().partition("\n")
     is_whole = quotation.startswith(">") or quotation.rstrip(". ").endswith(('"', "”"))
     return is_whole and bool(rest) and voice.like_a_reply(rest) > -1
+
+
+def _may_be_recalled(marks: list[Mark], text: str) -> bool:
+    """Whether the last reply may only be recalling what seems a last prompt. No later turn would show it."""
+    if [mark.role for mark in marks[-2:]] != ["assistant", "user"]:
+        return False
+    last = marks[-1]
+    said = page_clutter.without_footer(text[last.end :].strip())[:4000]
+    first, _, rest = said.partition("\n")
+    lead = line_above(text, last.start)
+    if first and (lead.endswith((":", ",")) or (len(lead) < 80 and re.search(_RECALLS, lead))):
+        return True
+    if not rest.strip():
+        return False
+    if re.fullmatch("[«„].*[»“]\\W?", first):
+        # The voice is known only in English.
+        return True
+    words = first.strip(_AROUND + ".")
+    is_earlier = (
+        len(words) > 15 and text.find(words, 0, last.start) >= 0 and text.find(said, 0, last.start) < 0
+    )
+    # The person's "I" gives way to the chatbot's "you".
+    is_turned = (
+        len(first) < 150
+        and re.match(_OWN, first)
+        and re.search(r"(?i)\byou", rest)
+        and not re.search(_OWN, rest)
+    )
+    return bool(re.search(_ANSWERS, rest)) or (
+        bool(is_earlier or is_turned) and voice.like_a_reply(rest) > -1
+    )
 
 
 def _with_inline_labels(marks: list[Mark], text: str) -> list[Mark]:
