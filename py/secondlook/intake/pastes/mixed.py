@@ -16,7 +16,7 @@ from .scoring import find_labelled
 # What marks a speaker without being a label with a colon. Each opens with a literal, which is fast to find.
 _SIGNS = (
     r":\d\d(?=(?:\s?[AaPp]\.?\s?[Mm]\.?| Uhr)?(?:[*:; ]*\n|\]|, \d+/| [-–] ))",
-    r"\n(?:c\.ai|[❯›] |> (?=[^\n]*+\n++[⏺●✦])|\w{1,20}+ said *(?=\n)"
+    r"\n(?:c\.ai|[❯›] |> (?=[^\n]*+\n++[⏺●✦]|[^\n:]{1,40}+:\n[^>\n])|\w{1,20}+ said *(?=\n)"
     r"|[#*\[ ]{0,6}+(?:User|You|Me|Human|Assistant|ChatGPT)(?=\]|[* ]*\n))",
 )
 # These keep the time linear: how many lines of a message are tried, how far each is read, and how deep.
