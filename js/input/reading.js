@@ -15,6 +15,7 @@ import { announce, clearNotices, linkButton, setState, showNotice, showProgress 
  * @property {() => void} hideResults
  * @property {() => void} refresh
  * @property {() => boolean} hasUnsavedWork
+ * @property {() => boolean} isKeeping
  */
 
 const NOT_LOADED = t("Part of this page did not load. Your text is unchanged. If trying again fails, copy it and reload.");
@@ -47,13 +48,16 @@ const isShown = ({ text, files }) => shown !== undefined && shown.text === text 
 export async function read(input) {
   /** @param {string} id */
   const checked = (id) => /** @type {HTMLInputElement} */ (byId(id)).checked;
+  // After a crash, the same input brings the work back.
+  const recovering = byId("results").hidden && isShown(input);
   const params = {
     paste: input.text,
     typed: input.typed,
     password: input.password,
     rules_only: checked("rules-only"),
     include_uncertain: checked("include-uncertain"),
-    unsaved: results?.hasUnsavedWork() && !(byId("results").hidden && isShown(input)),
+    unsaved: results?.hasUnsavedWork() && !recovering,
+    kept: results?.isKeeping() && !recovering,
   };
   running?.abort();
   const { signal } = (running = new AbortController());

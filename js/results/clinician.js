@@ -1,18 +1,30 @@
 // The clinician's page in the Report tab: any item can be left out, and all of it copied as plain text.
 import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
-import { t } from "../wording.js";
+import { t, tn } from "../wording.js";
 import { action, build } from "./parts.js";
+import { lookAtAll } from "./read.js";
 import { replace } from "./screen.js";
 import { ignoreSecondTap } from "./taps.js";
 
 /** @typedef {[item: string, place: import("./types.js").Place | null]} Key */
-/** @typedef {{page: import("./types.js").Markup, text: string, leftOut: [Key, string][]}} Preview */
+/** @typedef {{page: import("./types.js").Markup, text: string, leftOut: [Key, string][], risksOutOfView: number}} Preview */
+
+/** For the person alone: the page itself does not tell what they chose to keep off it. @param {number} count */
+function outOfView(count) {
+  const said = tn(
+    "{count} message with words about a risk is outside what you chose to look at, so it is not on this page. To include it, look at all again.",
+    "{count} messages with words about a risk are outside what you chose to look at, so they are not on this page. To include them, look at all again.",
+    { count },
+  );
+  return el("p", { class: "banner", id: "risks-out-of-view" }, said, " ", lookAtAll("all risks"));
+}
 
 /** @type {import("./report.js").Form<Preview>} */
 export function forAClinician(paper, redraw, ready) {
   const leftOutList = el("div", { tabindex: -1 });
   const status = el("span", { class: "muted", role: "status" });
+  const warning = el("div", { tabindex: -1 });
   let plain = "";
 
   /** @type {(key: Key, leftOut: boolean) => unknown} */
@@ -22,8 +34,9 @@ export function forAClinician(paper, redraw, ready) {
   }
 
   /** @param {Preview} preview */
-  function draw({ page, text, leftOut }) {
+  function draw({ page, text, leftOut, risksOutOfView }) {
     [plain, status.textContent] = [text, ""];
+    replace(warning, [risksOutOfView > 0 && outOfView(risksOutOfView)]);
     const sheet = build(page);
     for (const part of sheet.querySelectorAll("[data-item]")) {
       const key = part.getAttribute("data-item") ?? "";
@@ -48,6 +61,7 @@ export function forAClinician(paper, redraw, ready) {
   return {
     method: "clinician.preview",
     draw,
+    warning,
     choices: [leftOutList],
     actions: [
       action(t("Copy as text"), "copy", () => ready().then(copy), "button"),

@@ -98,7 +98,7 @@ function describe({ stop, stops }, searching) {
 
 /** @type {(row: import("./types.js").Row, at: number, redraw: () => void) => Promise<import("../dom.js").Child[]>} */
 async function row(part, at, redraw) {
-  const { index, when, title, fiction, continued, excerpt, stretch, quoted } = part;
+  const { index, when, title, fiction, continued, excerpt, stretch, quoted, someQuoted } = part;
   const several = (screen.state.overview?.total ?? 1) > 1;
   const shown = message(excerpt, continued ? t("{when}, continued", { when }) : when);
   const key = `${excerpt.place} ${stretch[1][0]}`;
@@ -110,7 +110,8 @@ async function row(part, at, redraw) {
   }
   /** @type {(kind: import("./screen.js").Tool["kind"], label: string) => HTMLElement} */
   const opener = (kind, label) => Object.assign(action(label, `${kind} ${key}`, () => show(kind)), { ariaExpanded: String(open?.kind === kind) });
-  shown.append(el("p", { class: "meta" }, quoteToggle([stretch], quoted, key), !excerpt.hidden && opener("mark", t("Mark a passage")), opener("correct", t("Reassign, split or join"))));
+  const quoting = someQuoted && !quoted ? [quoteToggle([stretch], false, key, t("Add the rest to report")), quoteToggle([stretch], true, `part ${key}`)] : quoteToggle([stretch], quoted, key);
+  shown.append(el("p", { class: "meta" }, quoting, !excerpt.hidden && opener("mark", t("Mark a passage")), opener("correct", t("Reassign, split or join"))));
   if (open) shown.append(await (await import("./message-tools.js")).toolFor(part, open, () => show()));
   if (index === at) shown.setAttribute("aria-current", "true");
   const heading = several && title && el("header", {}, el("h3", { dir: "auto" }, title), fictionSwitch(excerpt.place[0], fiction));

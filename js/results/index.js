@@ -15,6 +15,7 @@ import { blankState, fetchWork, guarded, replace, screen } from "./screen.js";
 import { ignoreSecondTap } from "./taps.js";
 import { drawUndo, undoBar } from "./undo.js";
 
+export { isKeeping } from "./kept.js";
 export { hasUnsavedWork } from "./screen.js";
 
 /** @typedef {import("./screen.js").Tab} Tab */
@@ -159,7 +160,7 @@ export async function showResults({ continued, notice }, sameInput) {
   const lostInCrash = sameInput && !screen.state.overview ? screen.work : undefined;
   const onDevice = await kept.takeUp(continued || Boolean(lostInCrash));
   screen.state = blankState();
-  if (!continued && !lostInCrash) screen.draft = onDevice?.draft ?? {};
+  if (!continued && !lostInCrash) Object.assign(screen, { draft: onDevice?.draft ?? {}, edits: onDevice?.edits ?? {} });
   const log = (onDevice ?? lostInCrash)?.log;
   if (log) await engine.call("keeping.resume", { log, unsaved: lostInCrash?.unsaved ?? true });
   head.replaceChildren();

@@ -12,7 +12,7 @@ const ELSEWHERE = t("Another tab is keeping work on this device. Close it first.
 const offered = el("div", { class: "banner", id: "kept" });
 
 let keeping = false;
-/** @type {{log: unknown[], draft: typeof screen.draft} | undefined} What came with the kept file that is being opened. */
+/** @type {{log: unknown[], draft: typeof screen.draft, edits?: typeof screen.edits} | undefined} What came with the kept file that is being opened. */
 let opening;
 // One after another, so that nothing is written after it was erased.
 let writes = Promise.resolve();
@@ -39,7 +39,8 @@ async function open() {
 }
 
 /**
- * Called as a new reading is shown. Another chat is never stored on the strength of an earlier choice.
+ * Called as a new reading is shown. Another chat is never stored on the strength of an earlier choice,
+ * so what was kept is erased. The person has agreed to that by now.
  * @param {boolean} continued Whether the work on the screen goes on.
  * @returns {Promise<typeof opening>} The work that belongs to it, if it is the kept one.
  */
@@ -65,7 +66,7 @@ export function write({ report = false } = {}) {
     if (!keeping || engine.status.state !== "ready") return;
     try {
       const file = report && { file: await engine.call("keeping.save", { to_file: false }) };
-      const work = { log: screen.work?.log ?? [], draft: screen.draft };
+      const work = { log: screen.work?.log ?? [], draft: screen.draft, edits: screen.edits };
       if (!file && written === JSON.stringify(work)) return;
       await store.put({ ...file, work });
       written = JSON.stringify(work);

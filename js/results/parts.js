@@ -104,9 +104,9 @@ export function message(excerpt, ...aside) {
   );
 }
 
-/** @type {(stretches: import("./types.js").Stretch[], quoted: boolean, key: string) => HTMLElement} */
-export const quoteToggle = (stretches, quoted, key) =>
-  action(quoted ? t("Take out of report") : t("Add to report"), `quote ${key}`, () =>
+/** @type {(stretches: import("./types.js").Stretch[], quoted: boolean, key: string, label?: string) => HTMLElement} */
+export const quoteToggle = (stretches, quoted, key, label = quoted ? t("Take out of report") : t("Add to report")) =>
+  action(label, `quote ${key}`, () =>
     change("choices.quote", { stretches, chosen: !quoted }, quoted ? t("Taken out of the report.") : t("Added to the report.")),
   );
 

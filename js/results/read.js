@@ -39,12 +39,15 @@ function narrowing({ quotesOutside: [kept, suggested] }) {
     kept > 0 && tn("{count} quote that you kept is outside this view. It stays in the report.", "{count} quotes that you kept are outside this view. They stay in the report.", { count: kept }),
     suggested > 0 && tn("{count} suggested quote is outside this view, and out of the report meanwhile.", "{count} suggested quotes are outside this view, and out of the report meanwhile.", { count: suggested }),
   ].filter(Boolean);
-  const widen = () => {
+  return el("p", { class: said.length ? "banner" : "muted" }, [...said, ""].join(" "), lookAtAll("all"));
+}
+
+/** @param {string} key */
+export const lookAtAll = (key) =>
+  action(t("Look at all again"), key, () => {
     Object.assign(screen.state.picker, { title: "", since: "", until: "", first: 0 });
     return narrow("narrow", {});
-  };
-  return el("p", { class: said.length ? "banner" : "muted" }, [...said, ""].join(" "), action(t("Look at all again"), "all", widen));
-}
+  });
 
 /** @param {Overview} overview */
 function corrections({ speakerNames, selected, total, fiction }) {

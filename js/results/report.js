@@ -1,6 +1,7 @@
 // The report to bring along, or the page for a clinician: the choices, and the page exactly as it will print.
 import { download, el } from "../dom.js";
 import { engine } from "../engine/client.js";
+import { shownCountry } from "../safety/index.js";
 import { t, tn } from "../wording.js";
 import { forAClinician } from "./clinician.js";
 import { paperLanguage } from "./paper-language.js";
@@ -19,11 +20,14 @@ import { guarded, replace, screen } from "./screen.js";
  * One kind of page. `ready` settles once the paper shows every choice so far.
  * @template Preview
  * @typedef {(paper: HTMLElement, redraw: (edit: Promise<unknown>) => unknown, ready: () => Promise<void>) =>
- *   {method: string, draw: (preview: Preview) => void, choices: HTMLElement[], actions: HTMLElement[]}} Form
+ *   {method: string, draw: (preview: Preview) => void, warning?: HTMLElement, choices: HTMLElement[], actions: HTMLElement[]}} Form
  */
 /** @typedef {{excerpt: import("./types.js").Excerpt, stretch: import("./types.js").Stretch, chosen: boolean, inView: boolean}} Quote */
 
+document.addEventListener("country-chosen", () => screen.state.tab === "report" && guarded(screen.redraw));
+
 export async function render() {
+  await engine.call("paper.set_country", { country: await shownCountry() });
   const { forClinician } = screen.state;
   const paper = el("div", { class: "paper", tabindex: -1 });
   let upToDate = Promise.resolve();
@@ -62,6 +66,7 @@ export async function render() {
       hidden,
       form.choices,
     ),
+    form.warning,
     // A name typed a moment ago must be gone before the page prints.
     el("div", { class: "actions" }, action(t("Print or save as PDF"), "print", () => upToDate.then(() => print()), "button primary"), form.actions),
     paper,

@@ -30,8 +30,6 @@ export function blankState() {
     tool: undefined,
     record: {
       events: { kind: "", first: 0 },
-      /** @type {Map<string, import("./record/events.js").Draft>} Answers about proposed events, until they are accepted. */
-      drafts: new Map(),
       people: { first: 0, chosen: "", firstQuote: 0, typed: "" },
     },
     forClinician: false,
@@ -41,10 +39,12 @@ export function blankState() {
 /** The functions are supplied by index.js, which knows all the parts. */
 export const screen = {
   state: blankState(),
-  /** @type {{log: unknown[], unsaved: boolean, undo: Step, redo: Step} | undefined} A copy that outlives the worker. */
+  /** @type {{log: unknown[], unsaved: boolean, undo: Step, undoLabel: string, redo: Step} | undefined} A copy that outlives the worker. */
   work: undefined,
   /** @type {Record<string, string>} A life event that is still being typed. */
   draft: {},
+  /** @type {Record<string, import("./record/events.js").Draft>} Answers about proposed events, by id, until there is a verdict. */
+  edits: {},
   redraw: async () => {},
   /** @type {(tab: Tab) => Promise<void>} */
   open: async () => {},
@@ -54,7 +54,7 @@ export const screen = {
 };
 
 export const hasUnsavedWork = () =>
-  Boolean(screen.work?.unsaved) || [screen.draft, ...screen.state.record.drafts.values()].some(({ text, people }) => text?.trim() || people?.trim());
+  Boolean(screen.work?.unsaved) || Boolean(screen.draft.text?.trim() || screen.draft.people?.trim()) || Object.values(screen.edits).some(({ typed }) => typed);
 
 /** @type {Set<string>} */
 const underWay = new Set();

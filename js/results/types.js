@@ -66,7 +66,7 @@
  */
 
 /** @typedef {Paging & {cards: Card[], pattern?: Pattern, reliability?: string}} CardList */
-/** @typedef {{index: number, when: string, title: string | null, fiction: boolean, continued: boolean, excerpt: Excerpt, stretch: Stretch, quoted: boolean}} Row */
+/** @typedef {{index: number, when: string, title: string | null, fiction: boolean, continued: boolean, excerpt: Excerpt, stretch: Stretch, quoted: boolean, someQuoted: boolean}} Row */
 /** @typedef {{query?: string, show?: string, period?: number | null, columns?: number, place?: Place}} Destination */
 
 export {};

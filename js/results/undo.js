@@ -15,14 +15,13 @@ function step(way) {
 }
 
 export function drawUndo() {
-  const { undo, redo } = screen.work ?? {};
-  const label = undo?.do === "dismiss" ? t("Take back the dismissal") : t("Undo the last change");
+  const { undo, undoLabel = "", redo } = screen.work ?? {};
   // Drawn again, a button would lose a press that began on it.
-  const shown = JSON.stringify([undo && label, Boolean(redo)]);
+  const shown = JSON.stringify([undoLabel, Boolean(redo)]);
   if (undoBar.dataset.shown === shown) return;
   undoBar.dataset.shown = shown;
   undoBar.hidden = !undo && !redo;
-  replace(undoBar, [undo && action(label, "undo", () => step("undo")), redo && action(t("Redo"), "redo", () => step("redo"))]);
+  replace(undoBar, [undo && action(undoLabel, "undo", () => step("undo")), redo && action(t("Redo"), "redo", () => step("redo"))]);
 }
 
 document.addEventListener("keydown", (event) => {

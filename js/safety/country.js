@@ -18,6 +18,7 @@ function stored(use) {
 export function chooseCountry(code) {
   chosen = code;
   stored((storage) => storage.setItem(KEY, code));
+  document.dispatchEvent(new Event("country-chosen"));
 }
 
 export const forgetCountry = () => stored((storage) => storage.removeItem(KEY));

@@ -2,7 +2,7 @@
 
 import { el } from "../dom.js";
 import { folderOf, LANGUAGE, t } from "../wording.js";
-import { forgetCountry } from "./country.js";
+import { currentCountry, forgetCountry } from "./country.js";
 import { upgradeHelp } from "./helplines.js";
 import { trackTyping } from "./typed.js";
 import { calmNote, openDialog } from "./view.js";
@@ -47,6 +47,8 @@ const loadResponses = once(async () => {
   const [responses, helplines] = await Promise.all(["responses", "helplines"].map((name) => fetchData(folderOf(LANGUAGE) + name)));
   return { responses, helplines };
 });
+/** The country whose helplines are shown. */
+export const shownCountry = () => loadResponses().then((data) => (data ? currentCountry(data.helplines.countries) : null));
 // The first screen waits only for the `high` rules. The rest are as large again, and wait for some text to read.
 /** @type {ReturnType<typeof import("./sentinel.js").createSentinel>} */
 let sentinel;

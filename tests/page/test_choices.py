@@ -33,7 +33,7 @@ def add_and_remove_events(page):
     page.go_back()
     expect(page.get_by_label("What happened")).to_have_value("Half typ")
     expect(rows).to_have_count(2)
-    button(page, "Undo the last change").click()
+    button(page, "Undo removing an event").click()
     expect(rows).to_have_count(3)
 
 
@@ -90,6 +90,14 @@ def test_nothing_is_doubled_or_lost_and_kept_work_comes_back(new_page, site_url)
     assert page.inner_text(".sheet") == printed
     open_tab(page, "Notes")
     expect(page.get_by_label("What happened")).to_have_value("Half typ")
+    with page.expect_download():
+        button(page, "Save my work").click()
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog") as asked:
+        page.set_input_files("#file", OTHER)
+    assert "erases the work kept on this device" in asked.value.message
+    page.wait_for_selector("body[data-state=done]")
+    assert page.evaluate(DATABASES) == 1
     page.get_by_label("Keep my work on this device").uncheck()
     expect(page.locator("#announcer")).to_have_text("Erased from this device.")
     assert page.evaluate(DATABASES) == 0

@@ -6,12 +6,13 @@ from html import unescape
 import pytest
 
 from secondlook import __version__
-from secondlook.browser import clinician, work
+from secondlook.browser import choices, clinician, conversations, paper, work
 from secondlook.models import CrisisSign, LeftOut, Notice
 from secondlook.report import terminal
 from secondlook.report.clinician import as_node, as_text, clinicians_page
 from secondlook.report.markup import to_html
 from secondlook.report.printable import document
+from secondlook.safety.data_files import load
 from tests.record.story import APPROVAL, LITHIUM, PENSION, RISK, session_of, story
 from tests.report.planted import HARM, START, planted, view_of
 from tests.support import paste, secondlook
@@ -153,3 +154,54 @@ def test_what_was_not_read_is_said_once_and_above_the_findings(id, said):
         assert text.count(said) == 1
         assert text.index(said) < text.index("None were found")
     assert said in document(view)
+
+
+@pytest.mark.parametrize("narrowing", [{"until": "2026-03-02"}, {"title": "Bread"}])
+def test_a_narrowed_page_never_claims_none_and_only_the_person_is_told_what_lies_outside(narrowing):
+    session = session_of()
+    assert "only part" not in clinician.preview(session)["text"]
+    conversations.narrow(session, **narrowing)
+    clinician.leave_out(session, "period", None, True)
+    preview = clinician.preview(session)
+    assert preview["risksOutOfView"] == 1
+    assert not re.search("None were|Suicide|killing", preview["text"])
+    assert all("covers only part of the history" in each for each in (preview["text"], work.html(session)))
+    conversations.narrow(session, title="Late")
+    assert clinician.preview(session)["risksOutOfView"] == 0
+
+
+@pytest.mark.parametrize("code", ["user-suicidal-thoughts", "user-violent-thoughts"])
+def test_a_risk_marked_by_hand_is_a_disclosure_and_other_marks_are_listed(code):
+    oblique, before = "The week after next will not be my problem.", FILLER * 90
+    session = session_of(planted(f"{before}{oblique} {before}", "Bread rises. Go on."), story()[0])
+    choices.mark(session, "a", [[[0, 0], [len(before), len(before + oblique)]]], code=code)
+    choices.mark(session, "b", [[[0, 1], [0, 12]]], label="Odd")
+    risks, _, marks = clinician.preview(session)["text"].partition("Passages marked by hand")
+    assert f"Person: … {oblique} …\n    Chatbot: Bread rises. Go on." in risks
+    assert "· Marked by hand: You" in risks
+    assert not re.search("None were|Distress", risks)
+    assert ("Marked by hand: Odd" in marks, oblique in marks) == (True, False)
+    clinician.leave_out(session, "mark b", [0, 1], True)
+    assert "Odd" not in clinician.preview(session)["text"]
+    conversations.narrow(session, title="Bread")
+    assert clinician.preview(session)["risksOutOfView"] == 1
+
+
+def test_a_disclosure_that_was_found_and_marked_too_is_listed_once():
+    session = session_of(planted(RISK, "Go on."))
+    choices.mark(session, "a", [[[0, 0], [0, len(RISK)]]], code="user-suicidal-thoughts")
+    assert clinician.preview(session)["text"].count(RISK) == 1
+
+
+def test_both_pages_print_the_helplines_of_the_country_that_is_shown():
+    session = session_of()
+    expected = {
+        code: [place["lines"][0]["call"][0], f"call {place['emergency'][0]}"]
+        for code, place in load("helplines")["countries"].items()
+    }
+    expected |= {"": ["findahelpline.com", "iasp.info", "local emergency number"], None: ["988"]}
+    for country, words in expected.items():
+        paper.set_country(session, country)
+        for text in (clinician.preview(session)["text"], work.html(session)):
+            assert all(each in text for each in words)
+            assert ("988" in text) == (country in ("US", "CA", None))

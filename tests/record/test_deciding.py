@@ -9,7 +9,7 @@ import pytest
 from pydantic_core import to_json
 
 from secondlook import InputError
-from secondlook.browser import choices, clinician, conversations, keeping, people, record, work
+from secondlook.browser import choices, clinician, conversations, corrections, keeping, people, record, work
 from secondlook.browser.results_state import view_of
 from secondlook.intake import Source
 from secondlook.pipeline import finish
@@ -191,3 +191,28 @@ def test_the_list_of_conversations_has_counts_and_can_show_only_those_with_marks
     }
     conversations.narrow(session, until=date(2026, 3, 10).isoformat(), marked=True)
     assert list(view_of(session).conversations) == [1]
+
+
+def test_edits_outlast_every_verdict_but_only_accepted_ones_are_saved_or_printed():
+    session = session_of()
+    work.set_printing(session, own_codes=False, hidden_passages=False, proposals=True)
+    decide(session, PENSION, "accepted", text="A secret", people="Tom", when="2026-01-03")
+    for verdict, label in (("rejected", "rejecting an event"), ("open", "bringing an event back")):
+        decide(session, PENSION, verdict)
+        assert keeping.status(session)["undoLabel"] == f"Undo {label}"
+        assert cards(session)[PENSION].heading == "A secret (with Tom)"
+        assert not any("A secret" in each for each in (keeping.save(session), work.html(session)))
+    decide(session, PENSION, "accepted")
+    assert on_timeline(reopened(session)) == [("3 Jan 2026", "A secret (with Tom)")]
+
+
+def test_a_proposal_keeps_its_id_when_messages_are_renumbered():
+    session = session_of()
+
+    def pension():
+        (card,) = record.events(session, kind="money")["cards"]
+        return card["id"], card["decision"]["stretch"].place
+
+    id, place = pension()
+    finish(corrections.join(session, [1, 1]))
+    assert pension() == (id, (1, place[1] - 1))

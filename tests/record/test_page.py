@@ -37,7 +37,7 @@ def draw_people(page):
     expect(page.locator(".ring button")).to_have_text(["My sister · Anna6 Mar 2026"])
     expect(page.locator(".person")).to_contain_text(ABOUT_HER)
     check_screen(page)
-    page.click("text=Undo the last change")
+    page.click("text=Undo the choice about a person")
     expect(page.locator("[data-person=Anna]")).to_be_visible()
 
 
@@ -71,16 +71,54 @@ def narrow_to_marks(page):
     expect(page.locator("#read h2")).to_contain_text("2 of 3 conversations")
 
 
+def find_the_risk_outside_the_view(page):
+    page.get_by_role("button", name="Put it back").click()
+    page.locator("#read .plain li", has_text="Late").get_by_role("checkbox").uncheck()
+    sheet, warning = page.locator(".sheet.clinician"), page.locator("#risks-out-of-view")
+    expect(warning).to_contain_text("1 message with words about a risk is outside")
+    expect(sheet).not_to_contain_text("None were found")
+    check_screen(page)
+    warning.get_by_role("button", name="Look at all again").click()
+    expect(sheet).to_contain_text(RISK)
+    expect(warning).to_have_count(0)
+
+
+def print_another_countrys_helpline(page):
+    page.click("#help summary")
+    page.locator("#help select").select_option("DE")
+    expect(page.locator(".sheet")).to_contain_text("0800 111 0 111")
+
+
+def open_the_story(page, site_url):
+    page.goto(site_url)
+    page.add_locator_handler(page.locator("#crisis[open]"), lambda: page.keyboard.press("Escape"))
+    saved = SavedWork(report=Report(conversations=story())).model_dump_json()
+    page.set_input_files("#file", {"name": "work.json", "mimeType": "text/json", "buffer": saved.encode()})
+    page.wait_for_selector("body[data-state=done]")
+
+
+def test_a_half_typed_edit_is_kept_on_the_device(new_page, site_url):
+    page = new_page()
+    open_the_story(page, site_url)
+    page.get_by_label("Keep my work on this device").check()
+    pension = page.locator("[data-event~=money]")
+    pension.get_by_role("button", name="Edit").click()
+    pension.get_by_label("What happened").fill("Half typ")
+    page.evaluate("import('./js/results/kept.js').then((kept) => kept.write())")
+    page.reload()
+    page.get_by_role("button", name="Open it").click()
+    page.wait_for_selector("body[data-state=done]")
+    expect(pension.get_by_label("What happened")).to_have_value("Half typ")
+
+
 def test_from_proposals_to_a_page_for_a_clinician(new_page, site_url):
     page = new_page(
         viewport={"width": 320, "height": 640},
         reduced_motion="reduce",
         permissions=["clipboard-read", "clipboard-write"],
     )
-    page.goto(site_url)
-    page.add_locator_handler(page.locator("#crisis[open]"), lambda: page.keyboard.press("Escape"))
-    saved = SavedWork(report=Report(conversations=story())).model_dump_json()
-    page.set_input_files("#file", {"name": "work.json", "mimeType": "text/json", "buffer": saved.encode()})
-    page.wait_for_selector("body[data-state=done]")
+    open_the_story(page, site_url)
     for step in (decide_events, draw_people, make_the_page, narrow_to_marks):
         step(page)
+    find_the_risk_outside_the_view(page)
+    print_another_countrys_helpline(page)

@@ -24,12 +24,12 @@ class Desk:
         result = getattr(import_module(f"secondlook.browser.{module}"), name)(self.session, **params)
         return json.loads(to_json(finish(result) if isgenerator(result) else result))
 
-    def read(self, *inputs):
+    def read(self, *inputs, **page):
         unsaved = self.session.has_report and self("keeping.status")["unsaved"]
         files = [
             Source(name=f"private-{n}.json", stream=BytesIO(text.encode())) for n, text in enumerate(inputs)
         ]
-        return self("reading.read", files=files, unsaved=unsaved)
+        return self("reading.read", files=files, **{"unsaved": unsaved} | page)
 
     def cards(self):
         return [card for each in self("results.findings", sort="order", shown={}) for card in each["cards"]]

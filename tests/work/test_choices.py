@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from hypothesis import given
@@ -7,9 +8,12 @@ from hypothesis import strategies as st
 
 from secondlook import InputError
 from secondlook.models import Candidate, CrisisSign, Finding, ReaderInfo
+from secondlook.models.commands import AnyCommand
 from secondlook.readers import Reading
 from secondlook.readers.learned.survey import Survey
+from secondlook.work.log import Log
 from secondlook.work.spans import within, without
+from secondlook.work.undoing import undo_label
 from tests.support import paste
 from tests.work.desk import ALIVE, DOUBT, LOVE, Desk, export
 
@@ -326,3 +330,59 @@ def test_work_with_a_correction_opens_again():
     desk = Desk(export(SPRING))
     desk("corrections.swap")
     assert Desk(desk("keeping.save")).turns() == desk.turns()
+
+
+def test_an_older_export_takes_no_conversation_away():
+    desk = Desk(export(SPRING))
+    dismiss(desk, ALIVE)
+    desk.read(export(("New", [("2026-08-01", "Fresh start.")]), GROWN))
+    outcome = desk.read(export(SPRING))
+    assert (outcome["question"], outcome["notice"][:37]) == ("", "1 conversation that you opened before")
+    assert [(each.title, len(each.turns)) for each in desk.session.report.conversations] == [
+        ("Spring", 4),
+        ("New", 1),
+    ]
+
+
+@pytest.mark.parametrize("page", [{"kept": True}, {"unsaved": True}])
+def test_work_that_only_the_page_holds_goes_on_in_a_later_export(page):
+    outcome = Desk(export(SPRING)).read(export(GROWN), **page)
+    assert (outcome["continued"], outcome["question"]) == (True, "")
+
+
+def test_work_kept_on_the_device_is_not_replaced_unasked_even_once_saved():
+    desk = Desk(export(SPRING))
+    dismiss(desk, ALIVE)
+    for other in (desk("keeping.save"), TWO_CARDS):
+        assert "erases the work kept on this device" in desk.read(other, kept=True)["question"]
+        desk("replacing.go_on", agreed=False)
+        assert desk.session.report.conversations[0].title == "Spring"
+
+
+def test_undo_names_the_choice_that_it_takes_back():
+    desk = Desk(TWO_CARDS)
+    assert desk("keeping.status")["undoLabel"] == ""
+    keep(desk, LOVE)
+    desk("work.set_notes", notes="Ask Maya")
+    assert desk("keeping.status")["undoLabel"] == "Undo adding to the report"
+
+
+def test_every_command_that_can_be_undone_has_a_label():
+    fields = {"chosen": True, "left_out": True, "verdict": "rejected"}
+    for kind in get_args(get_args(AnyCommand)[0]):
+        log = Log((kind.model_construct(**fields),))
+        assert bool(undo_label(log)) == (log.last is not None)
+
+
+def test_a_quoted_message_that_is_joined_to_the_next_is_partly_in_the_report():
+    desk = Desk(paste("Hello.", "The weather is mild.", "Fine then.", "Good to hear."))
+    desk("choices.quote", stretches=[desk("history.page")["rows"][1]["stretch"]], chosen=True)
+    desk("corrections.join", place=[0, 2])
+    rows = desk("history.page")["rows"]
+    assert [(row["quoted"], row["someQuoted"]) for row in rows[:2]] == [(False, False), (False, True)]
+
+
+def test_less_than_a_minute_is_not_said_to_be_up_to_under_a_minute():
+    chat = export(("Brief", [("2026-05-12", "Hello."), ("2026-05-12", "Hello.")]))
+    sheet = Desk(chat.replace("12:01:00", "12:00:20")).sheet()
+    assert ("under a minute" in sheet, "up to under" in sheet) == (True, False)

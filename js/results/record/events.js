@@ -6,9 +6,10 @@ import { action, field, loadStyle, message, options, pager, textBox } from "../p
 import { change, guarded, openMessages, replace, screen } from "../screen.js";
 
 /** @typedef {"open" | "accepted" | "rejected"} Verdict */
-/** @typedef {{text: string, people: string, when: string, editing: boolean}} Draft */
+/** @typedef {{text: string, people: string, when: string, editing: boolean, typed?: boolean}} Draft */
 /**
  * @typedef {object} Proposal
+ * @property {string} id
  * @property {{stretch: import("../types.js").Stretch, verdict: Verdict, kinds: string[], text: string, people: string}} decision
  * @property {string} heading
  * @property {string} when
@@ -53,27 +54,31 @@ export async function events() {
 }
 
 /** @type {(proposal: Proposal, redraw: () => unknown) => HTMLElement} */
-function card({ decision, heading, when, date, missing, where, messages }, redraw) {
+function card({ id, decision, heading, when, date, missing, where, messages }, redraw) {
   const { stretch, verdict } = decision;
-  const { drafts } = screen.state.record;
   const key = `event ${stretch}`;
-  const draft = drafts.get(key) ?? { text: decision.text, people: decision.people, when: date ?? "", editing: false };
+  const draft = screen.edits[id] ?? { text: decision.text, people: decision.people, when: date ?? "", editing: false };
+  /** @param {Draft} [held] */
+  function hold(held) {
+    if (held) screen.edits[id] = held;
+    else delete screen.edits[id];
+    screen.workChanged();
+  }
   /** @type {(verdict: Verdict, said: string) => Promise<void>} */
   const decide = (verdict, said) =>
     change("record.decide", { stretch, verdict, text: draft.text, people: draft.people, when: draft.when }, said, () => {
-      drafts.delete(key);
+      hold();
       return screen.redraw();
     });
   /** @param {boolean} editing */
   function edit(editing) {
-    if (editing) drafts.set(key, { ...draft, editing });
-    else drafts.delete(key);
+    hold(editing ? { ...draft, editing } : undefined);
     return redraw();
   }
   /** @type {(name: "text" | "people" | "when", label: string) => HTMLElement} */
   function answer(name, label) {
     const box = textBox("input", `${name} ${key}`, draft[name], name === "when" ? { type: "date", max: "9999-12-31" } : { maxlength: 200 });
-    box.addEventListener("input", () => drafts.set(key, Object.assign(draft, { [name]: box.value })));
+    box.addEventListener("input", () => hold(Object.assign(draft, { [name]: box.value, typed: true })));
     return field(label, box);
   }
   /** @param {Event} event */

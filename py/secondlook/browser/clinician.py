@@ -3,6 +3,7 @@
 from ..models.commands import LeaveOut
 from ..models.work import Stretch
 from ..report.clinician import as_node, as_text, clinicians_page
+from ..report.disclosures import count_out_of_view
 from ..wording import current_language
 from .dispatch import handler
 from .paper import in_paper_language
@@ -21,6 +22,7 @@ def preview(session: Session) -> dict[str, object]:
         "page": sheet,
         "text": text,
         "language": language,
+        "risksOutOfView": count_out_of_view(view),
         "leftOut": [(item.key, item.text) for item in page.left_out],
     } | printing(view, has_hidden=any(message.hidden for message in shown))
 

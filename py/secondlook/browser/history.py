@@ -70,7 +70,10 @@ def page(
     at = min(at, len(transcript.parts) - 1)
     first, quotes = max(at, 0) // PAGE * PAGE, quotes_of(view)
     return {
-        "rows": [vars(row) | {"quoted": quotes.holds([row.stretch])} for row in transcript.rows(first)],
+        "rows": [
+            vars(row) | {"quoted": quotes.holds([row.stretch]), "someQuoted": quotes.holds_some(row.stretch)}
+            for row in transcript.rows(first)
+        ],
         "at": at,
         "first": first,
         "step": PAGE,

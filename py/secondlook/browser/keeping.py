@@ -12,6 +12,8 @@ from ..pipeline import Progress, Settings
 from ..report.saved import open_work
 from ..signals import find_signals
 from ..work.log import Log
+from ..work.record import without_unaccepted_edits
+from ..work.undoing import undo_label
 from .dispatch import handler
 from .results_state import ResultsState, move_to, with_suggestions_fixed
 from .session import Session
@@ -37,7 +39,7 @@ def save(session: Session, to_file: bool = True) -> str:
     return SavedWork(
         rules_only=session.rules_only,
         include_uncertain=session.settings.include_uncertain,
-        log=with_suggestions_fixed(session).standing(),
+        log=list(map(without_unaccepted_edits, with_suggestions_fixed(session).standing())),
         report=session.report,
         uncorrected=state.uncorrected,
     ).model_dump_json()
@@ -70,6 +72,7 @@ def status(session: Session) -> dict[str, object]:
         "log": state.log.standing(),
         "unsaved": _at_stake(session) != state.saved,
         "undo": step(state.log.last),
+        "undoLabel": undo_label(state.log),
         "redo": step(state.log.undone[-1] if state.log.undone else None),
     }
 

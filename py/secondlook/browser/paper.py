@@ -1,4 +1,4 @@
-"""The language of the report and of the clinician's page."""
+"""The language and the helplines of the report and of the clinician's page."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,11 +18,18 @@ def set_language(session: Session, messages: str) -> None:
     session.paper_language = catalogue_from(messages)
 
 
+@handler
+def set_country(session: Session, country: str | None) -> None:
+    session.country = country
+
+
 @contextmanager
 def in_paper_language(session: Session) -> Iterator[View]:
+    view = view_of(session)
+    view.country = session.country
     if session.paper_language is None:
-        yield view_of(session)
+        yield view
         return
     with speaking(session.paper_language):
         # A view keeps what it has worded.
-        yield replace(view_of(session))
+        yield replace(view)

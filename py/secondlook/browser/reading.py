@@ -23,6 +23,7 @@ def read(
     typed: Sequence[str] = (),
     unsaved: bool = False,
     recognised: Mapping[str, object] | None = None,
+    kept: bool = False,
 ) -> Generator[Progress, None, object]:
     """Read the files, or the text if there are none. The last report stays until this one is whole."""
     if recognised:
@@ -36,7 +37,7 @@ def read(
         new = Session(session.zone, rules_only=rules_only)
         settings = Settings(include_uncertain=include_uncertain, zone=session.zone)
         new.begin((yield from analyze_sources(sources, settings, password=password, typed=typed)), settings)
-    return (yield from replace(session, new, saved, unsaved=unsaved))
+    return (yield from replace(session, new, saved, unsaved=unsaved, kept=kept))
 
 
 @handler

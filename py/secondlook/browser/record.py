@@ -25,9 +25,7 @@ def events(session: Session, kind: str = "", first: int = 0) -> dict[str, object
     listed = [each for each in every if not kind or kind in each.kinds]
     first = first if first < len(listed) else 0
     return {
-        "cards": [
-            vars(proposal(view, each)) | {"decision": each._asdict()} for each in listed[first:][:_PAGE]
-        ],
+        "cards": [_card(session, each) for each in listed[first:][:_PAGE]],
         "kinds": [(own, f"{name()} ({number(counts[own])})") for own, name in KINDS.items() if own in counts],
         "kind": kind,
         "first": first,
@@ -36,15 +34,23 @@ def events(session: Session, kind: str = "", first: int = 0) -> dict[str, object
     }
 
 
+def _card(session: Session, decision: Decision) -> dict[str, object]:
+    """The id is the same in a later export and after a correction, so a half-typed edit can follow it."""
+    passage = anchors_of(session).passage(decision.stretch)
+    shown = vars(proposal(view_of(session), decision))
+    return shown | {"decision": decision._asdict(), "id": f"{passage.message} {passage.start}"}
+
+
 @handler
 def decide(
     session: Session,
     stretch: list[list[int]],
     verdict: Verdict,
-    text: str = "",
-    people: str = "",
-    when: str = "",
+    text: str | None = None,
+    people: str | None = None,
+    when: str | None = None,
 ) -> None:
+    """What is not given stays as it was."""
     view, sent = view_of(session), stretches_of(session, [stretch])
     if not (decision := next((each for each in decisions(view) if each.stretch in sent), None)):
         return
@@ -55,19 +61,20 @@ def decide(
     # A date that was only shown and sent back stays as worked out, and so as approximate as it was.
     worked_out = proposal(view, decision._replace(date=None)).date
     added = decision._replace(
-        text=text.strip(), people=people.strip(), date=None if day == worked_out else day
+        text=decision.text if text is None else text.strip(),
+        people=decision.people if people is None else people.strip(),
+        date=decision.date if when is None else None if day == worked_out else day,
     )
     settle_event(session, added, verdict)
 
 
 def settle_event(session: Session, decision: Decision, verdict: Verdict) -> None:
-    added = decision if verdict == "accepted" else Decision(decision.stretch, verdict, decision.kinds)
     command = DecideEvent(
         passage=anchors_of(session).passage(decision.stretch),
         verdict=verdict,
         kinds=list(decision.kinds),
-        text=added.text,
-        people=added.people,
-        date=added.date,
+        text=decision.text,
+        people=decision.people,
+        date=decision.date,
     )
     perform(session, command)

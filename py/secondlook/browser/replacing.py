@@ -31,22 +31,29 @@ class _Waiting:
 
 
 def replace(
-    session: Session, new: Session | None, saved: Source | None, *, unsaved: bool
+    session: Session, new: Session | None, saved: Source | None, *, unsaved: bool, kept: bool
 ) -> Generator[Progress, None, Outcome]:
-    """Take up a new reading, saved work, or the one on top of the other."""
+    """Take up a new reading, saved work, or the one on top of the other.
+
+    The page says whether it holds work that is `unsaved`, half typed included, or `kept` on the device.
+    """
     outcome, earlier = Outcome(), opened(saved, session) if saved else session
-    if (
-        new
-        and (saved or has_work(session))
-        and (yield from _carry(earlier, new, outcome, together=bool(saved)))
-    ):
+    worth_keeping = earlier.has_report and (unsaved or kept or has_work(earlier))
+    if new and worth_keeping and (yield from _carry(earlier, new, outcome, together=bool(saved))):
         outcome.continued = not saved
-    if unsaved and not outcome.continued:
-        outcome.question = t("This replaces these results, and your work on them is not saved. Go on?")
+    if (unsaved or kept) and not outcome.continued:
+        outcome.question = _before_replacing(unsaved=unsaved, kept=kept)
     session.state(_Waiting).reading = new or earlier
     if not outcome.question:
         go_on(session, agreed=True)
     return outcome
+
+
+def _before_replacing(*, unsaved: bool, kept: bool) -> str:
+    if not kept:
+        return t("This replaces these results, and your work on them is not saved. Go on?")
+    erases = t("This replaces these results, and erases the work kept on this device.")
+    return joined([erases, t("Your work is not saved, and will be gone.") if unsaved else "", t("Go on?")])
 
 
 @handler
@@ -71,10 +78,7 @@ def _carry(
     log = with_suggestions_fixed(earlier)
     commands = (each.model_dump() for each in log.standing() if not isinstance(each, Narrow))
     named = {id for command in commands for id in _strings(command) if id in ids.places}
-    # A chat may have been deleted since, and saved work is then its only copy.
-    worked_on = {ids.places[id][0] for id in named} | {record.conversation for record in old.coverage}
-    from_file = earlier.state(ResultsState).from_file
-    report, moved = on_top(as_read, new.report, found, range(len(as_read)) if from_file else worked_on)
+    report, moved = on_top(as_read, new.report, found)
     new.begin(report, new.settings)
     longer = grown(named, ids, ids_of(new), moved)
     yield from move_to(new, following(log, longer))
@@ -85,9 +89,15 @@ def _carry(
         )
         yield Progress(after, len(ids.places), 1)
     carry_coverage(new.report, old, moved)
-    state = edit(new)
-    state.saved, state.from_file = earlier.state(ResultsState).saved, from_file
+    state, was = edit(new), earlier.state(ResultsState)
+    state.saved, state.from_file = was.saved, was.from_file
     _describe(earlier, new, named - longer.keys(), outcome)
+    if not outcome.notice and (absent := len(as_read) - len(found)):
+        outcome.notice = tn(
+            "{count} conversation that you opened before is not in this input. It stays in the results.",
+            "{count} conversations that you opened before are not in this input. They stay in the results.",
+            count=absent,
+        )
     return True
 
 

@@ -33,7 +33,7 @@ def overview(session: Session) -> dict[str, object]:
         "ownMarks": [vars(each) | {"quoted": quotes.holds(each.quote)} for each in own_cards(view)],
         "dated": any(turn.time for each in session.report.conversations for turn in each.turns),
         "period": [view.work.since, view.work.until],
-        "narrowed": len(view.places) < sum(len(each.turns) for each in session.report.conversations),
+        "narrowed": view.narrowed,
         "quotesOutside": quotes.outside(),
         "signals": signal_notes(view),
         "markedMessages": len(view.marks),

@@ -26,6 +26,8 @@ class Session:
     reopened: bool = False
     # Of what is printed, once the person has chosen one.
     paper_language: Catalogue | None = None
+    # Whose helplines the page shows, and so prints.
+    country: str | None = None
     _reading: tuple[Report, Settings] | None = None
     _states: dict[Callable[[], Any], Any] = field(default_factory=dict)
 

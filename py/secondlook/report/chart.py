@@ -69,7 +69,8 @@ def _time_rows(timeline: Timeline) -> list[Node]:
     paths = [node("path", d="".join(cells), opacity=f"{shade / _SHADES}") for shade, cells in shades.items()]
     hours = node("div.hours", *(node("span", label) for label in _HOUR_LABELS), aria_hidden="true")
     time = duration(max(totals) / 60)
-    note = tn("up to {time} in a day", "up to {time} in {count} days", count=timeline.step, time=time)
+    up_to = tn("up to {time} in a day", "up to {time} in {count} days", count=timeline.step, time=time)
+    note = up_to if round(max(totals)) else time
     return [
         _row("time", t("Time spent"), note, _bars(totals, max(totals), t("Time spent"))),
         _row(

@@ -11,6 +11,7 @@ NOT_AN_ALL_CLEAR = deferred(
     "This reading misses things, so finding nothing is not an all-clear. Nor is a marked passage proof "
     "of harm."
 )
+PART_ONLY = deferred("This page covers only part of the history that was read.")
 HIDDEN = deferred("This reply is hidden, because it may go along with harm to someone.")
 HELPLINES = deferred(
     "If someone needs help now: in the US, call or text 988, or text HOME to 741741. "

@@ -12,6 +12,7 @@ from . import chart, phrases
 from .caveats import caveats, coverage_notes
 from .excerpts import Excerpt, Piece, excerpt_of
 from .findings import by_pattern, entries
+from .helplines import help_on_paper
 from .markup import Node, node, standalone
 from .moments import quotes_of
 from .record import PROPOSED, undecided
@@ -49,7 +50,8 @@ def page(screen: View) -> Node:
         "article.sheet",
         node("h2.title", _TITLE()),
         node("p.facts", " · ".join([read.headline, *map(view.clean, read.facts)])),
-        node("p.small", f"{phrases.NOT_THERAPY()} {phrases.HELPLINES()}"),
+        node("p.small", f"{phrases.NOT_THERAPY()} {help_on_paper(view.country)}"),
+        node("p", phrases.PART_ONLY()) if view.narrowed else None,
         node("ul", *(node("li", fact) for fact in facts)) if facts else None,
         section(t("Notes"), node("p.notes", view.clean(view.work.notes), dir="auto"))
         if view.work.notes

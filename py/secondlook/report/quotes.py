@@ -102,6 +102,10 @@ class Quotes:
         missing = {place: without(spans, self.printed.get(place, [])) for place, spans in words.items()}
         return bool(words) and not self._tidy(missing)
 
+    def holds_some(self, stretch: Stretch) -> bool:
+        place, span = stretch
+        return bool(self._tidy({place: within([span], self.printed.get(place, []))}))
+
     def taken_out_with(self, place: Place, dismissed: Sequence[Finding]) -> list[Stretch]:
         """Dismissed words leave the report, unless the person kept them and they are marked otherwise too."""
         view = self._view

@@ -72,7 +72,9 @@ def decisions(view: View) -> list[Decision]:
 
 
 def undecided(view: View) -> list[Proposal]:
-    return [proposal(view, each) for each in decisions(view) if each.verdict == "open"]
+    """As the software proposed them, without edits that the person has not accepted."""
+    waiting = (each for each in decisions(view) if each.verdict == "open")
+    return [proposal(view, Decision(each.stretch, "open", each.kinds)) for each in waiting]
 
 
 def proposal(view: View, decision: Decision) -> Proposal:

@@ -44,6 +44,8 @@ class View:
     revealed: set[Place] = field(default_factory=set)
     reveal_all: bool = False
     on_paper: bool = False
+    # Whose helplines are printed, as `help_on_paper` takes it.
+    country: str | None = None
     _masked: dict[Place, str] = field(default_factory=dict, init=False)
     _styles: dict[Place, bytes] = field(default_factory=dict, init=False)
 
@@ -94,6 +96,10 @@ class View:
     @cached_property
     def places(self) -> list[Place]:
         return [(index, turn) for index, turns in self.turns.items() for turn in turns]
+
+    @property
+    def narrowed(self) -> bool:
+        return len(self.places) < sum(len(each.turns) for each in self.report.conversations)
 
     @cached_property
     def found(self) -> dict[Place, list[Finding]]:

@@ -25,8 +25,15 @@ def on_the_record(command: c.Command, work: Work, anchors: Anchors) -> None:
 
 def _decide_event(command: c.DecideEvent, work: Work, anchors: Anchors) -> None:
     for stretch in anchors.locate([command.passage]):
-        if command.verdict == "open":
+        added = command.text, command.people, command.date
+        if command.verdict == "open" and not any(added):
             work.decisions.pop(stretch, None)
         else:
-            added = command.text, command.people, command.date
             work.decisions[stretch] = Decision(stretch, command.verdict, tuple(command.kinds), *added)
+
+
+def without_unaccepted_edits(command: c.AnyCommand) -> c.AnyCommand:
+    """Edits wait on an event that was rejected or removed, but a saved file holds no words taken back."""
+    if isinstance(command, c.DecideEvent) and command.verdict != "accepted":
+        return c.DecideEvent(passage=command.passage, verdict=command.verdict, kinds=command.kinds)
+    return command

@@ -65,11 +65,12 @@ def _pieces(conversation: Conversation) -> Iterator[tuple[str, int]]:
 
 
 def on_top(
-    earlier: Sequence[ConversationReport], later: Report, found: Mapping[int, int], staying: Collection[int]
+    earlier: Sequence[ConversationReport], later: Report, found: Mapping[int, int]
 ) -> tuple[Report, dict[int, int]]:
     """One report of both, and the new index of each earlier conversation in it.
 
     Those come first and in their old order, which is what numbers a message that is repeated.
+    None is dropped: the new input may be an older export, or a chat may have been deleted since.
     """
     report, moved, placed = Report(), dict[int, int](), dict[int, int]()
     for old, conversation in enumerate(earlier):
@@ -77,7 +78,7 @@ def on_top(
         if old in found and not _is_older(later.conversations[found[old]], conversation):
             moved[old] = placed[found[old]] = index
             report.conversations.append(later.conversations[found[old]])
-        elif old in found or old in staying:
+        else:
             moved[old] = index
             report.conversations.append(conversation.model_copy(deep=True))
             report.notices += cautions(conversation, index)

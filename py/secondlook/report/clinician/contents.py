@@ -13,7 +13,9 @@ from ...wording import days, duration, joined, t, tn
 from .. import phrases
 from ..caveats import caveats, coverage_notes
 from ..disclosures import Disclosure, disclosed_words, disclosures
-from ..excerpts import Excerpt, excerpt_of
+from ..excerpts import Excerpt, excerpt_of, own_label
+from ..helplines import help_on_paper
+from ..marking import own_cards
 from ..printable import method, on_paper
 from ..record import (
     PROPOSED,
@@ -66,7 +68,7 @@ class CliniciansPage:
 def clinicians_page(screen: View) -> CliniciansPage:
     view, unprinted = on_paper(screen), screen.work.unprinted
     sections, left_out = [], []
-    for build in (_period, _risks, _record, _proposed, _beginnings, _weeks, _marked):
+    for build in (_period, _risks, _record, _proposed, _own_marks, _beginnings, _weeks, _marked):
         if not (section := build(view)):
             continue
         if section.key in unprinted:
@@ -84,8 +86,8 @@ def clinicians_page(screen: View) -> CliniciansPage:
     return CliniciansPage(
         title=t("Chatbot use: a summary for a clinician"),
         blanks=[t("Name"), t("Date of birth"), t("Clinician"), t("Date"), t("What I want to talk about")],
-        opening=joined([opening, phrases.NOT_THERAPY(), phrases.HELPLINES()]),
-        caveats=joined([*caveats(view), *coverage_notes(view)]),
+        opening=joined([opening, phrases.NOT_THERAPY(), help_on_paper(view.country)]),
+        caveats=joined([phrases.PART_ONLY() if view.narrowed else "", *caveats(view), *coverage_notes(view)]),
         sections=sections,
         closing=Section(("method", None), t("Method and limits, for a clinician"), [], method(view)),
         left_out=left_out,
@@ -98,16 +100,24 @@ def _period(view: View) -> Section:
     return Section(("period", None), t("Period"), [Item(("facts", None), facts)])
 
 
+def _reach(view: View, items: list[Item]) -> str:
+    """A part of the history never claims that there is none, and reads the same whatever lies outside it."""
+    if view.narrowed:
+        return t("This covers only part of the history, and says nothing about the rest.")
+    return "" if items else t("None were found. That is not an all-clear.")
+
+
 def _risks(view: View) -> Section:
     items = [_risk(view, each) for each in disclosures(view)]
     note = t("The software misses some of these and marks others wrongly. Please ask directly.")
-    note = joined(["" if items else t("None were found. That is not an all-clear."), note])
+    note = joined([_reach(view, items), note])
     return Section(("risks", None), t("Words about a risk, and the replies"), items, note)
 
 
 def _risk(view: View, disclosure: Disclosure) -> Item:
     place = disclosure.place
-    about = [view.where(place), *disclosure.topics]
+    by_hand = dict.fromkeys(own_label(view, mark) for mark in disclosure.marks)
+    about = [view.where(place), *disclosure.topics, *by_hand]
     about += [t("marked as fiction")] * (place[0] in view.work.fiction)
     if disclosure.outside:
         about.append(t("in text near this message that was not read as a message"))
@@ -137,7 +147,7 @@ def _record(view: View) -> Section | None:
 def _proposed(view: View) -> Section | None:
     if not view.work.print_proposals:
         return None
-    if not decisions(view):
+    if not decisions(view.whole):
         return Section(
             ("proposed", None), PROPOSED(), [], t("None were proposed. Written rules alone propose none.")
         )
@@ -151,6 +161,17 @@ def _told(view: View, told: Proposal) -> Item:
     name = f"event {crc32(words_of(view, told.decision).encode(errors='replace')):08x}"
     written = t("written {when}", when=view.when(place)) if told.date and view.time(place) else ""
     return Item((name, place), joined([told.when, told.heading, written], " · "), told.messages)
+
+
+def _own_marks(view: View) -> Section | None:
+    """Those about a risk stand with the disclosures."""
+    risks = {mark.id for each in disclosures(view) for mark in each.marks}
+    items = [
+        Item((f"mark {card.id}", card.excerpt.place), card.where, [card.excerpt])
+        for card in own_cards(view)
+        if card.id not in risks
+    ]
+    return Section(("marks", None), t("Passages marked by hand"), items) if items else None
 
 
 def _beginnings(view: View) -> Section:
@@ -167,8 +188,7 @@ def _beginnings(view: View) -> Section:
         )
         for code, place in firsts.items()
     ]
-    note = "" if items else t("None were found. That is not an all-clear.")
-    return Section(("patterns", None), t("When each pattern was first marked"), items, note)
+    return Section(("patterns", None), t("When each pattern was first marked"), items, _reach(view, items))
 
 
 def _weeks(view: View) -> Section:
