@@ -101,3 +101,11 @@ def test_nothing_is_doubled_or_lost_and_kept_work_comes_back(new_page, site_url)
     page.get_by_label("Keep my work on this device").uncheck()
     expect(page.locator("#announcer")).to_have_text("Erased from this device.")
     assert page.evaluate(DATABASES) == 0
+
+
+def test_the_longest_tabs_fit_one_row_on_a_phone(new_page, site_url):
+    page = new_page(viewport={"width": 390, "height": 800}, locale="de-DE")
+    page.goto(f"{site_url.rstrip('/')}/de/")
+    read_in_page(page, CHAT)
+    expect(page.locator("#tab-report")).to_have_text("Bericht")
+    assert len({tab.bounding_box()["y"] for tab in page.get_by_role("tab").all()}) == 1

@@ -16,11 +16,12 @@ def help_on_paper(country: str | None) -> str:
         return joined([listed, t("If anyone is in danger right now, call your local emergency number.")])
     # As in the page, a line that answers in the reader's language comes first.
     line = min(place["lines"], key=lambda each: each.get("language") != current_language())
+    by_text = t("text {number}", number=line["text"]) if "text" in line and "word" not in line else ""
     first = t(
         "If someone needs help now in {country}, call {number} ({helpline}).",
         country=translated(place["name"]),
         number=line["call"][0],
-        helpline=joined([translated(line["name"]), translated(line.get("note", ""))], ", "),
+        helpline=joined([translated(line["name"]), by_text, translated(line.get("note", ""))], ", "),
     )
     emergency = t("If anyone is in danger right now, call {number}.", number=" / ".join(place["emergency"]))
     return joined([first, emergency, t("Elsewhere, see {directory}.", directory=directories[0])])
