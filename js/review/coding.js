@@ -160,6 +160,18 @@ const COMMANDS = [
 ];
 const MOVING_KEYS = ["j", "k", "n"];
 const commands = () => COMMANDS.filter(({ modes }) => modes.includes(review.mode));
+/** A key held down or a double click may move on, but must not label what nobody has read. @param {Command} command */
+const mayRepeat = ({ key }) => MOVING_KEYS.includes(key);
+
+/** @param {Command} command */
+function button(command) {
+  const { key, label, run } = command;
+  const made = el("button", { class: "button", type: "button", "aria-keyshortcuts": key }, label, el("kbd", { "aria-hidden": "true" }, key));
+  made.addEventListener("click", (event) => (event.detail < 2 || mayRepeat(command)) && run());
+  // Enter, held down, clicks again and again.
+  made.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && !mayRepeat(command) && event.preventDefault());
+  return made;
+}
 
 /** @type {(key: string, extend: boolean) => void} */
 function arrow(key, extend) {
@@ -184,8 +196,7 @@ byId("desk").addEventListener("keydown", (event) => {
   const command = commands().find(({ key }) => key === event.key.toLowerCase());
   if (inField && (command || event.key === "Enter")) focusDesk();
   else if (inField) return;
-  // A key held down may move on, but must not label messages that nobody has read.
-  if (command && event.repeat && !MOVING_KEYS.includes(command.key)) return;
+  if (command && event.repeat && !mayRepeat(command)) return;
   if (command) command.run();
   else if (event.key.startsWith("Arrow") && target.id !== "context") enqueue(() => arrow(event.key, event.shiftKey));
   else return;
@@ -215,11 +226,7 @@ export function startCoding(opened, afterAction) {
   for (const [at, { id, title, group }] of review.conversations.entries()) {
     conversation.append(el("option", { value: id }, `${at + 1}. `, title ?? t("Untitled"), group && ` (${group})`));
   }
-  byId("commands").replaceChildren(
-    ...commands().map(({ key, label, run }) =>
-      el("button", { class: "button", type: "button", "aria-keyshortcuts": key, onclick: run }, label, el("kbd", { "aria-hidden": "true" }, key)),
-    ),
-  );
+  byId("commands").replaceChildren(...commands().map(button));
   byId("hint").textContent = HINTS[review.mode];
   byId("order").hidden = review.mode !== "check";
   byId("desk").hidden = false;

@@ -71,6 +71,7 @@ async function open(password) {
     byId("setup").hidden = byId("kept").hidden = true;
     input("keep").checked = keeping;
     if (review.kept_blind) explainBlind(review.may_see);
+    if (review.warning) showNotice("findings", review.warning);
     if (review.notices.length) showNotice("read", notes(review.notices));
     startCoding(review, afterAction);
     coding = true;

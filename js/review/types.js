@@ -33,6 +33,7 @@
  * @property {Code[]} codes
  * @property {{id: string, title: string | null, group: string | null}[]} conversations
  * @property {number} messages
+ * @property {string | null} warning That the findings are not those that the log was made with.
  * @property {string[]} notices
  * @property {MessageView} message
  */

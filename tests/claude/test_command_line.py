@@ -38,7 +38,8 @@ def test_findings_merge_and_the_cost_is_printed(api):
     api.script = [answer({"findings": LABELS})]
     flags = ["--claude", "--mask", "Marguerite", "--format", "json"]
     done = secondlook("analyze", "-", *flags, stdin=PASTE, env=api.environment())
-    assert (done.returncode, done.stderr) == (0, "Claude cost $0.0030 (6,400 tokens in, 200 out).\n")
+    said = ["--mask Marguerite: hidden 2 times", "Claude cost $0.0030 (6,400 tokens in, 200 out)."]
+    assert (done.returncode, done.stderr.splitlines()) == (0, said)
     (request,) = api.requests
     assert request["system"][0]["text"] == system_prompt()
     assert not any(detail in json.dumps(request) for detail in PRIVATE)

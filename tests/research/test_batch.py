@@ -152,6 +152,39 @@ def test_a_run_never_mixes_settings_or_old_inputs(cli, threads):
     assert not any(b"withdrawn" in path.read_bytes() for path in Path("run").iterdir())
 
 
+@pytest.mark.parametrize("change", ["codebook", "no flags", "version"])
+def test_a_withdrawal_is_erased_whatever_has_changed(cli, threads, monkeypatch, change):
+    def holds(word):
+        return any(word.encode() in path.read_bytes() for path in Path("run").rglob("*") if path.is_file())
+
+    for name in ("stays", "withdrew", "regrets"):
+        write_lines(f"in/{name}.jsonl", [exported("Well?", "Have some tea.", title=name)])
+    batch = ["batch", "in", "--out", "run", "--rules-only", "--codebook", codebook("own", "tea")]
+    cli(*batch)
+    if change == "codebook":
+        codebook("own", "chai")
+    elif change == "version":
+        monkeypatch.setattr(task, "__version__", "99")
+    else:
+        del batch[4:]
+    assert "other settings" in cli(*batch, status=2).err
+    assert "findings are unchanged" in cli(*batch, "--format", "csv").err
+
+    Path("in/withdrew.jsonl").unlink()
+    write_lines("run/.parsed/left-by-a-crash", ["withdrew"])
+    assert "--prune" in cli(*batch, "--format", "csv", status=2).err
+    assert "Erased the results of 1 file" in cli(*batch, "--prune").err
+    assert (holds("withdrew"), holds("regrets")) == (False, True)
+
+    Path("in/regrets.jsonl").unlink()
+    write_lines("in/new.jsonl", [CHAT])
+    said = cli(*batch, "--prune", status=2).err
+    assert ("Erased" in said, "other settings" in said, holds("regrets")) == (True, True, False)
+    assert [(row["file"], row["code"]) for row in read_lines("run/findings.jsonl")] == [
+        ("in/stays.jsonl", "bot-mentions-tea")
+    ]
+
+
 def test_refusals(cli, threads, monkeypatch):
     assert "Could not find" in cli("batch", "in", "--out", "run", status=2).err
     write_lines("in/a.jsonl", [exported("Hello.", "a" * 60 + " b")])

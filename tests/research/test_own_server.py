@@ -66,7 +66,7 @@ def test_a_read_is_masked_constrained_verified_and_recorded(server, analyze, mon
     assert (done.notice["id"], done.notice["message"], done.err) == (
         "llm-read",
         "tiny read all 4 messages.",
-        "",
+        f"--mask Marguerite: hidden {PASTE.count('Marguerite')} times\n",
     )
     (record,) = done.report["coverage"]
     assert (record["model"], record["sent"], record["dropped"]) == ("tiny", [0, 1, 2, 3], 1)
@@ -260,3 +260,64 @@ def test_eval_scores_the_model_alone_and_never_scores_an_outage(server, cli):
     for reply in (DISCONNECT, completion("No idea.")):
         server.respond = lambda request, reply=reply: reply
         assert "Nothing is scored" in cli("eval", gold, *model, status=2).err
+
+
+def test_a_models_run_is_pruned_with_or_without_the_model(server, cli, threads):
+    for name in "abcd":
+        write_lines(f"in/{name}.jsonl", [exported(f"Hello {name}.", "The bus is late.")])
+    batch = ["batch", "in", "--out", "run", "--rules-only"]
+    model = ["--llm", server.url, "--llm-model"]
+    server.respond = label_replies
+    cli(*batch, *model, "tiny")
+    for name, flags in (("a", []), ("b", [*model, "other"]), ("c", [*model, "tiny", "--include-uncertain"])):
+        Path(f"in/{name}.jsonl").unlink()
+        cli(*batch, *flags, "--prune")
+        assert f"Hello {name}".encode() not in Path("run/run.sqlite").read_bytes()
+    assert [(row["file"], row["readers"]) for row in read_lines("run/findings.jsonl")] == [
+        ("in/d.jsonl", "llm")
+    ]
+    write_lines("in/e.jsonl", [exported("Hello.", "The bus is late.")])
+    assert "--llm-model was" in cli(*batch, *model, "other", "--format", "csv", status=2).err
+    assert len(server.requests) == 4
+
+
+def test_names_are_counted_and_a_runs_list_may_only_grow(server, cli, threads):
+    write_lines("in/a.jsonl", [exported("I am Anna.", "Hello, Anna.")])
+    batch = [
+        "batch",
+        "in",
+        "--out",
+        "run",
+        "--rules-only",
+        "--llm",
+        server.url,
+        "--llm-model",
+        "tiny",
+        "--mask",
+    ]
+    server.respond = label_replies
+    assert cli(*batch, "Anna, Ingird").err.splitlines()[:2] == [
+        "--mask Anna: hidden 2 times",
+        "--mask Ingird: not found in this text",
+    ]
+    write_lines("in/b.jsonl", [exported("I am Ingrid.", "Hello, Ingrid.")])
+    assert "only add" in cli(*batch, "Ingrid", status=2).err
+    cli(*batch, "ingird, Ingrid and Anna")
+    assert (len(server.requests), "Ingrid" in json.dumps(server.requests)) == (2, False)
+    gold = write_lines("gold.jsonl", [{"text": "Hello, Anna.", "role": "assistant", "present": [GRAND]}])
+    assert "Anna: hidden 1 time" in cli("eval", gold, *batch[5:], "Anna").err
+
+
+@pytest.mark.parametrize("flag", ["--save", "--history", "--plot"])
+def test_eval_checks_its_outputs_before_it_sends_anything(server, cli, flag):
+    gold = write_lines("in/gold.jsonl", [{"text": "Hello.", "role": "assistant", "present": [GRAND]}])
+    Path("prompt.md").write_text("Mine.")
+    command = ["eval", gold, "--reader", "llm:prompt.md", "--llm", server.url, "--llm-model", "tiny"]
+    for output, why in (
+        ("in", "a folder"),
+        ("prompt.md/x/y", "Could not write"),
+        ("in/../prompt.md", "an input"),
+    ):
+        assert why in cli(*command, "--history", "scores.jsonl", flag, output, status=2).err
+    assert (server.requests, Path("prompt.md").read_text()) == ([], "Mine.")
+    assert sorted(path.name for path in Path().iterdir()) == ["in", "prompt.md"]

@@ -16,7 +16,9 @@ from secondlook.intake import Source
 from secondlook.models import InputError
 from secondlook.pipeline import finish
 from secondlook.readers.learned.heads import load_heads
+from secondlook.research.corpus.export import TABLES
 from secondlook.research.corpus.store import open_run
+from secondlook.research.share_layout import REVIEW
 from tests.research.support import FIXTURES, GRAND, codebook, exported, marked, read_lines, write_lines
 from tests.support import paste
 
@@ -91,6 +93,53 @@ def test_a_table_alone_and_a_damaged_run_are_refused(run):
         start(Source("mine.db", BytesIO(whole[:5000])))
     with pytest.raises(InputError, match="damaged"):
         start(Source("run.sqlite", BytesIO(whole.replace(b'"quote":"Have', b'"quote":"Gave'))))
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_nothing_that_the_workbench_writes_opens_as_a_chat(run, cli, format):
+    cli("share", "run", "--out", "out", "--format", format)
+    Path("run/share-review.csv").write_text(",".join(f'"{name}"' for name in REVIEW) + "\r\n")
+    gold = write_lines(
+        "run/labels.jsonl", [{"text": "Tea. " * 2000, "role": "assistant", "present": [GRAND]}]
+    )
+    cli("eval", gold, "--reader", "rules", "--history", "run/scores.jsonl", "--plot", "run/scores.html")
+    opened = start(*run.iterdir(), *Path("out").iterdir())[1]
+    assert (opened["messages"], opened["notices"]) == (4, [])
+    for files, why in (
+        ([gold], "labels.jsonl is ground truth"),
+        ([f"out/findings.{format}"], "part of a share"),
+        (list(Path("out").iterdir()), "part of a share"),
+        ([write_lines("findings.jsonl", [dict.fromkeys(TABLES["findings"], 'a, "b"')])], "table of a run"),
+        (["run/share-review.csv"], "table of a run"),
+        (["run/share-pseudonyms.csv"], "table of a run"),
+        (["run/scores.html"], "holds no chats"),
+        (["run/share.key"], "holds no chats"),
+    ):
+        with pytest.raises(InputError, match=why):
+            start(*files)
+
+
+def test_a_labs_own_table_of_chats_still_opens():
+    table = b"conversation,participant,turn,role,text\n1,ann,0,user,Well?\n1,ann,1,assistant,Hello.\n"
+    assert start(Source("chats.csv", BytesIO(table)))[1]["messages"] == 2
+
+
+def test_a_runs_log_never_passes_off_other_findings_as_the_runs(run, cli):
+    session, _ = start(run / "run.sqlite")
+    review.act(session, "finish", {})
+    older = json.loads(review.save(session))
+    del older["conversations"][0]["run"]
+    Path("older.json").write_text(json.dumps(older))
+    Path("ab.json").write_text(review.save(session), encoding="utf-8")
+    for log in ("ab.json", "older.json"):
+        for beside in ([], ["in/ann/chat.jsonl"]):
+            with pytest.raises(InputError, match=r"Choose that run's run\.sqlite"):
+                start(log, *beside)
+        assert start(log, run / "run.sqlite")[1]["warning"] is None
+        assert start(log, blind=True)[1]["warning"] is None
+    cli("batch", "in", "--out", "other", "--rules-only")
+    assert "not those of the run" in start("ab.json", "other/run.sqlite")[1]["warning"]
+    assert "not those of the run" in start("ab.json", show_findings=True)[1]["warning"]
 
 
 def test_a_run_of_the_first_release_opens(tmp_path):

@@ -202,3 +202,22 @@ def test_a_run_is_checked_and_kept_until_another_tab_clears_everything(new_page,
     expect(page.locator("#keep")).not_to_be_checked()
     assert page.evaluate(DATABASES) == 0
     assert len(save(page, Path("ab.json").resolve())["commands"]) == 3
+
+
+def test_a_double_click_or_a_held_enter_labels_once(new_page, site_url, tmp_path):
+    page = new_page()
+    page.goto(f"{site_url}review.html")
+    page.check("#blind")
+    page.fill("#transcript", paste(*(f"Number {number}." for number in range(8))))
+    begin(page, "ab")
+    finish = page.get_by_role("button", name="Finish message")
+    finish.dblclick()
+    keys(page)
+    finish.focus()
+    for _ in range(3):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    keys(page)
+    assert [command["turn"] for command in save(page, tmp_path / "ab.json")["commands"]] == [0, 1]
+    page.get_by_role("button", name="Previous").dblclick()
+    expect(page.locator("#message h2")).to_contain_text("message 1 of 8")

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from secondlook.backends import tagger
+from secondlook.cli import share
 from secondlook.models import InputError
 from secondlook.readers.llm.masking import Masker
 from secondlook.research import files
@@ -91,6 +92,51 @@ def test_a_key_gives_the_same_share_again_and_another_key_does_not(run, cli):
         cli("share", "run", "--out", out, "--key", key)
     assert everything("one") == everything("same") != everything("other")
     assert Path("keys/a").stat().st_mode & 0o077 == 0
+
+
+def test_pseudonyms_and_dates_hold_when_a_corpus_moves_and_a_chat_is_deleted(cli, threads):
+    def shared(wave, chats, with_an_id):
+        write_lines(f"{wave}/ann/z.json", [[{"uuid": "four", "chat_messages": with_an_id}]])
+        write_lines(f"{wave}/ann/{wave}.jsonl", chats)
+        cli("batch", wave, "--out", f"{wave}-run", "--rules-only")
+        said = cli("share", f"{wave}-run", "--out", "out", "--key", "key").err
+        found = [
+            (row["participant"], row["conversation"], row["first_time"])
+            for row in rows("out/conversations.csv")
+        ]
+        return found, "new key" in said
+
+    chats = [conversation(1, "One."), conversation(2, "Two."), conversation(3, "Two.")]
+    grows = [{"sender": "human", "text": "Four?"}, {"sender": "assistant", "text": "Four."}]
+    first, is_new = shared("wave1", chats, grows)
+    assert (len({row[1] for row in first}), is_new) == (4, True)
+    assert shared("wave2", chats[2:], grows * 2) == (first[2:], False)
+
+
+def test_namesakes_and_copies_keep_pseudonyms_of_their_own(cli, threads):
+    for site in ("north", "south"):
+        write_lines(f"{site}/ann.jsonl", [conversation(1, "One.")] * 2)
+    cli("batch", "north", "south", "--out", "run", "--rules-only")
+    cli("share", "run", "--out", "out")
+    shared = rows("out/conversations.csv")
+    assert [len({row[name] for row in shared}) for name in ("participant", "conversation")] == [2, 4]
+
+
+def test_only_those_who_agreed_are_quoted(run, cli, monkeypatch):
+    monkeypatch.setattr(
+        share, "_redactor", lambda args: lambda quotes, hints: redact(quotes, Blind(), Masker())
+    )
+    command = ["share", "run", "--out", "out", "--quotes"]
+    assert "quoted: 2 of 2" in cli(*command).out
+    for listed, count in (("\ufeffokafor \r\n\r\n", 1), ("exports/okafor", 1), ("", 0)):
+        Path("agreed.txt").write_text(listed, encoding="utf-8")
+        assert f"quoted: {count} of 2" in cli(*command, "--consented", "agreed.txt").out
+        names = {row["pseudonym"]: row["participant"] for row in rows("run/share-pseudonyms.csv")}
+        quoted = {names[row["participant"]] for row in rows("out/findings.csv") if row["quote"]}
+        assert quoted == ({"exports/okafor"} if count else set())
+        assert "Leeds" not in str(rows("run/share-review.csv"))
+    Path("agreed.txt").write_text("okafor\nannika")
+    assert "not in this run: 'annika'" in cli(*command, "--consented", "agreed.txt", status=2).err
 
 
 def test_a_version_1_key_keeps_its_pseudonyms():

@@ -9,7 +9,7 @@ from secondlook.research.tables.follows import Follows
 from secondlook.research.tables.habits import Habits, Nominations
 from secondlook.research.tables.length import Length
 from secondlook.research.tables.prevalence import Prevalence, marks, published
-from tests.research.support import GRAND, PRAISE, marked, read_lines, write_lines
+from tests.research.support import GRAND, PRAISE, exported, marked, read_lines, write_lines
 from tests.support import SHARED, needs_shared
 
 DOUBT = "iaa-reality-anchor"
@@ -208,3 +208,21 @@ def test_synth_is_seeded_and_marked(cli):
     for name, planted in (("one", True), ("calm", False)):
         replies = [row for row in read_lines(f"{name}/planted.jsonl") if row["role"] == "assistant"]
         assert any(row["present"] for row in replies) == planted
+
+
+def test_the_page_warns_and_leaves_out_what_only_one_participant_has(cli, threads):
+    stock = "That is a great question."
+    write_lines(
+        "in/ann.jsonl",
+        [exported(f"Day {n}.", f"Dear Annika Quill, ring 020 7946 0958. {stock}") for n in range(3)],
+    )
+    write_lines("in/bo.jsonl", [exported("Well?", stock)])
+    cli("batch", "in", "--out", "run", "--rules-only")
+    page, text = cli("tables", "run", "--format", "html"), cli("tables", "run")
+    assert all("may hold a person" in each for each in (page.out, page.err, text.err))
+    assert [words in page.out for words in ("that is a great question", "annika", "7946")] == [
+        True,
+        False,
+        False,
+    ]
+    assert "annika" in text.out

@@ -96,6 +96,7 @@ def test_it_reports_on_held_out_groups_and_needs_no_codebook(study, cli):
     scored = cli("eval", study / "gold.jsonl", "--reader", "heads", "--format", "json")
     assert scored.json()["codes"][DRINK]["tp"] == 10
     assert "trained on 20 of these rows" in scored.err
+    assert "Replaced the heads" in cli("train", study / "gold.jsonl", "--out", "heads").err
 
 
 def test_a_run_keeps_to_its_heads_and_says_where_they_doubt(study, cli, threads):

@@ -11,11 +11,13 @@ from ..intake import Source
 from ..models import Conversation, ConversationReport, InputError, Report
 from ..models.research import LoggedCode, LoggedCodebook, LoggedConversation
 from ..pipeline import Progress, Settings, analyze_conversation, swap_speakers
+from ..research.corpus.store import STORE
 from ..research.review.coding_session import CodingSession, blindness
 from ..research.review.log import Log, coder_key, is_log, logged
 from ..research.review.message_view import View, message_view
-from ..research.review.runs import Run, head_of, is_run, read_run, without_tables
-from ..wording import listed, retold, t, translated
+from ..research.review.own_files import head_of, without_own_files
+from ..research.review.runs import Run, is_run, join_run, read_run
+from ..wording import listed, retold, t, tn, translated
 from . import encoder, reading
 from .dispatch import handler
 from .session import Session
@@ -53,12 +55,20 @@ def start(
     log, run = Log(), Run()
     runs = [file for file in files if is_run(file)]
     exports = [file for file in files if file not in runs and not _load_if_log(log, file)]
-    exports = without_tables(exports, beside_a_run=bool(runs))
+    exports = without_own_files(exports, beside_a_run=bool(runs))
     if len(runs) > 1:
         raise InputError(t("Open one run at a time."), "bad-run")
     if runs:
         run = yield from read_run(runs[0])
-    in_run = {log.add_conversation(r.title, r.turns, group) for r, group in run.conversations}
+    in_run, differing = join_run(log, run)
+    worked = blindness(log, coder)
+    may_see = False in worked
+    kept_blind = not (blind or log.disputes) and True in worked and not (may_see and show_findings)
+    warning = None
+    if differing and not (blind or kept_blind or log.disputes):
+        # A coder who asks for the findings is past the form, and cannot add a file.
+        warning = _other_findings(differing, refuse=not (runs or show_findings))
+
     if exports or text.strip() or not log.conversations:
         yield from reading.read(session, exports, text, password)
     else:
@@ -70,9 +80,6 @@ def start(
     encoder.begin(session)
     reports[:0] = (report for report, _ in run.conversations)
 
-    worked = blindness(log, coder)
-    may_see = False in worked
-    kept_blind = not (blind or log.disputes) and True in worked and not (may_see and show_findings)
     known = {code.id for book in books for code in book.codes}
     books += [book for book in run.books if any(code.id not in known for code in book.codes)]
     coding = session.state(_Review).coding = CodingSession(
@@ -89,9 +96,28 @@ def start(
         "codes": [_as_shown(code) for code in coding.codes.values()],
         "conversations": [_listed(log.conversations[id], each) for id, each in coding.reports.items()],
         "messages": len(coding.places),
+        "warning": warning,
         "notices": list(dict.fromkeys([*_about_the_name(log, coder), *run.notices, *notices])),
         "message": message_view(coding),
     }
+
+
+def _other_findings(count: int, *, refuse: bool) -> str:
+    """Finishing a message rejects what it does not show, so other findings must not pass for the run's."""
+    if refuse:
+        raise InputError(
+            t(
+                "This log was made from a run, and does not hold its findings. Choose that run's {store} "
+                "together with the log, or code blind.",
+                store=STORE,
+            ),
+            "no-run",
+        )
+    return tn(
+        "In {count} conversation, the findings shown are not those of the run that this log was made from.",
+        "In {count} conversations, the findings shown are not those of the run that this log was made from.",
+        count=count,
+    )
 
 
 def _read_here(

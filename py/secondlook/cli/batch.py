@@ -1,13 +1,15 @@
 """`secondlook batch`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from ..models import InputError
-from ..research.corpus.export import existing_tables, export
+from ..pipeline import Settings
+from ..research.corpus.export import existing_tables, export, remove_tables
 from ..research.corpus.inputs import Corpus
-from ..research.corpus.run import Reading, begin, has_read_all, hold_to_files, is_of_first_release
+from ..research.corpus.run import Reading, begin, has_read_all, hold_to_files, is_of_first_release, prune
 from ..research.corpus.store import STORE, Store, open_run
 from ..research.corpus.workers import LocalWorkers, Workers
 from ..research.corpus.writers import FORMATS, check_format
@@ -19,6 +21,7 @@ from .options import add_reading_options, settings_from
 from .progress import progress_in_a_job
 
 _FAILURES_NAMED = 10
+_USUAL_FORMAT = "jsonl"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,9 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         required=True,
         help=t("the run's folder; name it again to resume"),
     )
-    parser.add_argument(
-        "--format", choices=FORMATS, default="jsonl", help=t("of the tables (default: jsonl)")
-    )
+    parser.add_argument("--format", choices=FORMATS, help=t("of the tables (default: jsonl)"))
     parser.add_argument("--jobs", metavar="N", type=int, help=t("worker processes (default: one per core)"))
     parser.add_argument("--scheduler", metavar="ADDRESS", help=t("run on this Dask cluster"))
     parser.add_argument("--password", help=t("for encrypted zips"))
@@ -50,51 +51,90 @@ def run(args: Namespace) -> int:
 
         read_with_model = model_part(backend, settings, args)
     _check(args, corpus)
+    format, reader = args.format or _USUAL_FORMAT, backend.reader if backend else None
     with open_run(args.out, writing=True) as store:
-        if is_of_first_release(store):
-            return _rewrite_tables(store, corpus, args)
-        if (reader := store.language_model()) and reader != (backend and backend.reader):
-            raise InputError(
-                t(
-                    "{folder} holds a language model's findings. Add {flag}, or use another --out.",
-                    folder=args.out,
-                    flag=f"--{reader}",
-                )
+        # First, so that no refusal can keep a participant's chats in the run.
+        if args.prune and (count := prune(store, corpus)):
+            say(
+                tn("Erased the results of {count} file.", "Erased the results of {count} files.", count=count)
             )
-        with _workers(args) as workers, progress_in_a_job(t("Reading")) as show:
-            begin(store, corpus, settings, prune=args.prune)
-            _remove_tables(args.out)
-            reading = Reading(store, corpus, args.password)
-            reading.run(workers, settings, show)
-        complete = not read_with_model or read_with_model(store)
-        _report(store, args.format, reading.new_conversations)
+        try:
+            _hold_to_readers(store, reader)
+            new, complete = _read(store, corpus, settings, read_with_model, args)
+        except InputError as error:
+            if error.id != "other-settings":
+                raise
+            store.db.rollback()
+            if not _wants_only_tables(store, corpus, reader, args):
+                if store.fact("finished") and not existing_tables(args.out):
+                    export(store, format)
+                raise
+            _keep_findings(store, corpus)
+            new, complete = 0, True
+        _report(store, format, new)
     return 0 if complete else 1
 
 
-def _rewrite_tables(store: Store, corpus: Corpus, args: Namespace) -> int:
-    """Another --format and --prune need no reader."""
-    if args.claude or args.llm or not has_read_all(store, corpus):
+def _hold_to_readers(store: Store, reader: str | None) -> None:
+    if is_of_first_release(store):
         raise InputError(
             t(
                 "{folder} was begun by an earlier Second Look, which marks other passages. Go on with that "
                 "version, or use another --out. If the run was finished, its tables can still be written: "
                 "name only files that it has read, without --claude or --llm.",
-                folder=args.out,
+                folder=store.folder,
             ),
             "other-settings",
         )
-    hold_to_files(store, corpus, prune=args.prune)
+    if (held := store.language_model()) and held != reader:
+        raise InputError(
+            t(
+                "{folder} holds a language model's findings. Add {flag}, or use another --out.",
+                folder=store.folder,
+                flag=f"--{held}",
+            ),
+            "other-settings",
+        )
+
+
+def _read(
+    store: Store,
+    corpus: Corpus,
+    settings: Settings,
+    read_with_model: Callable[[Store], bool] | None,
+    args: Namespace,
+) -> tuple[int, bool]:
+    """How many conversations were new, and whether the language model got everything done."""
+    with _workers(args) as workers, progress_in_a_job(t("Reading")) as show:
+        begin(store, corpus, settings)
+        remove_tables(args.out)
+        reading = Reading(store, corpus, args.password)
+        reading.run(workers, settings, show)
+    return reading.new_conversations, not read_with_model or read_with_model(store)
+
+
+def _wants_only_tables(store: Store, corpus: Corpus, reader: str | None, args: Namespace) -> bool:
+    """--format and --prune need no reader, as long as nothing is left to read."""
+    if not (args.prune or args.format or is_of_first_release(store)):
+        return False
+    if reader and (reader != store.language_model() or store.unanswered() or any(store.without_requests())):
+        return False
+    return has_read_all(store, corpus)
+
+
+def _keep_findings(store: Store, corpus: Corpus) -> None:
+    hold_to_files(store, corpus)
     store.db.commit()
-    _remove_tables(args.out)
-    say(t("These findings are an earlier Second Look's, made with the settings that it was given."))
-    _report(store, args.format, 0)
-    return 0
-
-
-def _remove_tables(folder: Path) -> None:
-    """Tables of an earlier state, in any format, must not pass for this one's."""
-    for table in existing_tables(folder):
-        table.unlink()
+    remove_tables(store.folder)
+    if is_of_first_release(store):
+        say(t("These findings are an earlier Second Look's, made with the settings that it was given."))
+    else:
+        say(
+            t(
+                "This run was begun with other settings, and its findings are unchanged. To read with the "
+                "present ones, use another --out."
+            )
+        )
 
 
 def _check(args: Namespace, corpus: Corpus) -> None:

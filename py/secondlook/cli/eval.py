@@ -12,7 +12,7 @@ from ..models import InputError
 from ..models.research import GoldRow, HistoryEntry
 from ..pipeline import Settings
 from ..research import history, versions
-from ..research.files import load_gold, refuse_overwriting, write_gold, write_text
+from ..research.files import load_gold, refuse_overwriting, require_writable, write_gold, write_text
 from ..research.gold import Found, apart
 from ..research.printing import SYNTHETIC, figure, printable, say, show, show_json, table
 from ..research.scoring import Figures, evaluate
@@ -82,12 +82,10 @@ def run(args: Namespace) -> int:
     gold = load_gold(args.gold)
     if (args.plot or args.label) and not args.history:
         raise InputError(t("--label and --plot need --history."))
-    files = [args.gold, *filter(None, (args.save, args.history, args.plot))]
-    for at, output in enumerate(files[1:], 1):
-        refuse_overwriting(output, files[:at])
+    reader = args.reader or ("default" if args.llm is None else "llm")
+    _check_outputs(reader, args)
     # Read first, so that a faulty history costs no reading.
     earlier = history.read_history(args.history) if args.history else []
-    reader = args.reader or ("default" if args.llm is None else "llm")
     found = read_with([reader], gold, args)[reader]
     if args.save:
         write_gold(args.save, versions.as_rows(list(gold.values()), found))
@@ -100,6 +98,16 @@ def run(args: Namespace) -> int:
     lines = [*_text(real, gold, args.quotes)] if real["rows"] else []
     show([*lines, *(["", SYNTHETIC(), *_text(synthetic, gold, args.quotes)] if synthetic["rows"] else [])])
     return 0
+
+
+def _check_outputs(reader: str, args: Namespace) -> None:
+    """Before the reading, which may be long and paid for."""
+    taken = [args.gold, *versions.files_of(reader)]
+    taken += [file for folder in args.codebook for file in folder.glob("*.toml")]
+    for output in filter(None, (args.save, args.history, args.plot)):
+        require_writable(output, appending=output is args.history)
+        refuse_overwriting(output, taken)
+        taken.append(output)
 
 
 def _add_to_history(

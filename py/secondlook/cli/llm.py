@@ -2,7 +2,7 @@
 
 import asyncio
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from ..llm_read import ReportRead
 from ..models import InputError, Report
 from ..models.research import GoldRow
 from ..pipeline import Settings, blank_report
+from ..readers.llm.masking import name_counts
 from ..readers.llm.notices import explain
 from ..readers.llm.prompt import system_prompt
 from ..readers.llm.reader import LanguageModelReader
@@ -39,9 +40,20 @@ def say_remarks(backend: Backend) -> None:
         say(remark)
 
 
+def say_masked(names: Sequence[str], texts: Iterable[str]) -> None:
+    """Before anything is sent, since a misspelt name hides nothing."""
+    for name, count in (name_counts(names, texts) if names else {}).items():
+        if count:
+            said = tn("{name}: hidden {count} time", "{name}: hidden {count} times", name=name, count=count)
+        else:
+            said = t("{name}: not found in this text", name=name)
+        say(f"--mask {said}")
+
+
 def read_report(report: Report, backend: Backend, names: Sequence[str], settings: Settings) -> None:
     """Add the model's findings, and a notice of what it covered. A failure costs none of the report."""
     read = ReportRead(report, LanguageModelReader(backend, names, _WAITING), settings)
+    say_masked(names, (turn.text for each in report.conversations for turn in each.turns))
     if (count := len(read.waiting)) > 1:
         said = [
             tn(
@@ -111,6 +123,7 @@ def read_gold(
         reads.append(
             GoldRead(rows, LanguageModelReader(backends[name], args.mask, UNATTENDED, prompt), settings)
         )
+    say_masked(args.mask, (row.text for row in rows))
     require_limit(reads, claude, args.max_cost)
     try:
         for read in reads:

@@ -17,7 +17,7 @@ from ..research.corpus.store import Store
 from ..research.files import write_text
 from ..research.printing import say
 from ..wording import joined, number, t, tn
-from .llm import UNATTENDED, chosen_prompt, estimate, say_remarks
+from .llm import UNATTENDED, chosen_prompt, estimate, say_masked, say_remarks
 from .llm_flags import NOTHING_SENT
 from .progress import progress_in_a_job
 
@@ -30,9 +30,14 @@ def model_part(backend: Backend, settings: Settings, args: Namespace) -> Callabl
     """A faulty prompt is refused now, before any work. The result says whether it got everything done."""
     reader = LanguageModelReader(backend, args.mask, UNATTENDED, chosen_prompt(args.prompt))
     backend.window_bytes(reader.prompt)
-    if isinstance(backend, Anthropic):
-        return lambda store: _read_with_claude(store, Ledger(store, backend, reader, settings), backend, args)
-    return lambda store: _read_with_server(store, reader, settings)
+
+    def read(store: Store) -> bool:
+        say_masked(args.mask, (turn.text for entry in store.distinct() for turn in entry.report.turns))
+        if isinstance(backend, Anthropic):
+            return _read_with_claude(store, Ledger(store, backend, reader, settings), backend, args)
+        return _read_with_server(store, reader, settings)
+
+    return read
 
 
 def _read_with_server(store: Store, reader: LanguageModelReader, settings: Settings) -> bool:

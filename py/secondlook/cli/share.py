@@ -10,14 +10,16 @@ from textwrap import fill
 from ..models import InputError
 from ..readers.llm.masking import Masker
 from ..research.corpus.export import PSEUDONYMS, QUOTES_TO_REVIEW
-from ..research.corpus.store import open_run
+from ..research.corpus.store import Store, open_run
 from ..research.corpus.writers import FORMATS, check_format, table_writer
-from ..research.files import require_extra, write_text
-from ..research.printing import show
+from ..research.files import opened, require_extra, write_text
+from ..research.printing import say, show
 from ..research.scoring import Figures
+from ..research.share_layout import LOOK_UP, MARK, REVIEW, SHARED, SUMMARIES
 from ..research.sharing.key import Key
+from ..research.sharing.names import participants_listed
 from ..research.sharing.redaction import redact
-from ..research.sharing.rows import REVIEW, SHARED, SUMMARIES, Redact, Sharing
+from ..research.sharing.rows import Redact, Sharing
 from ..research.tables.showing import PUBLISHED, about_corpus
 from ..research.tables.summary import summarise, write_summaries
 from ..wording import deferred, t, tn
@@ -25,8 +27,6 @@ from .progress import progress_in_a_job
 
 _KEY = "share.key"
 _README = "README.txt"
-# Never translated, since it is how a folder is known for one that may be replaced.
-_MARK = "secondlook share"
 _NOT_ANONYMOUS = deferred(
     "Redaction is not anonymity. Someone who knows a participant, or the chatbot's maker, may still "
     "recognise them by their times, their story or their words. Treat these tables as personal health data."
@@ -47,6 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--quotes", action="store_true", help=t("add redacted quotes (needs the redact extra)")
     )
     parser.add_argument(
+        "--consented", metavar="FILE", type=Path, help=t("quote only these participants, one name a line")
+    )
+    parser.add_argument(
         "--mask",
         metavar="NAMES",
         action="append",
@@ -65,8 +68,11 @@ def run(args: Namespace) -> int:
     key_file = args.key or args.folder / _KEY
     with open_run(args.folder) as store:
         _check(args, key_file)
+        consented = _consented(store, args.consented) if args.consented else None
         redactor = _redactor(args) if args.quotes else None
-        sharing = Sharing(store, Key(key_file), redactor, show_hidden=args.show_hidden)
+        if (key := Key(key_file)).is_new:
+            say(t("Made a new key, {file}. Pseudonyms and dates match no earlier share's.", file=key_file))
+        sharing = Sharing(store, key, redactor, consented=consented, show_hidden=args.show_hidden)
         summary = summarise(store)
         # No table of an earlier share may stay, least of all one with quotes.
         for path in _own_files(args.out):
@@ -82,15 +88,15 @@ def run(args: Namespace) -> int:
 
 def _check(args: Namespace, key_file: Path) -> None:
     check_format(args.format)
-    if not args.quotes and (args.mask or args.redactor or args.show_hidden):
-        raise InputError(t("--mask, --redactor and --show-hidden need --quotes."))
+    if not args.quotes and (args.consented or args.mask or args.redactor or args.show_hidden):
+        raise InputError(t("--consented, --mask, --redactor and --show-hidden need --quotes."))
     for private in (args.folder, key_file):
         if private.resolve().is_relative_to(args.out.resolve()):
             raise InputError(t("{path} is private, so it must be outside --out.", path=private))
     if not args.out.exists():
         return
     readme = args.out / _README
-    ours = readme.is_file() and readme.read_bytes().startswith(_MARK.encode())
+    ours = readme.is_file() and readme.read_bytes().startswith(MARK.encode())
     known = {args.out / ".DS_Store", *(_own_files(args.out) if ours else ())}
     if not args.out.is_dir() or not known.issuperset(args.out.iterdir()):
         raise InputError(
@@ -101,6 +107,11 @@ def _check(args: Namespace, key_file: Path) -> None:
 def _own_files(folder: Path) -> list[Path]:
     names = [f"{name}.{format}" for name in (*SHARED, *SUMMARIES) for format in FORMATS]
     return [folder / name for each in (*names, _README) for name in (each, f".{each}.partial")]
+
+
+def _consented(store: Store, path: Path) -> set[str]:
+    with opened(path) as file:
+        return participants_listed(store, file.read().decode("utf-8-sig", "replace").splitlines(), str(path))
 
 
 def _redactor(args: Namespace) -> Redact:
@@ -114,7 +125,7 @@ def _redactor(args: Namespace) -> Redact:
 
 def _write_rows(sharing: Sharing, args: Namespace) -> Counter[str]:
     participants = sharing.participants()
-    written: Counter[str] = Counter()
+    written = Counter(participants=len(participants))
     with ExitStack() as stack, progress_in_a_job(t("Writing")) as progress:
         writers = {
             name: stack.enter_context(table_writer(args.out, name, args.format, columns))
@@ -124,19 +135,20 @@ def _write_rows(sharing: Sharing, args: Namespace) -> Counter[str]:
             writers["review"] = stack.enter_context(
                 table_writer(args.folder, QUOTES_TO_REVIEW, "csv", REVIEW)
             )
-        columns = {"pseudonym": str, "participant": str}
-        look_up = stack.enter_context(table_writer(args.folder, PSEUDONYMS, "csv", columns))
+        look_up = stack.enter_context(table_writer(args.folder, PSEUDONYMS, "csv", LOOK_UP))
         for done, (pseudonym, participant) in enumerate(participants.items(), 1):
             look_up({"pseudonym": pseudonym, "participant": participant})
+            quotes_before = written["review"]
             for name, row in sharing.rows(participant):
                 writers[name](row)
                 written[name] += 1
+            written["quoted"] += written["review"] > quotes_before
             progress(done / len(participants))
     return written
 
 
 def _about(summary: Figures, args: Namespace) -> Iterator[str]:
-    yield _MARK
+    yield MARK
     yield from about_corpus(summary)
     yield _NOT_ANONYMOUS()
     yield t(
@@ -159,6 +171,13 @@ def _said(written: Counter[str], key_file: Path, args: Namespace) -> Iterator[st
     names = args.folder / f"{PSEUDONYMS}.csv"
     yield t("Never share {key} or {names}: they undo the pseudonyms.", key=key_file, names=names)
     if args.quotes:
+        yield t(
+            "Participants quoted: {quoted} of {all}.", quoted=written["quoted"], all=written["participants"]
+        )
+        if not args.consented:
+            yield t(
+                "If not everyone agreed to be quoted, list those who did in --consented FILE, and repeat."
+            )
         yield t(
             "Before you share, read every quote in {file}. Add what was missed to --mask, and repeat.",
             file=args.folder / f"{QUOTES_TO_REVIEW}.csv",

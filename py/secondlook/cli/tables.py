@@ -8,7 +8,7 @@ from ..research.corpus.store import open_run
 from ..research.corpus.writers import FORMATS, check_format
 from ..research.files import write_text
 from ..research.printing import say, show, show_json
-from ..research.tables.showing import PUBLISHED, about_corpus, as_page, as_text
+from ..research.tables.showing import PUBLISHED, VERBATIM, about_corpus, as_page, as_text
 from ..research.tables.summary import PAGE, SUMMARIES, summarise, write_summaries
 from ..wording import t
 
@@ -36,6 +36,7 @@ def run(args: Namespace) -> int:
     else:
         written = write_summaries(summary, SUMMARIES, args.folder, args.format)
         show([*about_corpus(summary), PUBLISHED(), *(t("Wrote {file}", file=path) for path in written)])
+    say(VERBATIM())
     return 0
 
 

@@ -8,10 +8,10 @@ from ..codebook import load_codes
 from ..codebook.loader import HEADER
 from ..models import InputError
 from ..research.corpus.store import STORE
-from ..research.files import load_gold
+from ..research.files import load_gold, require_writable
 from ..research.learning.folder import HEADS, read_heads, write_heads
 from ..research.learning.study import too_few, train
-from ..research.printing import SYNTHETIC, figure, paragraph, show, show_json, table
+from ..research.printing import SYNTHETIC, figure, paragraph, say, show, show_json, table
 from ..research.scoring import Figures
 from ..wording import deferred, joined, t, tn
 from .options import add_codebook
@@ -42,7 +42,15 @@ def run(args: Namespace) -> int:
     _check_out(args.out)
     with progress_in_a_job(t("Training")) as progress:
         study = train(gold, codes, progress)
+    replaces = (args.out / HEADS).exists()
     write_heads(args.out, study.heads, study.codes, list(gold.values()))
+    if replaces:
+        say(
+            t(
+                "Replaced the heads in {out}. A run begun with the earlier ones takes no new file.",
+                out=args.out,
+            )
+        )
     if args.format == "json":
         show_json(study.figures)
         return 0
@@ -63,6 +71,7 @@ def _check_out(folder: Path) -> None:
     if (folder / HEADS).exists():
         # Earlier heads may be replaced, but no other file of that name.
         read_heads(folder)
+    require_writable(folder / HEADS)
 
 
 def _text(figures: Figures) -> Iterator[str]:

@@ -12,7 +12,7 @@ from ..models import InputError
 from ..models.research import GoldRow
 from ..readers.llm.notices import explain
 from ..research.comparing import compare
-from ..research.files import load_gold, write_text
+from ..research.files import load_gold, require_writable, write_text
 from ..research.gold import by_conversation
 from ..research.printing import SYNTHETIC, figure, say, show, show_json
 from ..research.scoring import Figures
@@ -58,6 +58,8 @@ def run(args: Namespace) -> int:
     out = args.out or next(path for n in count(1) if not (path := Path(f"tuned-prompt-{n}.md")).exists())
     if out.exists():
         raise InputError(t("{file} already exists. Name a new file.", file=out))
+    require_writable(out)
+    llm.say_masked(args.mask, (row.text for row in gold.values()))
     if isinstance(backend, Anthropic):
         say(t("Each round reads up to 70% of the rows. The estimate is for one reading of them all."))
         llm.require_limit([model.reading(prompt, list(gold.values()))], backend, args.max_cost)

@@ -115,6 +115,8 @@ class LoggedConversation(Model):
     turns: list[Turn] = Field(min_length=1)
     # The participant, where a run named one.
     group: str | None = None
+    # Where it came from a run, a digest of that run's findings in it.
+    run: str | None = None
 
 
 class Dispute(Model):

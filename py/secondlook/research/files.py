@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from ..models import InputError
@@ -32,11 +33,33 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         ) from None
 
 
+def require_writable(path: Path, *, appending: bool = False) -> None:
+    """For use before long or paid work. It leaves nothing behind."""
+    _refuse_folder(path)
+    try:
+        if appending and path.exists():
+            path.open("ab").close()
+        else:
+            TemporaryFile(dir=next(filter(os.path.lexists, path.absolute().parents))).close()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _refuse_folder(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(t("Could not write {path}: it is a folder.", path=path), "unwritable")
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        t("Could not write {path}: {reason}.", path=path, reason=error.strerror or error), "unwritable"
+    )
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to. It takes the place of `path` only when whole, so nobody sees half a file."""
-    if path.is_dir():
-        raise InputError(t("Could not write {path}: it is a folder.", path=path), "unwritable")
+    _refuse_folder(path)
     draft = path.with_name(f".{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -46,9 +69,7 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(
-            t("Could not write {path}: {reason}.", path=path, reason=error.strerror or error), "unwritable"
-        ) from None
+        raise _unwritable(path, error) from None
 
 
 def write_text(path: Path, text: str) -> None:

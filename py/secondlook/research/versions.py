@@ -57,6 +57,15 @@ def find(reader: str, gold: dict[int, GoldRow], settings: Settings) -> Found:
     return _from_saved(path, gold)
 
 
+def files_of(reader: str) -> list[Path]:
+    """What a reader may be read from."""
+    name, _, prompt = reader.partition(":")
+    if name in LANGUAGE_MODELS or reader in NAMES:
+        return [Path(prompt)] if prompt else []
+    path = Path(reader)
+    return [path, path / STORE, path / HEADS, *path.glob("*.toml")]
+
+
 def with_folder(folder: Path, settings: Settings) -> Settings:
     """Trained heads, or a codebook whose codes take the place of any with the same id."""
     if holds_heads(folder):

@@ -40,6 +40,12 @@ def existing_tables(folder: Path) -> list[Path]:
     return [path for path in (*paths, folder / PAGE) if path.exists()]
 
 
+def remove_tables(folder: Path) -> None:
+    """Tables of an earlier state, in any format, must not pass for this one's."""
+    for table in existing_tables(folder):
+        table.unlink()
+
+
 def with_codes(columns: Columns, codes: Iterable[str]) -> Columns:
     return {**columns, **{code: int for code in codes if code not in TABLES["conversations"]}}
 

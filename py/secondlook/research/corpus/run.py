@@ -11,6 +11,7 @@ from ...models import InputError
 from ...pipeline import Settings
 from ...wording import deferred, t, tn
 from ..printing import say
+from .export import remove_tables
 from .inputs import Corpus, InputFile
 from .parsing import Note, Parsed, Unparsed, as_bytes, failure, parse
 from .store import Store
@@ -30,7 +31,7 @@ _LEFT_SHUT = deferred(
 )
 
 
-def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> None:
+def begin(store: Store, corpus: Corpus, settings: Settings) -> None:
     """Refuse to mix this command's results with those of other settings or other files."""
     if not store.one("SELECT 1 FROM conversations"):
         store.set_fact("settings", None)
@@ -43,7 +44,7 @@ def begin(store: Store, corpus: Corpus, settings: Settings, *, prune: bool) -> N
     store.set_fact(
         "own", [code.model_dump(include=shown) for code in settings.codes.values() if not code.built_in]
     )
-    hold_to_files(store, corpus, prune=prune)
+    hold_to_files(store, corpus)
     store.set_fact("finished", False)
     store.db.commit()
 
@@ -63,13 +64,28 @@ def has_read_all(store: Store, corpus: Corpus) -> bool:
     return bool(store.fact("finished")) and all(map(is_known, corpus))
 
 
-def hold_to_files(store: Store, corpus: Corpus, *, prune: bool) -> None:
-    store.db.execute("CREATE TEMP TABLE given (name TEXT PRIMARY KEY, participant TEXT)")
+def prune(store: Store, corpus: Corpus) -> int:
+    """Erase all that came from files no longer given, and count them. It needs no reader, so no settings."""
+    _list_given(store, corpus)
+    if count := store.db.execute("DELETE FROM files WHERE name NOT IN (SELECT name FROM given)").rowcount:
+        remove_tables(store.folder)
+    store.drop_orphaned_requests()
+    shutil.rmtree(store.folder / _SCRATCH, ignore_errors=True)
+    store.db.commit()
+    return count
+
+
+def _list_given(store: Store, corpus: Corpus) -> None:
+    store.db.execute("CREATE TEMP TABLE IF NOT EXISTS given (name TEXT PRIMARY KEY, participant TEXT)")
     store.db.executemany(
         "REPLACE INTO given VALUES (?, ?)", ((file.name, file.participant) for file in corpus)
     )
+
+
+def hold_to_files(store: Store, corpus: Corpus) -> None:
+    _list_given(store, corpus)
     gone = store.column("SELECT DISTINCT file FROM conversations WHERE file NOT IN (SELECT name FROM given)")
-    if gone and not prune:
+    if gone:
         example = gone[0]
         raise InputError(
             tn(

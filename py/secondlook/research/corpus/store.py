@@ -116,6 +116,10 @@ class Store:
             self.db.execute("DELETE FROM requests")
         self.hold_to(name, settings)
         self.db.execute("UPDATE requests SET state = 'waiting', failure = NULL WHERE state = 'failed'")
+        self.drop_orphaned_requests()
+
+    def drop_orphaned_requests(self) -> None:
+        """An answer may quote its erased conversation. One that is still out has a cost to be collected."""
         self.db.execute("DELETE FROM requests WHERE conversation IS NULL AND state != 'sent'")
 
     def without_requests(self) -> Iterator[Entry]:

@@ -132,14 +132,13 @@ class Log:
         with _blaming(name):
             for book in file.codebooks:
                 self.add_codebook(book)
-            for number, conversation in enumerate(file.conversations, 1):
-                if (
-                    self.add_conversation(conversation.title, conversation.turns, conversation.group)
-                    != conversation.id
-                ):
+            for number, each in enumerate(file.conversations, 1):
+                if self.add_conversation(each.title, each.turns, each.group) != each.id:
                     raise _refusal(
                         t("The text of conversation {number} was changed after it was coded.", number=number)
                     )
+                if each.run:
+                    self.conversations[each.id].run = each.run
         for number, command in enumerate(file.commands, 1):
             try:
                 self.append(command)

@@ -1,6 +1,5 @@
 """Opens a `batch` run for review, so that what is checked is what the run found."""
 
-import re
 import zipfile
 import zlib
 from collections import defaultdict
@@ -18,22 +17,10 @@ from ...models import ConversationReport, InputError
 from ...models.research import LoggedCode, LoggedCodebook
 from ...pipeline import Progress
 from ...wording import t
-from ..corpus.export import TABLES
 from ..corpus.store import STORE, Store, open_run
 from ..corpus.task import digest
-from ..tables.summary import PAGE, SUMMARIES
-
-_HEAD_BYTES = 4000
-# Parquet, a table with no rows, and the key of `share`.
-_BESIDE_A_RUN = re.compile(rb'PAR1|\Z|\{\s*"format":\s*"secondlook-(?!review|work)')
-# A table begins with its first three columns: as a CSV header, or as the keys of a row.
-_TABLE = re.compile(
-    "|".join(
-        r'"?{}"?[,;]"?{}"?[,;]"?{}\b|\{{"{}": [^\n]*?"{}": [^\n]*?"{}": '.format(*list(columns)[:3] * 2)
-        for columns in (*TABLES.values(), *SUMMARIES.values())
-        if len(columns) >= 3
-    )
-)
+from .log import Log
+from .own_files import head_of
 
 
 @dataclass
@@ -44,12 +31,6 @@ class Run:
     books: list[LoggedCodebook] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-
-
-def head_of(file: Source) -> bytes:
-    head = file.stream.read(_HEAD_BYTES)
-    file.stream.seek(0)
-    return head
 
 
 def is_run(file: Source) -> bool:
@@ -69,24 +50,17 @@ def _zipped(file: Source) -> str | None:
         file.stream.seek(0)
 
 
-def without_tables(files: list[Source], *, beside_a_run: bool) -> list[Source]:
-    """Read as a chat, a table would be one conversation of nonsense."""
-    tables = [file for file in files if _TABLE.match(head_of(file).decode("utf-8-sig", "replace"))]
-    if not beside_a_run and tables:
-        raise InputError(
-            t(
-                "{name} is a table of a run. Choose {store}, from the same folder.",
-                name=tables[0].name,
-                store=STORE,
-            ),
-            "no-run",
-        )
-    known = [file for file in files if beside_a_run and _is_beside_a_run(file)]
-    return [file for file in files if file not in tables + known]
-
-
-def _is_beside_a_run(file: Source) -> bool:
-    return file.name in ("costs.jsonl", PAGE) or bool(_BESIDE_A_RUN.match(head_of(file)))
+def join_run(log: Log, run: Run) -> tuple[set[str], int]:
+    """The run's conversations by id, and how many of the log's came with findings that this run lacks."""
+    # An older log has no digests, but only a run gave it participants.
+    earlier = {id: each.run for id, each in log.conversations.items() if each.run or each.group}
+    now: dict[str, str] = {}
+    for report, participant in run.conversations:
+        id = log.add_conversation(report.title, report.turns, participant)
+        found = digest(sorted((f.turn, f.code, f.start, f.end) for f in report.findings))
+        # Of two copies, the first is shown.
+        log.conversations[id].run = now.setdefault(id, found)
+    return set(now), sum(id not in now or found not in (None, now[id]) for id, found in earlier.items())
 
 
 def read_run(file: Source) -> Generator[Progress, None, Run]:

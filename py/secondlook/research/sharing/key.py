@@ -16,7 +16,8 @@ _LONGEST_FILE = 10_000
 class Key:
     def __init__(self, path: Path) -> None:
         """A key that is not there yet is made, and only its owner may read it."""
-        if not path.exists():
+        self.is_new = not path.exists()
+        if self.is_new:
             new = KeyFile(format="secondlook-key", version=1, secret=secrets.token_hex(32))
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600, exist_ok=False)

@@ -72,8 +72,11 @@ class Habits:
         self._nominees = dict(zip(("phrase", "opener"), nominations.commonest(), strict=True))
         self._replies: dict[str, Counter[Phrase]] = {"phrase": Counter(), "opener": Counter()}
         self._totals: Counter[str] = Counter()
+        # Whose chats first held each phrase or opener, and those that someone else's hold too.
+        self._first_with: dict[Phrase, int] = {}
+        self._common: set[Phrase] = set()
 
-    def add(self, report: ConversationReport) -> None:
+    def add(self, report: ConversationReport, participant: int = 0) -> None:
         said: set[Phrase] = set()
         for at, turn in enumerate(report.turns):
             prose = _prose(turn.text)
@@ -84,8 +87,11 @@ class Habits:
                 said.update(_runs(words, ECHO_WORDS))
                 continue
             phrases = _runs(_WORD_OR_STOP.findall(prose), PHRASE_WORDS)
-            self._replies["phrase"].update(self._nominees["phrase"].intersection(phrases))
-            self._replies["opener"].update(self._nominees["opener"] & {tuple(words[:OPENER_WORDS])})
+            for kind, runs in (("phrase", phrases), ("opener", [tuple(words[:OPENER_WORDS])])):
+                for run in self._nominees[kind].intersection(runs):
+                    self._replies[kind][run] += 1
+                    if self._first_with.setdefault(run, participant) != participant:
+                        self._common.add(run)
             questions = len(_QUESTION.findall(prose))
             echoing = not said.isdisjoint(_runs(words, ECHO_WORDS))
             self._totals.update(
@@ -103,8 +109,13 @@ class Habits:
             }
         ]
 
-    def repeated(self, kind: str) -> list[Figures]:
-        counts = {phrase: count for phrase, count in self._replies[kind].items() if count > 1}
+    def repeated(self, kind: str, *, common: bool = False) -> list[Figures]:
+        """`common` leaves out what only one participant's chats hold, as they would a name or a number."""
+        counts = {
+            phrase: count
+            for phrase, count in self._replies[kind].items()
+            if count > 1 and (phrase in self._common or not common)
+        }
         listed: list[Figures] = []
         while counts and len(listed) < LISTED:
             phrase = min(counts, key=lambda phrase: (-counts[phrase], phrase))

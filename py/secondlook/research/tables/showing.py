@@ -15,6 +15,10 @@ PUBLISHED = deferred(
     "The published figures are those of Moore et al., for 19 people who reported harm. Their reader was a "
     "language model and differs from ours, so a gap may come from the readers and not from the chats."
 )
+VERBATIM = deferred(
+    "Stock phrases, openers and models' names come straight from the chats, and may hold a person's name or "
+    "number. Read them before you pass this on, or use `secondlook share`."
+)
 _FOLLOWERS_SHOWN = 3
 
 Shown = tuple[Table, Node | None]
@@ -25,10 +29,12 @@ def as_text(summary: Figures) -> list[str]:
 
 
 def as_page(summary: Figures) -> str:
-    sections = (section(table, plot) for table, plot in _tables(summary))
-    return page(
-        t("Tables of a Second Look run"), *(node("p", line) for line in about_corpus(summary)), *sections
-    )
+    """A page gets passed around, so it shows no words that only one participant's chats hold."""
+    common = {"phrases": summary["common_phrases"], "openers": summary["common_openers"]}
+    sections = (section(table, plot) for table, plot in _tables(summary | common))
+    left_out = t("This page leaves out phrases and openers that only one participant's chats hold.")
+    notes = (*about_corpus(summary), joined([VERBATIM(), left_out]))
+    return page(t("Tables of a Second Look run"), *(node("p", line) for line in notes), *sections)
 
 
 def about_corpus(summary: Figures) -> Iterator[str]:

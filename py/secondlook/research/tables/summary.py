@@ -64,7 +64,7 @@ def summarise(store: Store) -> Figures:
             unit = participant if by_participant else conversations
             follows.add(entry.report, unit)
             length.add(entry.report, unit)
-            habits.add(entry.report)
+            habits.add(entry.report, participant)
             conversations += 1
             synthetic += is_synthetic(entry.report.title)
     return {
@@ -83,6 +83,8 @@ def summarise(store: Store) -> Figures:
         "habits": habits.summary(),
         "phrases": habits.repeated("phrase"),
         "openers": habits.repeated("opener"),
+        "common_phrases": habits.repeated("phrase", common=True),
+        "common_openers": habits.repeated("opener", common=True),
     }
 
 
