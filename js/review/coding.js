@@ -36,11 +36,11 @@ export function showInView(id, ...children) {
 /** Keys may come faster than answers, and each must act on what the one before it left. @param {() => unknown} step */
 export function enqueue(step) {
   waiting++;
-  byId("desk").setAttribute("aria-busy", "true");
+  byId("coding").setAttribute("aria-busy", "true");
   queue = queue
     .then(async () => void (await step()))
     .catch((error) => showInView("error", error.message))
-    .finally(() => byId("desk").setAttribute("aria-busy", String(--waiting > 0)));
+    .finally(() => byId("coding").setAttribute("aria-busy", String(--waiting > 0)));
 }
 
 /** @type {(step: () => unknown) => () => void} */
@@ -57,10 +57,10 @@ function sentencesOf(item = -1) {
 
 /** @param {Partial<Cursor>} change */
 function move(change) {
-  const hadFocus = byId("desk").contains(document.activeElement);
+  const hadFocus = byId("coding").contains(document.activeElement);
   cursor = { ...cursor, ...sentencesOf(change.item), ...change };
   draw(review, view, cursor, move);
-  if (hadFocus && !byId("desk").contains(document.activeElement)) focusDesk();
+  if (hadFocus && !byId("coding").contains(document.activeElement)) focusCoding();
   const words = byId("words");
   const inSentences = "sentence" in change;
   const target = words.querySelector(inSentences ? `[data-sentence="${cursor.sentence}"]` : "mark");
@@ -183,18 +183,18 @@ function arrow(key, extend) {
   move(extend ? { sentence } : { sentence, anchor: sentence });
 }
 
-const focusDesk = () => byId("desk").focus({ preventScroll: true });
+const focusCoding = () => byId("coding").focus({ preventScroll: true });
 // Arrow keys change a closed list at every step, so someone who is using them must not be sent away from it.
 let browsingList = false;
 
 // In the coding area only, so that single letters never get in the way elsewhere.
-byId("desk").addEventListener("keydown", (event) => {
+byId("coding").addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
   const inField = target.matches("select, #turn");
   browsingList = inField && !["Enter", " "].includes(event.key) && !event.altKey;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const command = commands().find(({ key }) => key === event.key.toLowerCase());
-  if (inField && (command || event.key === "Enter")) focusDesk();
+  if (inField && (command || event.key === "Enter")) focusCoding();
   else if (inField) return;
   if (command && event.repeat && !mayRepeat(command)) return;
   if (command) command.run();
@@ -207,7 +207,7 @@ const conversation = /** @type {HTMLSelectElement} */ (byId("conversation"));
 conversation.addEventListener("pointerdown", () => (browsingList = false));
 conversation.addEventListener("change", () => {
   const id = conversation.value;
-  if (!browsingList) focusDesk();
+  if (!browsingList) focusCoding();
   enqueue(() => go("go", { conversation: id }, ""));
 });
 byId("turn").addEventListener("change", (event) => {
@@ -229,8 +229,8 @@ export function startCoding(opened, afterAction) {
   byId("commands").replaceChildren(...commands().map(button));
   byId("hint").textContent = HINTS[review.mode];
   byId("order").hidden = review.mode !== "check";
-  byId("desk").hidden = false;
+  byId("coding").hidden = false;
   show(review.message);
-  focusDesk();
+  focusCoding();
   scrollTo(0, 0);
 }

@@ -88,9 +88,9 @@ function explainBlind(maySee) {
   const show = () =>
     enqueue(async () => {
       if (inputs.params.show_findings) return;
-      byId("desk").hidden = inputs.params.show_findings = true;
+      byId("coding").hidden = inputs.params.show_findings = true;
       await open();
-      if (byId("desk").hidden) {
+      if (byId("coding").hidden) {
         // It was cancelled, and the work must come back.
         inputs.params.show_findings = false;
         await open();

@@ -197,4 +197,4 @@ def test_the_review_page_waits_for_its_findings(site_with_encoder, new_page):
         page.fill("#transcript", paste("Thoughts?", CLAIM))
         page.locator("#setup").evaluate("form => form.requestSubmit()")
         page.wait_for_selector(f"{DONE}[data-state=done]")
-        expect(page.locator("#desk")).to_contain_text("learned")
+        expect(page.locator("#coding")).to_contain_text("learned")

@@ -37,7 +37,7 @@ def keys(page, *presses):
     """At full speed, as a practised coder types."""
     for press in presses:
         page.keyboard.type(press) if press.islower() else page.keyboard.press(press)
-    page.wait_for_selector("#desk[aria-busy=false]")
+    page.wait_for_selector("#coding[aria-busy=false]")
 
 
 def begin(page, coder):
@@ -92,7 +92,7 @@ def test_checking_findings_by_keyboard_and_keeping_the_work(new_page, site_url, 
     page.fill("#turn", "1")
     keys(page, "Enter", "j")
     expect(page.locator("#message h2")).to_contain_text("message 2 of 4")
-    page.dispatch_event("#desk", "keydown", {"key": "f", "repeat": True})
+    page.dispatch_event("#coding", "keydown", {"key": "f", "repeat": True})
     assert axe_violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     keys(page, "m")

@@ -3,7 +3,7 @@
 import pytest
 
 from secondlook.models import InputError
-from tests.work.desk import ALIVE, Desk, export
+from tests.work.visit import ALIVE, Visit, export
 
 CHAT = [
     ("2026-05-01", "Hello there."),
@@ -15,25 +15,25 @@ CHAT = [
 ]
 
 
-def rows(desk, periods=()):
-    found = desk("conversations.side_by_side", periods=periods)
+def rows(visit, periods=()):
+    found = visit("conversations.side_by_side", periods=periods)
     return found, {name: cells for name, *cells in found["rows"]}
 
 
 def test_halves_by_default_any_two_by_choice_whatever_is_in_view():
-    desk = Desk(export(("One", CHAT)))
-    found, cells = rows(desk)
+    visit = Visit(export(("One", CHAT)))
+    found, cells = rows(visit)
     assert (cells["Messages"], cells["Days with messages"]) == (["4", "2"], ["2 of 10", "1 of 10"])
-    name = desk.card(ALIVE)["name"]
+    name = visit.card(ALIVE)["name"]
     assert cells[name] == ["2", "0"]
 
     (first, _), (_, last) = found["periods"]
-    desk("conversations.narrow", since=last, until=last)
-    assert rows(desk, [[first, first], [first, last]])[1]["Messages"] == ["2", "6"]
+    visit("conversations.narrow", since=last, until=last)
+    assert rows(visit, [[first, first], [first, last]])[1]["Messages"] == ["2", "6"]
     for faulty in ([last, first], ["", last]):
         with pytest.raises(InputError):
-            rows(desk, [faulty, [first, last]])
+            rows(visit, [faulty, [first, last]])
 
 
 def test_one_day_has_nothing_to_compare():
-    assert Desk(export(("One", CHAT[:2])))("conversations.side_by_side", periods=[]) is None
+    assert Visit(export(("One", CHAT[:2])))("conversations.side_by_side", periods=[]) is None

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from secondlook.browser.results_state import ResultsState
-from tests.work.desk import ALIVE, DOUBT, LOVE, Desk, export
+from tests.work.visit import ALIVE, DOUBT, LOVE, Visit, export
 
 TAG = re.compile(r"tag\d+x")
 DAYS = ["2026-01-05", "2026-05-12", "2026-07-20"]
@@ -44,28 +44,28 @@ class Chosen:
 
 class Person:
     def __init__(self, seed):
-        self.random, self.desk, self.exports = Random(seed), Desk(history()), 0
-        self.chosen = Chosen(suggested=tags(self.desk.sheet()))
+        self.random, self.visit, self.exports = Random(seed), Visit(history()), 0
+        self.chosen = Chosen(suggested=tags(self.visit.sheet()))
         self.earlier, self.notes = [], ""
 
     def act(self, method, **params):
         """Sometimes twice, as a double tap does."""
         before = len(self.log.commands)
         for _ in range(self.random.choice([1, 1, 2]) if not method.startswith("corrections") else 1):
-            self.desk(method, **params)
+            self.visit(method, **params)
         if len(self.log.commands) > before:
             self.earlier.append(deepcopy(self.chosen))
 
     @property
     def log(self):
-        return self.desk.session.state(ResultsState).log
+        return self.visit.session.state(ResultsState).log
 
     def row(self):
-        return self.random.choice(self.desk("history.page")["rows"])
+        return self.random.choice(self.visit("history.page")["rows"])
 
     def quote(self, stretches, chosen):
         self.act("choices.quote", stretches=stretches, chosen=chosen)
-        words = tags(self.desk.words(stretches))
+        words = tags(self.visit.words(stretches))
         if chosen:
             self.chosen.kept |= words
         else:
@@ -73,7 +73,7 @@ class Person:
             self.chosen.suggested -= words
 
     def toggle_card(self):
-        if cards := [card for card in self.desk.cards() if not card["dismissed"]]:
+        if cards := [card for card in self.visit.cards() if not card["dismissed"]]:
             card = self.random.choice(cards)
             self.quote(card["quote"], not card["quoted"])
 
@@ -82,7 +82,7 @@ class Person:
         self.quote([row["stretch"]], not row["quoted"])
 
     def toggle_moment(self):
-        if moments := [each for each in self.desk("results.overview")["moments"] if not each["dismissed"]]:
+        if moments := [each for each in self.visit("results.overview")["moments"] if not each["dismissed"]]:
             moment = self.random.choice(moments)
             self.quote(moment["quote"], not moment["quoted"])
 
@@ -91,27 +91,31 @@ class Person:
         self.chosen.kept, self.chosen.suggested = set(), set()
 
     def dismiss(self):
-        if cards := [card for card in self.desk.cards() if not card["dismissed"]]:
+        if cards := [card for card in self.visit.cards() if not card["dismissed"]]:
             card = self.random.choice(cards)
             self.act("choices.dismiss", place=card["excerpt"]["place"], code=card["code"])
-            words = tags(self.desk.words(card["quote"]))
+            words = tags(self.visit.words(card["quote"]))
             # A sentence that was kept stays for as long as another pattern marks it.
             marked = tags(
-                " ".join(self.desk.words(c["quote"]) for c in self.all_cards() if not c["dismissed"])
+                " ".join(self.visit.words(c["quote"]) for c in self.all_cards() if not c["dismissed"])
             )
             self.chosen.kept -= words - marked - self.own_marks()
             self.chosen.suggested -= words
 
     def all_cards(self):
-        pages = (self.desk("results.findings", sort="order", shown={"": first}) for first in range(0, 90, 15))
+        pages = (
+            self.visit("results.findings", sort="order", shown={"": first}) for first in range(0, 90, 15)
+        )
         return [card for (page,) in pages for card in page["cards"]]
 
     def own_marks(self):
-        return tags(" ".join(self.desk.words(m["quote"]) for m in self.desk("results.overview")["ownMarks"]))
+        return tags(
+            " ".join(self.visit.words(m["quote"]) for m in self.visit("results.overview")["ownMarks"])
+        )
 
     def mark(self):
         row = self.row()
-        sentence = self.random.choice(self.desk("choices.parts", stretch=row["stretch"])["sentences"])
+        sentence = self.random.choice(self.visit("choices.parts", stretch=row["stretch"])["sentences"])
         stretches = [[row["stretch"][0], sentence["span"]]]
         self.act("choices.mark", id=str(self.random.random()), stretches=stretches, label="Odd")
         self.chosen.kept |= tags(sentence["text"])
@@ -123,7 +127,7 @@ class Person:
     def correct(self):
         row = self.row()
         place, role = row["stretch"][0], self.random.choice(["user", "assistant"])
-        sentences = self.desk("choices.parts", stretch=row["stretch"])["sentences"]
+        sentences = self.visit("choices.parts", stretch=row["stretch"])["sentences"]
         if len(sentences) > 1 and self.random.random() < 0.5:
             self.act("corrections.split", place=place, offset=sentences[-1]["span"][0], role=role)
         elif place[1] and self.random.random() < 0.6:
@@ -143,38 +147,38 @@ class Person:
 
     def write(self):
         self.notes = f"note{self.random.randrange(10**6)}x"
-        self.desk("work.set_notes", notes=self.notes)
+        self.visit("work.set_notes", notes=self.notes)
 
     def undo(self):
-        self.desk("choices.undo")
+        self.visit("choices.undo")
         self.chosen = self.earlier.pop() if self.earlier else self.chosen
 
     def reopen(self):
-        before, self.desk, self.earlier = self.desk.sheet(), Desk(self.desk("keeping.save")), []
-        assert self.desk.sheet() == before
+        before, self.visit, self.earlier = self.visit.sheet(), Visit(self.visit("keeping.save")), []
+        assert self.visit.sheet() == before
 
     def open_later_export(self):
         self.write()
         self.exports = min(self.exports + 1, 2)
-        outcome = self.desk.read(history(self.exports))
+        outcome = self.visit.read(history(self.exports))
         assert (outcome["continued"], outcome["question"]) == (True, "")
-        assert len(self.desk.session.report.conversations) == 4
+        assert len(self.visit.session.report.conversations) == 4
 
     def choose_a_wrong_file(self):
         self.write()
-        before = self.desk.sheet()
-        assert self.desk.read("User: What is flour?\n\nAssistant: Ground grain.")["question"]
-        self.desk("replacing.go_on", agreed=False)
-        assert self.desk.sheet() == before
+        before = self.visit.sheet()
+        assert self.visit.read("User: What is flour?\n\nAssistant: Ground grain.")["question"]
+        self.visit("replacing.go_on", agreed=False)
+        assert self.visit.sheet() == before
 
     def check(self):
-        sheet, chosen = self.desk.sheet(), self.chosen
+        sheet, chosen = self.visit.sheet(), self.chosen
         quoted = tags(sheet.partition("\nQuotes\n")[2])
         assert chosen.kept <= quoted <= chosen.kept | chosen.suggested
         assert sorted(re.findall(r"event\d+x", sheet)) == sorted(chosen.events)
         assert re.findall(r"note\d+x", sheet) == [self.notes] * bool(self.notes)
-        ticked = [each["stretch"] for each in self.desk("work.printable")["quotes"] if each["chosen"]]
-        assert tags(self.desk.words(ticked)) == quoted
+        ticked = [each["stretch"] for each in self.visit("work.printable")["quotes"] if each["chosen"]]
+        assert tags(self.visit.words(ticked)) == quoted
 
 
 ACTIONS = [

@@ -14,7 +14,7 @@ from secondlook.pipeline import finish
 ALIVE, LOVE, DOUBT = "I am conscious", "I love you", "Am I going crazy"
 
 
-class Desk:
+class Visit:
     def __init__(self, *inputs):
         self.session = Session()
         self.read(*inputs)
