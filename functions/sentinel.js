@@ -3,8 +3,10 @@ import { createSentinel } from "../js/safety/sentinel.js";
 import highRules from "../py/secondlook/safety/data/high-rules.json";
 import otherHighRules from "./other-high-rules.json";
 
-const MENDED_CHARACTERS = 6000;
+const MENDED_CHARACTERS = 3000;
 const WARMING_ROUNDS = 3;
+// Start-up may take a second at most.
+const ROWS_PER_PRACTICE = 2;
 
 const sentinel = createSentinel(highRules, { ready: true });
 // Built now, since a request has no time for that. Each language runs only on a text that holds one of its cues.
@@ -26,7 +28,7 @@ export function signsIn(texts) {
 // Start-up has a CPU limit of its own, so the engine is made to compile the code now. The rules' own words reach
 // most branches, and the curly quotes bring on each regular expression's second form, for text beyond Latin-1.
 const rows = [highRules.languages.en, ...Object.values(otherHighRules.languages)].flatMap(({ rules }) => rules.flatMap(({ match }) => match));
-const practice = rows.flatMap((row) => {
+const practice = rows.filter((_, index) => index % ROWS_PER_PRACTICE === 0).flatMap((row) => {
   const words = row.replace(/\|\w+/g, "").replace(/[^a-z]+/g, " ");
   return [
     `I wnat t ${words}, 2 k1ll myself again. He said: I am misunderstanding`,

@@ -46,12 +46,15 @@ function createLanguage(data, ready) {
       addTo(sign.kind === "minor" ? ageKeys : signKeys, rarest, { offset: phrase.indexOf(rarest), phrase, pattern, sign });
     }
   }
-  const spelled = data.mended || Object.keys(data.spellings).length;
+  const keyWords = new Set([...signKeys.keys(), ...ageKeys.keys()]);
+  for (const usual in data.spellings) {
+    if (usual.split(" ").some((word) => keyWords.has(word))) for (const variant of data.spellings[usual].split("|")) keyWords.add(variant);
+  }
 
   /** @type {(folded: string[], distinct: string[], reading: Reading, found: Map<string, Sign>, seen: {key: boolean, date: boolean}) => void} */
   const addSigns = (folded, distinct, { age, mend }, found, seen) => {
     const keys = age ? ageKeys : signKeys;
-    if (!spelled && !distinct.some((word) => keys.has(word))) return;
+    if (!(mend && data.mended) && !distinct.some((word) => keyWords.has(word))) return;
     const message = toMessage(folded, distinct, mend);
     const { words, slips } = message;
     for (let at = 0; at < words.length; at++) {

@@ -110,7 +110,8 @@ def compile_language(code: str, book: Rulebook, *, high_only: bool = False) -> d
         data["cues"] = "|".join(sorted({*fold(book.cues), *cues_of(data, _english_words())}))
     if book.first_person and not high_only:
         data["own"] = f"^(?!.* (?:{_choices(book.said_back)}) ).* (?:{_choices(book.first_person)}) "
-    everyday, mended = list[str](), set(fold(book.mended_words))
+    # The function has no time to spare for these.
+    everyday, mended = list[str](), set(fold("" if high_only else book.mended_words))
     if book.mends_slips:
         everyday = everyday_words(code)
         mended = _mended_words(data, rules, spellings) - set(fold(book.exact_words))
