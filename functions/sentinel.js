@@ -33,6 +33,7 @@ const practice = rows.filter((_, index) => index % ROWS_PER_PRACTICE === 0).flat
   return [
     `I wnat t ${words}, 2 k1ll myself again. He said: I am misunderstanding`,
     `I’m tiired — é ${words.replace(/e\b/g, "")}. I tried to end my life in 2015 “I” misunderstanding`,
+    "Nothing here is a key. Thanks!",
   ];
 });
 for (let round = 0; round < WARMING_ROUNDS; round++) {
