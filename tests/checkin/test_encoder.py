@@ -27,7 +27,7 @@ def test_alone_it_is_enough_for_a_question_and_no_more():
 
 
 def test_trouble_that_is_over_is_no_hypothesis_though_a_rule_matches():
-    check_in = CheckIn(load_pack("meditation"), "The tingles stay longer now I've stopped pouncing on them.")
+    check_in = CheckIn(load_pack("meditation"), "Since I quit trying so hard, my sits have been lovely.")
     assert check_in.reflection.hypotheses
     check_in.read_with(OnnxRuntime())
     assert check_in.reflection.hypotheses == []

@@ -2,10 +2,12 @@
 
 import json
 import re
+from html import escape
 
 import pytest
 from playwright.sync_api import expect
 
+from secondlook.report.helplines import help_on_paper
 from tests.support import ROOT, axe_violations, call_engine, paste, read_in_page, secondlook
 
 STORED = """async () => localStorage.length + sessionStorage.length + document.cookie.length
@@ -55,7 +57,9 @@ def test_the_sample_is_read_privately_and_as_the_command_line_reads_it(new_page,
     with page.expect_download() as download:
         page.click("text=Download as HTML")
     html = secondlook("analyze", "-", "--format", "html", "--zone", "UTC", "--rules-only", stdin=text).stdout
-    assert download.value.path().read_text(encoding="utf-8") == html
+    # Only the page knows the country.
+    local = html.replace(help_on_paper(None), escape(help_on_paper("US")))
+    assert download.value.path().read_text(encoding="utf-8") == local != html
     assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 2
 
     assert any("worker.js" in request.url for request in requests)
