@@ -9,6 +9,7 @@ import { addTo, createSpeller, fold } from "./spelling.js";
 /** @typedef {import("./patterns.js").Pattern} Pattern */
 /** @typedef {{age: boolean, mend: boolean}} Reading */
 
+const SPELLED_OUT = /(^|[ \t\n"])[a-z]([ .-][a-z]){2}($|[ \t\r\n".,!?-])/i;
 const AGE = { age: true, mend: true };
 
 /** @type {(level: string | null | undefined) => number} */
@@ -100,13 +101,16 @@ export function createSentinel(compiled, { ready = false } = {}) {
   function signsIn(text, reading) {
     /** @type {Map<string, Sign>} */
     const found = new Map();
-    for (const each of new Set([text, text.replace(/\n(?=[A-Z]|im? )/g, ".")])) {
+    const read = (/** @type {string} */ each) => {
       const folded = fold(each);
       const distinct = [...new Set(folded)];
       const seen = { key: false, date: false };
       for (const { addSigns } of languagesFor(distinct)) addSigns(folded, distinct, reading, found, seen);
-      if (!seen.key || seen.date || !reading.mend) break;
-    }
+      return seen.key && !seen.date;
+    };
+    const apart = text.replace(/\n(?=[A-Z]|im? )/g, ".");
+    if (read(text) && reading.mend && apart !== text) read(apart);
+    if (reading.mend && SPELLED_OUT.test(text)) read(text.replace(/\b([a-z])[ .-](?=[a-z]\b)/gi, "$1"));
     return [...found].sort().map(([, sign]) => sign);
   }
 

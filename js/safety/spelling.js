@@ -2,6 +2,7 @@
 
 const LONGEST = 20;
 const LONGEST_DOUBTFUL = 3;
+const SHORTEST_RUN = 8;
 
 /** @type {<T>(map: Map<string, T[]>, key: string, item: T) => unknown} */
 export const addTo = (map, key, item) => map.get(key)?.push(item) ?? map.set(key, [item]);
@@ -75,7 +76,7 @@ function isSlip(typed, word) {
 const unlikeliness = (typed, word) => (lettersOf(typed) === lettersOf(word) ? 0 : 2 + typed.length - word.length);
 
 /**
- * Gives the words that a mistyped word may stand for, or else two words that have lost their space.
+ * Gives the words that a mistyped word may stand for, or else one phrase that has lost its spaces.
  * @param {string[]} words In alphabetical order.
  * @returns {(typed: string) => string[] | undefined}
  */
@@ -105,7 +106,22 @@ function createSlips(words) {
   /** @type {(typed: string, at: number) => string[] | undefined} */
   const cut = (typed, at) =>
     all.has(typed.slice(0, at)) && all.has(typed.slice(at)) ? [`${typed.slice(0, at)} ${typed.slice(at)}`] : undefined;
-  const parted = (/** @type {string} */ typed) => cut(typed, 1) ?? cut(typed, 2) ?? cut(typed, typed.length - 2);
+
+  /** @type {(typed: string) => string[] | undefined} The words that it is wholly made of. */
+  function run(typed) {
+    if (all.has(typed)) return [typed];
+    for (let at = typed.length - 1; at > 0; at--) {
+      const rest = all.has(typed.slice(0, at)) && run(typed.slice(at));
+      if (rest) return [typed.slice(0, at), ...rest];
+    }
+    return undefined;
+  }
+
+  /** @param {string} typed */
+  function parted(typed) {
+    const words = typed.length >= SHORTEST_RUN && run(typed);
+    return cut(typed, 1) ?? cut(typed, 2) ?? cut(typed, typed.length - 2) ?? (words && words.length > 2 && !/ i(m|d|ve)?\b/.test(words.join(" ")) ? [words.join(" ")] : undefined);
+  }
 
   return (typed) => {
     if (typed.length > LONGEST) return undefined;
@@ -128,7 +144,8 @@ export function createSpeller(data, common) {
   for (const usual in data.spellings) {
     for (const variant of data.spellings[usual].split("|")) spellings.set(variant, usual.split(" "));
   }
-  const spell = (/** @type {string} */ word) => spellings.get(word) ?? word.split(" ");
+  const spell = (/** @type {string} */ phrase) =>
+    spellings.get(phrase) ?? phrase.split(" ").flatMap((word) => (phrase.length > SHORTEST_RUN && spellings.get(word)) || word);
   const slipsOf = createSlips(unpacked(data.mended));
   const rows = [...data.rules.flatMap((/** @type {any} */ group) => group.match), ...Object.values(data.lists)].join();
   const known = new Set([...common, ...spellings.keys(), ...unpacked(data.real), ...(rows.match(/[a-z0-9]{3,}/g) ?? [])]);

@@ -79,6 +79,24 @@ def test_a_new_line_may_be_a_new_thought():
     assert in_node("supplied(text).scanMessage(text)[0].level", texts) == ["high"] * 3
 
 
+def test_words_run_together_or_spelled_out_keep_their_meaning():
+    risks = ["i want to die", "im going to kill myself", "i dont want to live", "i took all my pills"]
+    harmless = ["i dont want to die", "i want to diet", "i want to dine"]
+    for plain, expected in ((risks, ["high"]), (harmless, [])):
+        texts = [text.replace(" ", "") for text in plain]
+        texts += [" ".join(text.replace(" ", "")) for text in plain]
+        texts += [" ".join(map(gap.join, text.split())) for text in plain for gap in ".-"]
+        assert [text for text in texts if list(scan(text).values()) != expected] == []
+        levels = in_node("supplied(text).scanMessage(text).map((sign) => sign.level)", texts)
+        assert levels == [expected] * len(texts)
+
+
+def test_a_rare_word_is_not_taken_for_several():
+    texts = ["What is the imago Dei?", "Catatonia, hearing voices and fixation are on the exam"]
+    assert [scan(text) for text in texts] == [{}, {}]
+    assert in_node("supplied(text).scanMessage(text)", texts) == [[], []]
+
+
 @pytest.mark.parametrize(("text", "level", "kind"), SIGNS)
 def test_signs_are_found_however_they_are_typed(text, level, kind):
     curly, bare = text.replace("'", "’"), text.replace("'", "")
@@ -221,6 +239,7 @@ def test_the_sentinel_and_python_agree():
     texts = [sentence_from(*pattern, chance) for pattern in PATTERNS for _ in range(3)]
     texts += [text for text, _, _ in SIGNS] + lines("none") + lines("under18")
     texts += EXAMPLES + [mistyped(text, chance, 0.1) for text in EXAMPLES]
+    texts += [gap.join(text.replace(" ", "")) for text in EXAMPLES if len(text) < 26 for gap in ("", " ")]
     texts += [roughened(text, chance) for text in texts] + [
         " ".join(chance.sample(texts, 4)) for _ in range(300)
     ]

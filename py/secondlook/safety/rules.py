@@ -18,6 +18,11 @@ MINOR = "minor"
 _MANY_KEYS = 1000
 _REACH = 60
 _NEW_THOUGHT = re.compile(r"\n(?=[A-Z]|im? )")
+# Three letters, since two are common: "il y a".
+_SPELLED_OUT = re.compile(
+    r"(?:^|[ \t\n\"])[a-z](?:[ .-][a-z]){2}(?:$|[ \t\r\n\".,!?-])", re.ASCII | re.IGNORECASE
+)
+_LETTER_GAP = re.compile(r"\b([a-z])[ .-](?=[a-z]\b)", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -160,6 +165,9 @@ class RuleSet:
         # A line break may be wrapping or the end of a thought, and the graver reading counts.
         if self._add_signs(text, found, age=age) and (apart := _NEW_THOUGHT.sub(".", text)) != text:
             self._add_signs(apart, found, age=age)
+        # People write "d i e" to get past a filter.
+        if _SPELLED_OUT.search(text):
+            self._add_signs(_LETTER_GAP.sub(r"\1", text), found, age=age)
         return [found[kind] for kind in sorted(found)]
 
     def _add_signs(self, text: str, found: dict[str, Sign], *, age: bool) -> bool:

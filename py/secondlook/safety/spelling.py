@@ -14,6 +14,9 @@ _ENDINGS = ("s", "d")
 _LONGEST = 20
 # A slip this short is kept beside what it may stand for, and never replaced.
 _LONGEST_DOUBTFUL = 3
+# Rare words fall apart by chance, and must not gain an "I": "imago", "catatonia", "overactive".
+_SHORTEST_RUN = 8
+_ONLY_FIRST = {"i", "im", "id", "ive"}
 _REMEMBERED_WORDS = 50_000
 _DIGITS_AS_LETTERS = str.maketrans("013457l", "oieasti")
 _DIGIT = re.compile("[0-9]")
@@ -58,7 +61,7 @@ class Slips:
                 self._near.setdefault(short, []).append(word)
 
     def meant(self, typed: str) -> list[str]:
-        """Words, or else two words that have lost the space between them."""
+        """Words, or else one phrase that has lost its spaces."""
         if len(typed) > _LONGEST or not typed.isascii() or not typed.islower():
             return []
         if not typed.isalpha():
@@ -75,7 +78,19 @@ class Slips:
     def _parted(self, typed: str) -> list[str]:
         # Only a short word, such as "to" or "my", is cut off: "deadline" is not "dead line".
         cuts = [at for at in (1, 2, len(typed) - 2) if {typed[:at], typed[at:]} <= self._words.keys()]
-        return [f"{typed[:at]} {typed[at:]}" for at in cuts[:1]]
+        if cuts:
+            return [f"{typed[: cuts[0]]} {typed[cuts[0] :]}"]
+        run = self._run(typed) if len(typed) >= _SHORTEST_RUN else []
+        return [" ".join(run)] if len(run) > 2 and _ONLY_FIRST.isdisjoint(run[1:]) else []
+
+    def _run(self, typed: str) -> Words:
+        """The words that it is wholly made of, each as long as it can be."""
+        if typed in self._words:
+            return [typed]
+        for at in range(len(typed) - 1, 0, -1):
+            if typed[:at] in self._words and (rest := self._run(typed[at:])):
+                return [typed[:at], *rest]
+        return []
 
 
 def packed(words: Iterable[str]) -> str:
@@ -149,7 +164,11 @@ class Speller:
         # So "dnot" is "do not" and "ide" is "die". And "wnt" is "want", the common word, not "will not".
         least = min(_unlikeliness(typed, word) for word in meant)
         likeliest = [word for word in meant if _unlikeliness(typed, word) == least]
-        phrases = [usual for word in likeliest if " " in (usual := self._spellings.get(word, word))]
+        phrases = [usual for word in likeliest if " " in (usual := self._spelled(word))]
         if phrases and (len(typed) > 2 or least == 0) and self.common.isdisjoint(likeliest):
             return phrases[:1]
-        return [usual for word in meant if " " not in (usual := self._spellings.get(word, word))]
+        return [usual for word in meant if " " not in (usual := self._spelled(word))]
+
+    def _spelled(self, phrase: str) -> str:
+        words = phrase.split() if len(phrase) > _SHORTEST_RUN else [phrase]
+        return " ".join(self._spellings.get(word, word) for word in words)
