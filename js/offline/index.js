@@ -18,6 +18,8 @@ const MESSAGES = {
 /** @type {Set<string>} */
 const inUse = new Set();
 
+const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** @param {HTMLElement} status */
 export async function mountOffline(status) {
   /** @param {State} state */
@@ -34,7 +36,7 @@ export async function mountOffline(status) {
   if (!navigator.serviceWorker) return show("unsupported");
   // The reader's own download, and a read that is waiting for it, go first.
   await new Promise((resolve) => engine.watch(({ state }) => state !== "loading" && resolve(state)));
-  await new Promise((resolve) => setTimeout(resolve, 1000));
+  await pause(1000);
   await save();
 }
 
@@ -46,11 +48,10 @@ async function store() {
   if (isOurs && known.waiting) return "updated";
   // Offline, the check for a new release fails, and the stored one goes on.
   if (isOurs) known.update().catch(() => {});
-  const worker = registration.active ?? registration.waiting ?? registration.installing;
-  while (worker && worker.state !== "activated" && worker.state !== "redundant") {
-    await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
-  }
-  if (worker?.state !== "activated") return "failed";
+  // In WebKit a worker's own state can stay "installing" for good, with no event, so the registration is asked.
+  while (!registration.active && (registration.installing || registration.waiting)) await pause(100);
+  const worker = registration.active;
+  if (!worker) return "failed";
   const state = await ask(worker);
   if (state !== "ready") return state;
   await prepareQuickStart();

@@ -101,6 +101,16 @@ def test_a_new_release_waits_for_open_pages_and_then_replaces_the_old_whole(new_
         assert not page.evaluate("caches.match('encoder/first').then(Boolean)")
 
 
+def test_it_becomes_ready_though_webkit_leaves_a_worker_marked_as_installing(new_page, releases):
+    with serving(releases[0]) as server:
+        page = new_page(service_workers="allow")
+        page.add_init_script("Object.defineProperty(ServiceWorker.prototype, 'state', {value: 'installing'})")
+        page.goto(server.url)
+        page.wait_for_selector(READY)
+        server.files = {}
+        assert edition(page) == "first"
+
+
 def test_an_encoder_that_loaded_before_the_service_worker_is_kept_too(new_page, releases):
     with serving(releases[0]) as server:
         page = new_page(service_workers="allow")
