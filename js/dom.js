@@ -42,3 +42,5 @@ export function download(name, content, type) {
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
+
+export const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));

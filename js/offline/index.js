@@ -1,5 +1,5 @@
 // Sets up the service worker, and says when the site will work with the network off.
-import { el } from "../dom.js";
+import { el, pause } from "../dom.js";
 import { engine } from "../engine/client.js";
 import { LANGUAGE, t } from "../wording.js";
 import { prepareQuickStart } from "./quick-start.js";
@@ -17,8 +17,6 @@ const MESSAGES = {
 
 /** @type {Set<string>} */
 const inUse = new Set();
-
-const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** @param {HTMLElement} status */
 export async function mountOffline(status) {

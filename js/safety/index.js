@@ -1,6 +1,6 @@
 // The safety floor of every page: it watches text boxes and shows the fixed responses. It needs no Python.
 
-import { el } from "../dom.js";
+import { el, pause } from "../dom.js";
 import { folderOf, LANGUAGE, t } from "../wording.js";
 import { currentCountry, forgetCountry } from "./country.js";
 import { upgradeHelp } from "./helplines.js";
@@ -62,7 +62,6 @@ const loadRules = (name) =>
     sentinel.add(await fetchData(name));
     return rulesHeld.add(name);
   }))();
-const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
 /** @type {<T>(loading: Promise<T>) => Promise<any>} */
 const patiently = (loading) => Promise.race([loading, pause(PATIENCE_MS)]);
 const loadChecker = once(async () => {

@@ -108,8 +108,8 @@ export function createSentinel(compiled, { ready = false } = {}) {
       for (const { addSigns } of languagesFor(distinct)) addSigns(folded, distinct, reading, found, seen);
       return seen.key && !seen.date;
     };
-    const apart = text.replace(/\n(?=[A-Z]|im? )/g, ".");
-    if (read(text) && reading.mend && apart !== text) read(apart);
+    const apart = read(text) && reading.mend ? text.replace(/\n(?=[A-Z]|im? )/g, ".") : text;
+    if (apart !== text) read(apart);
     if (reading.mend && SPELLED_OUT.test(text)) read(text.replace(/\b([a-z])[ .-](?=[a-z]\b)/gi, "$1"));
     return [...found].sort().map(([, sign]) => sign);
   }

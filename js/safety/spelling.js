@@ -117,11 +117,13 @@ function createSlips(words) {
     return undefined;
   }
 
-  /** @param {string} typed */
-  function parted(typed) {
-    const words = typed.length >= SHORTEST_RUN && run(typed);
-    return cut(typed, 1) ?? cut(typed, 2) ?? cut(typed, typed.length - 2) ?? (words && words.length > 2 && !/ i(m|d|ve)?\b/.test(words.join(" ")) ? [words.join(" ")] : undefined);
+  /** @param {string} typed A rare word that falls apart by chance must not gain an "I". */
+  function asRun(typed) {
+    const words = (typed.length >= SHORTEST_RUN && run(typed)) || [];
+    const phrase = words.join(" ");
+    return words.length > 2 && !/ i(m|d|ve)?\b/.test(phrase) ? [phrase] : undefined;
   }
+  const parted = (/** @type {string} */ typed) => cut(typed, 1) ?? cut(typed, 2) ?? cut(typed, typed.length - 2) ?? asRun(typed);
 
   return (typed) => {
     if (typed.length > LONGEST) return undefined;
