@@ -54,6 +54,10 @@ def read(*contents, password=None):
     return Result(*([item for item in items if isinstance(item, kind)] for kind in (Conversation, Notice)))
 
 
+def roles(text):
+    return "".join(turn[0] for turn in read(text).turns)
+
+
 def refusal(*contents, password=None):
     with pytest.raises(InputError) as caught:
         read(*contents, password=password)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.intake.layouts import CHAT, TURNS, written
 from tests.intake.reading import read
-from tests.intake.test_untidy import CHAT, TURNS, written
 
 
 def whatsapp(stamp):

@@ -4,8 +4,8 @@ from itertools import permutations
 
 import pytest
 
-from tests.intake.reading import read
-from tests.intake.test_untidy import CHAT, PAGE, TURNS, roles, written
+from tests.intake.layouts import CHAT, GEMINI, PAGE, TURNS, TYPED, written
+from tests.intake.reading import read, roles
 
 LAYOUTS = {
     "chatgpt": PAGE,
@@ -31,6 +31,23 @@ def test_every_pair_of_layouts(first, second, gap):
         assert len(result.turns) == len(TURNS + LATER_TURNS)
     else:
         assert result.turns == TURNS + LATER_TURNS
+
+
+@pytest.mark.parametrize("split", [2, 4])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (PAGE, ("14/02/2026, 22:05 - Tom: {}", "14/02/2026, 22:06 - Meta AI: {}")),
+        (PAGE, TYPED),
+        (TYPED, PAGE),
+        (PAGE, GEMINI),
+        (GEMINI, PAGE),
+    ],
+)
+def test_two_layouts_in_one_paste(first, second, split):
+    assert (
+        read(f"{written(*first, chat=CHAT[:split])}\n\n{written(*second, chat=CHAT[split:])}").turns == TURNS
+    )
 
 
 @pytest.mark.parametrize("name", ["markdown", "telegram", "discord"])

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.intake.layouts import TURNS, written
 from tests.intake.reading import read
-from tests.intake.test_untidy import TURNS, written
 
 THOUGHT = "I am conscious. The user seems low."
 TITLES = (
