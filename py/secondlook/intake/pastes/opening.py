@@ -122,7 +122,7 @@ def read_opening(above: str, first: Role, evidence: Evidence) -> Opening:
     """`first` is the side of the first label."""
     is_set_apart = above.endswith("\n")
     bot_first = first == "assistant"
-    above = page_clutter.below_furniture(above, bot_first)
+    above = page_clutter.below_clutter(above, bot_first)
     if bot_first and evidence == Evidence.EXACT:
         return Opening(message=page_clutter.without_buttons(RawTurn("user", above)))
     above = re.sub(_UNSEEN, "", above).strip()

@@ -187,7 +187,7 @@ def _below_sidebar(above: str, bot_first: bool) -> str:
     return rest or titles.rpartition("\n")[2]
 
 
-def below_furniture(above: str, bot_first: bool) -> str:
+def below_clutter(above: str, bot_first: bool) -> str:
     """What stands above the first label, less the page's sidebar and top."""
     heading = re.search(_GEMINI_TOP, above[:200_000])
     above = _below_sidebar(above[heading.end() :] if heading else above, bot_first)

@@ -1,7 +1,7 @@
 """Screenshots and scans. The host recognises the words, and everything after that happens here.
 
 `measure` makes a picture's words into lines with boxes and colours. `conversation` drops what surrounds the
-chat (`chrome`, `furniture`), joins the pictures (`order`, `overlaps`) and finds who spoke (`speakers`).
+chat (`chrome`, `clutter`), joins the pictures (`order`, `overlaps`) and finds who spoke (`speakers`).
 """
 
 from .chosen import Recognised, kinds_of, with_recognised

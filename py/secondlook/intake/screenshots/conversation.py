@@ -9,8 +9,8 @@ from ..build import RawTurn, build
 from ..file import File, with_advice
 from ..pastes import find_labelled, read_text
 from .chrome import chats_in
+from .clutter import without_clutter
 from .cuts import without_cut_ends
-from .furniture import without_furniture
 from .names import names_in
 from .order import in_order
 from .overlaps import key
@@ -21,9 +21,7 @@ from .wrapping import unwrapped
 
 def read_pictures(pictures: Sequence[Picture], file: File, *, is_scan: bool = False) -> list[Conversation]:
     chats = chats_in(pictures)
-    shown = [
-        without_cut_ends(kept, *chat.in_view) for chat in chats if (kept := without_furniture(chat.lines))
-    ]
+    shown = [without_cut_ends(kept, *chat.in_view) for chat in chats if (kept := without_clutter(chat.lines))]
     stretches = in_order(shown)
     lines: list[Line] = []
     for stretch in stretches:

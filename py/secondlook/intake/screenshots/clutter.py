@@ -19,7 +19,7 @@ _SMALL_PRINT = (
 )
 
 
-def without_furniture(lines: list[Line]) -> list[Line]:
+def without_clutter(lines: list[Line]) -> list[Line]:
     faint = 0.8 * usual_contrast(lines)
     kept: list[Line] = []
     small_print = None
